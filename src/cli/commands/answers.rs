@@ -1,0 +1,135 @@
+//! The verbs that print answers: `find`, `list` and `sample`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::ops::ControlFlow;
+
+use clap::Args;
+use num_bigint::BigUint;
+
+use crate::cli::exit::{Done, Outcome, say};
+use crate::cli::families::Subject;
+use crate::cli::output::{OutputFlags, Printer};
+use crate::families::{Solver, Visit};
+use crate::search::{Random, Run, Stop};
+
+/// Print one answer
+#[derive(Args)]
+#[command(after_help = "Example:\n  wantam find tilings 6x10 --pieces pentominoes --once")]
+pub(in crate::cli) struct Find {
+    #[command(flatten)]
+    output: OutputFlags,
+
+    #[command(flatten)]
+    subject: Subject,
+}
+
+/// Print every answer
+#[derive(Args)]
+#[command(after_help = "Example:\n  wantam list combinations 5 3 --limit 4")]
+pub(in crate::cli) struct List {
+    /// Stop after N answers
+    #[arg(long, global = true, value_name = "N")]
+    limit: Option<u64>,
+
+    /// Leave out the first N answers
+    #[arg(long, global = true, value_name = "N", default_value = "0")]
+    skip: BigUint,
+
+    #[command(flatten)]
+    output: OutputFlags,
+
+    #[command(flatten)]
+    subject: Subject,
+}
+
+/// Print independent, exactly uniform answers
+#[derive(Args)]
+#[command(after_help = "Example:\n  wantam sample tilings 12x12 --pieces domino -n 3 --seed 1")]
+pub(in crate::cli) struct Sample {
+    /// How many answers to draw
+    #[arg(short = 'n', global = true, value_name = "K", default_value_t = 1)]
+    draws: u64,
+
+    /// Draw the same answers again [default: a fresh seed, which --stats shows]
+    #[arg(long, global = true, value_name = "S")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    output: OutputFlags,
+
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl Find {
+    pub fn run(self) -> Outcome {
+        print_some(&self.subject, &self.output, |family, run, visit| family.find_answer(run, visit))
+    }
+}
+
+impl Sample {
+    pub fn run(self) -> Outcome {
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
+        if self.draws == 0 {
+            return self.subject.perform(|_, _| Ok(Done::Success));
+        }
+        print_some(&self.subject, &self.output, |family, run, visit| {
+            run.meter().note("seed", seed);
+            family.sample_answers(run, self.draws, &mut Random::new(seed), visit)
+        })
+    }
+}
+
+impl List {
+    pub fn run(self) -> Outcome {
+        self.subject.perform(|family, run| {
+            let mut printer = Printer::new(&self.output);
+            let listed = self.list(family, run, &mut printer);
+            printer.finish()?;
+            listed?;
+            Ok(Done::Success)
+        })
+    }
+
+    fn list(&self, family: &dyn Solver, run: &Run, printer: &mut Printer) -> Result<(), Stop> {
+        let plain = printer.is_plain();
+        let write = &mut |text: &[u8]| printer.text(text);
+        if self.limit == Some(0)
+            || (plain && family.write_in_bulk(run, &self.skip, self.limit, write)?)
+        {
+            return Ok(());
+        }
+        let mut printed = 0;
+        family.list_from(run, &self.skip, &mut |answer| {
+            printer.answer(answer)?;
+            printed += 1;
+            if Some(printed) == self.limit {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })
+    }
+}
+
+/// Prints what `search` visits, and ends with status 1 if that is nothing.
+fn print_some(
+    subject: &Subject,
+    output: &OutputFlags,
+    search: impl FnOnce(&dyn Solver, &Run, Visit) -> Result<(), Stop>,
+) -> Outcome {
+    let mut found = false;
+    subject.perform(|family, run| {
+        let mut printer = Printer::new(output);
+        let searched = search(family, run, &mut |answer| {
+            found = true;
+            printer.answer(answer)
+        });
+        printer.finish()?;
+        Ok(searched?)
+    })?;
+    if !found {
+        say("wantam: there is no answer");
+    }
+    Ok(if found { Done::Success } else { Done::Negative })
+}

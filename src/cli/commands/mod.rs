@@ -1,0 +1,47 @@
+//! The commands, one file each.
+
+mod answers;
+mod completions;
+mod count;
+mod estimate;
+mod export;
+mod oracle;
+mod stress;
+mod trace;
+
+use clap::Subcommand;
+
+use super::exit::Outcome;
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    Count(count::Count),
+    Find(answers::Find),
+    List(answers::List),
+    Sample(answers::Sample),
+    Estimate(estimate::Estimate),
+    Trace(trace::Trace),
+    Export(export::Export),
+    Oracle(oracle::Oracle),
+    Stress(stress::Stress),
+    Completions(completions::Completions),
+    Man(completions::Man),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Count(command) => command.run(),
+            Self::Find(command) => command.run(),
+            Self::List(command) => command.run(),
+            Self::Sample(command) => command.run(),
+            Self::Estimate(command) => command.run(),
+            Self::Trace(command) => command.run(),
+            Self::Export(command) => command.run(),
+            Self::Oracle(command) => command.run(),
+            Self::Stress(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! How a command ends: its message and its exit status.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::search::Stop;
+use crate::text::InputError;
+
+pub(super) type Outcome = Result<Done, Failure>;
+
+/// A command that ran to its end.
+pub(super) enum Done {
+    /// Status 0.
+    Success,
+    /// Status 1: there is no answer, or the program under test failed.
+    Negative,
+}
+
+pub(super) enum Failure {
+    Input(InputError),
+    Stopped(Stop),
+    Output(io::Error),
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::Input(error)
+    }
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+pub(super) const INTERRUPTED: u8 = 130;
+
+pub(super) fn report(outcome: Outcome) -> ExitCode {
+    let (status, message) = match outcome {
+        Ok(Done::Success) => return ExitCode::SUCCESS,
+        Ok(Done::Negative) => return ExitCode::from(1),
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Input(error)) => (2, format!("{error:#}")),
+        Err(Failure::Stopped(stop @ Stop::Refused(_))) => (2, stop.to_string()),
+        Err(Failure::Stopped(stop @ Stop::Cancelled)) => (INTERRUPTED, stop.to_string()),
+        Err(Failure::Stopped(stop)) => (3, stop.to_string()),
+        Err(Failure::Output(error)) => (3, format!("cannot write the output: {error}")),
+    };
+    say(&format!("wantam: {message}"));
+    ExitCode::from(status)
+}
+
+/// Writes a line to stderr. Messages quote users' text, which must not drive the terminal.
+pub(super) fn say(message: &str) {
+    let harmless = message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    // With stderr closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{harmless}");
+}

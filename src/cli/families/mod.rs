@@ -1,0 +1,68 @@
+//! Each family's arguments. Every verb takes them through [`Subject`].
+
+mod choices;
+mod covers;
+mod inputs;
+mod pairings;
+mod signs;
+pub(super) mod tilings;
+mod words;
+
+use clap::{Args, Subcommand};
+
+use super::exit::Failure;
+use super::run_flags::RunFlags;
+use crate::cover::Engine;
+use crate::families::Solver;
+use crate::search::Run;
+use crate::text::InputError;
+
+/// What a verb works on: a problem, and the flags of the run.
+#[derive(Args)]
+#[command(subcommand_value_name = "FAMILY", subcommand_help_heading = "Families")]
+#[command(disable_help_subcommand = true)]
+pub(super) struct Subject {
+    #[command(subcommand)]
+    family: FamilyArguments,
+
+    #[command(flatten)]
+    pub flags: RunFlags,
+}
+
+#[derive(Subcommand)]
+enum FamilyArguments {
+    Tilings(tilings::TilingsArguments),
+    Pairings(pairings::PairingsArguments),
+    Words(words::WordsArguments),
+    Signs(signs::SignsArguments),
+    #[command(flatten)]
+    Choices(choices::ChoicesArguments),
+    Covers(covers::CoversArguments),
+    Inputs(inputs::InputsArguments),
+}
+
+type Built = Result<Box<dyn Solver>, InputError>;
+
+impl FamilyArguments {
+    fn build(&self, engine: Engine, run: &Run) -> Built {
+        match self {
+            Self::Tilings(arguments) => arguments.build(engine, run),
+            Self::Pairings(arguments) => arguments.build(engine, run),
+            Self::Words(arguments) => arguments.build(engine, run),
+            Self::Signs(arguments) => arguments.build(engine, run),
+            Self::Choices(arguments) => arguments.build(engine, run),
+            Self::Covers(arguments) => arguments.build(engine, run),
+            Self::Inputs(arguments) => arguments.build(engine, run),
+        }
+    }
+}
+
+impl Subject {
+    /// Reads the problem and does `verb` to it.
+    pub fn perform<T>(
+        &self,
+        verb: impl FnOnce(&dyn Solver, &Run) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.flags.perform(|run| verb(&*self.family.build(self.flags.engine(), run)?, run))
+    }
+}

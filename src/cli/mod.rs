@@ -1,0 +1,25 @@
+//! The command line: arguments, progress, signals, exit statuses. The only code that prints.
+
+mod commands;
+mod exit;
+mod families;
+mod output;
+mod progress;
+mod run_flags;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Every answer, exactly once: count, find, list and sample the answers of a search.
+#[derive(Parser)]
+#[command(name = "wantam", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// Runs the `wantam` command.
+pub fn main() -> ExitCode {
+    exit::report(Arguments::parse().command.run())
+}

@@ -1,0 +1,1 @@
+//! The hunt for the smallest input on which a program is wrong.

@@ -1,0 +1,1 @@
+//! The judges' input and output formats.

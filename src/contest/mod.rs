@@ -1,0 +1,4 @@
+//! The judges' formats, and the counterexample hunt.
+
+pub(crate) mod hunt;
+pub(crate) mod judges;

@@ -1,0 +1,130 @@
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use crate::cover::Cover;
+use crate::search::{Order, Picture, Random, Run, Stop, Tree};
+
+/// One answer of a family.
+pub trait Answer {
+    /// Appends the answer's text form, in UTF-8, with its closing newline or blank line.
+    fn write_text(&self, out: &mut Vec<u8>);
+
+    /// The answer as a JSON object.
+    fn json(&self) -> String;
+
+    /// The answer drawn, where a drawing says more than its text.
+    fn picture(&self) -> Option<Picture> {
+        None
+    }
+
+    /// The answer's text form.
+    fn text(&self) -> String {
+        let mut text = Vec::new();
+        self.write_text(&mut text);
+        String::from_utf8_lossy(&text).into_owned()
+    }
+}
+
+/// Receives each answer and says whether to go on.
+pub(crate) type Visit<'a> = &'a mut (dyn FnMut(&dyn Answer) -> ControlFlow<()> + Send);
+
+/// What a family provides. The verbs are written over this and know no family.
+///
+/// Answers and their order depend on the problem alone, never on the machine or the threads.
+pub(crate) trait Solver: Sync {
+    fn count_answers(&self, run: &Run) -> Result<BigUint, Stop>;
+
+    fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop>;
+
+    /// Visits `draws` independent, exactly uniform answers, or none if there are none.
+    fn sample_answers(
+        &self,
+        run: &Run,
+        draws: u64,
+        random: &mut Random,
+        visit: Visit,
+    ) -> Result<(), Stop>;
+
+    /// The search as a person would write it, or `None` if the family has no search in that order.
+    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>>;
+
+    /// The exact cover that `count_answers` solves, if it solves one.
+    fn cover(&self) -> Option<&Cover> {
+        None
+    }
+
+    /// Visits one answer, or none if there are none.
+    fn find_answer(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
+        self.list_answers(run, &mut |answer| {
+            let _ = visit(answer);
+            ControlFlow::Break(())
+        })
+    }
+
+    /// Lists the answers after the first `skip`.
+    fn list_from(&self, run: &Run, skip: &BigUint, visit: Visit) -> Result<(), Stop> {
+        // No walk gets past 2^128 answers.
+        let mut skip = u128::try_from(skip).unwrap_or(u128::MAX);
+        self.list_answers(run, &mut |answer| match skip.checked_sub(1) {
+            Some(left) => {
+                skip = left;
+                ControlFlow::Continue(())
+            }
+            None => visit(answer),
+        })
+    }
+
+    /// Hands `write` the text of up to `limit` answers after the first `skip`, in blocks. Returns
+    /// `false`, having done nothing, unless the family has a faster way than one answer at a time.
+    fn write_in_bulk(
+        &self,
+        _run: &Run,
+        _skip: &BigUint,
+        _limit: Option<u64>,
+        _write: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<bool, Stop> {
+        Ok(false)
+    }
+}
+
+/// The verbs that every family has.
+#[expect(private_bounds, reason = "sealed, so that later versions can add verbs")]
+pub trait Family: Solver {
+    /// The exact number of answers.
+    fn count(&self, run: &Run) -> Result<BigUint, Stop> {
+        self.count_answers(run)
+    }
+
+    /// The text of one answer, or `None` if there are none.
+    fn find(&self, run: &Run) -> Result<Option<String>, Stop> {
+        let mut found = None;
+        self.find_answer(run, &mut |answer| {
+            found = Some(answer.text());
+            ControlFlow::Break(())
+        })?;
+        Ok(found)
+    }
+
+    /// Visits every answer once, until `visit` breaks.
+    fn list(
+        &self,
+        run: &Run,
+        mut visit: impl FnMut(&dyn Answer) -> ControlFlow<()> + Send,
+    ) -> Result<(), Stop> {
+        self.list_answers(run, &mut visit)
+    }
+
+    /// Visits `draws` independent, exactly uniform answers. The same seed gives the same ones.
+    fn sample(
+        &self,
+        run: &Run,
+        draws: u64,
+        seed: u64,
+        mut visit: impl FnMut(&dyn Answer) -> ControlFlow<()> + Send,
+    ) -> Result<(), Stop> {
+        self.sample_answers(run, draws, &mut Random::new(seed), &mut visit)
+    }
+}
+
+impl<T: Solver> Family for T {}

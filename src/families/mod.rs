@@ -1,0 +1,13 @@
+//! The families of problems. Each is a [`Family`], so every verb works on it.
+
+pub mod choices;
+pub mod covers;
+mod family;
+pub mod inputs;
+pub mod pairings;
+pub mod signs;
+pub mod tilings;
+pub mod words;
+
+pub use family::{Answer, Family};
+pub(crate) use family::{Solver, Visit};

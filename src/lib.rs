@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+#![warn(missing_docs)]
+#![warn(clippy::undocumented_unsafe_blocks)]
+
+// The layers. Each uses only those above it.
+pub mod text;
+
+pub mod search;
+
+pub mod cover;
+
+pub mod families;
+
+pub mod render;
+
+#[cfg(feature = "cli")]
+mod contest;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use num_bigint::BigUint;

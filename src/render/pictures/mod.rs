@@ -1,0 +1,1 @@
+//! Pictures for terminals and as SVG.

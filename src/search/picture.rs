@@ -1,0 +1,54 @@
+/// What a state or an answer looks like, in terms that every renderer can draw.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Picture {
+    /// Lines of text.
+    Text(String),
+    /// A board.
+    Grid(Grid),
+    /// A graph with some of its edges chosen.
+    #[non_exhaustive]
+    Graph {
+        /// The vertices' names.
+        names: Vec<String>,
+        /// The edges, as indices into `names`.
+        edges: Vec<(usize, usize)>,
+        /// The edges to highlight.
+        chosen: Vec<(usize, usize)>,
+    },
+}
+
+/// A board of one or more layers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Grid {
+    /// The rows of each layer.
+    pub rows: usize,
+    /// The cells of each row.
+    pub columns: usize,
+    /// The cells: layer by layer, then row by row.
+    pub cells: Vec<Cell>,
+    /// A path to draw over the board, as indices into `cells`.
+    pub path: Vec<usize>,
+}
+
+impl Grid {
+    /// A board with no path over it. `cells` holds a whole number of layers.
+    pub fn new(rows: usize, columns: usize, cells: Vec<Cell>) -> Self {
+        Self { rows, columns, cells, path: Vec::new() }
+    }
+}
+
+/// One cell of a [`Grid`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cell {
+    /// Not part of the board.
+    Blocked,
+    /// Part of the board, with nothing on it.
+    Empty,
+    /// Shows this text.
+    Label(String),
+    /// Covered by the piece with this number, and shown as this letter in plain text.
+    Piece(usize, char),
+}

@@ -1,0 +1,71 @@
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// What a search reports while it runs: its progress, and the figures behind `--stats`.
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    nodes: AtomicU64,
+    answers: AtomicU64,
+    /// The bits of an `f64`.
+    fraction: AtomicU64,
+    notes: Mutex<Vec<(&'static str, String)>>,
+    remarks: Mutex<Vec<String>>,
+}
+
+impl Meter {
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Returns the new total.
+    pub(super) fn add_nodes(&self, nodes: u64) -> u64 {
+        self.nodes.fetch_add(nodes, Relaxed).saturating_add(nodes)
+    }
+
+    /// The answers met so far. For display only: it may lag.
+    pub fn answers(&self) -> u64 {
+        self.answers.load(Relaxed)
+    }
+
+    pub fn add_answers(&self, answers: u64) {
+        self.answers.fetch_add(answers, Relaxed);
+    }
+
+    /// The share of the work that is done; 0 while unknown.
+    pub fn fraction(&self) -> f64 {
+        f64::from_bits(self.fraction.load(Relaxed))
+    }
+
+    pub fn set_fraction(&self, fraction: f64) {
+        self.fraction.store(fraction.to_bits(), Relaxed);
+    }
+
+    /// Sets the figure `name`, shown by `--stats`.
+    pub fn note(&self, name: &'static str, value: impl ToString) {
+        let mut notes = lock(&self.notes);
+        match notes.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, old)) => *old = value.to_string(),
+            None => notes.push((name, value.to_string())),
+        }
+    }
+
+    pub fn notes(&self) -> Vec<(&'static str, String)> {
+        lock(&self.notes).clone()
+    }
+
+    /// Something the user should be told with the result, such as why the count is 0.
+    pub fn remark(&self, remark: impl Into<String>) {
+        let (mut remarks, remark) = (lock(&self.remarks), remark.into());
+        if !remarks.contains(&remark) {
+            remarks.push(remark);
+        }
+    }
+
+    pub fn remarks(&self) -> Vec<String> {
+        lock(&self.remarks).clone()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,43 @@
+use std::fmt;
+
+use super::format_bytes;
+
+/// Why a search ended without its result. There is never a partial count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// It was cancelled.
+    Cancelled,
+    /// Its budget of time or nodes ran out.
+    Budget,
+    /// It needed more memory than it may use.
+    #[non_exhaustive]
+    Memory {
+        /// The bytes it needed when it stopped. Finishing may take more.
+        needed: u64,
+        /// The bytes it may use.
+        allowed: u64,
+    },
+    /// It met another limit of the machine, such as a full disk.
+    Limit(String),
+    /// It cannot be done as asked, and was not started.
+    Refused(String),
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cancelled => f.write_str("interrupted"),
+            Self::Budget => f.write_str("the budget ran out"),
+            Self::Memory { needed, allowed } => write!(
+                f,
+                "out of memory: the search needs at least {} and may use {}",
+                format_bytes(*needed),
+                format_bytes(*allowed)
+            ),
+            Self::Limit(cause) | Self::Refused(cause) => f.write_str(cause),
+        }
+    }
+}
+
+impl std::error::Error for Stop {}

@@ -1,0 +1,192 @@
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::error::{InputError, Place};
+
+/// The largest input file.
+const MAX_BYTES: u64 = 1 << 30;
+
+/// Named text in its clean form: decoded, composed (NFC), with `\n` line ends and plain spaces,
+/// and without byte order marks or zero-width spaces.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    /// Cleans `text`. Messages call it `name`.
+    pub fn new(name: impl Into<String>, text: &str) -> Self {
+        Self { name: name.into(), text: clean(text) }
+    }
+
+    /// Reads the file at `path`, or standard input for `-`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        let path = path.as_ref();
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin { "stdin".into() } else { path.display().to_string() };
+        let read = if is_stdin {
+            read_limited(std::io::stdin().lock())
+        } else {
+            std::fs::File::open(path).and_then(|file| {
+                refuse_oversize(file.metadata()?.len())?;
+                read_limited(file)
+            })
+        };
+        match read {
+            Ok(bytes) => Self::decode(name, &bytes),
+            Err(error) => Err(InputError::within(&name, None, format!("cannot read it: {error}"))),
+        }
+    }
+
+    /// Decodes UTF-8 or UTF-16, with or without a byte order mark; failing those, the Korean or
+    /// Western code page of Windows.
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, InputError> {
+        let (text, encoding, damaged) = guess_encoding(bytes).decode(bytes);
+        let source = Self::new(name, &text);
+        let fault = if damaged { '\u{fffd}' } else { '\0' };
+        match source.text.find(fault).map(|at| &source.text[at..at]) {
+            Some(at) if damaged => {
+                Err(source.error_at(at, format!("not valid {}", encoding.name())))
+            }
+            Some(at) => Err(source.error_at(at, "a zero byte: this is not a text file")),
+            None => Ok(source),
+        }
+    }
+
+    /// The name that messages use.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The clean text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// A fault of the whole text.
+    pub(crate) fn error(&self, cause: impl Into<String>) -> InputError {
+        InputError::within(&self.name, None, cause)
+    }
+
+    /// A fault at `part`, a slice of [`Self::text`], so that readers need not count lines.
+    pub(crate) fn error_at(&self, part: &str, cause: impl Into<String>) -> InputError {
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        let Some((before, after)) = self.text.split_at_checked(offset) else {
+            return self.error(cause);
+        };
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let end = offset + after.find('\n').unwrap_or(after.len());
+        let place = Place {
+            line: before.matches('\n').count() + 1,
+            column: before[start..].chars().count() + 1,
+            width: part.chars().take_while(|&c| c != '\n').count(),
+            line_text: self.text[start..end].into(),
+        };
+        InputError::within(&self.name, Some(place), cause)
+    }
+
+    /// A fault just past the last word: something is missing.
+    pub(crate) fn error_at_end(&self, cause: impl Into<String>) -> InputError {
+        let end = self.text.trim_end().len();
+        self.error_at(&self.text[end..end], cause)
+    }
+}
+
+fn refuse_oversize(bytes: u64) -> std::io::Result<()> {
+    if bytes > MAX_BYTES {
+        return Err(std::io::Error::other("it is past the limit of 1 GiB"));
+    }
+    Ok(())
+}
+
+fn read_limited(reader: impl Read) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    refuse_oversize(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+/// The encoding of `bytes` when they have no byte order mark, which `decode` gives precedence.
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let head = &bytes[..bytes.len().min(4096)];
+    let zeros_from = |start| head.iter().skip(start).step_by(2).filter(|&&byte| byte == 0).count();
+    let (even, odd) = (zeros_from(0), zeros_from(1));
+    if bytes.len().is_multiple_of(2) && even.abs_diff(odd) * 16 > head.len() {
+        return if odd > even { UTF_16LE } else { UTF_16BE };
+    }
+    // Mostly valid UTF-8 is damaged UTF-8: a code page would misread the rest silently.
+    let (mut wide, mut broken) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        wide += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        broken += chunk.invalid().len();
+    }
+    if broken <= wide / 2 {
+        return UTF_8;
+    }
+    // Western accents stand alone between ASCII letters; Hangul comes in pairs of high bytes.
+    let paired = bytes.split(u8::is_ascii).all(|high| high.len().is_multiple_of(2));
+    let korean = EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
+    let is_hangul = |c: char| c.is_ascii() || ('가'..='힣').contains(&c);
+    match korean {
+        Some(text) if paired && text.chars().all(is_hangul) => EUC_KR,
+        _ => WINDOWS_1252,
+    }
+}
+
+fn clean(text: &str) -> String {
+    // DOS editors end a file with Ctrl-Z.
+    let text = text.trim_end_matches('\x1a');
+    if text.is_ascii() && !text.contains('\r') {
+        return text.into();
+    }
+    let plain: String = (text.replace("\r\r\n", "\n").replace("\r\n", "\n").chars())
+        .filter_map(|c| match c {
+            '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+            '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' => None,
+            c if c.is_whitespace() && !c.is_ascii() => Some(' '),
+            c => Some(c),
+        })
+        .collect();
+    if is_nfc(&plain) { plain } else { plain.nfc().collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decoded(bytes: &[u8]) -> String {
+        Source::decode("file", bytes).unwrap().text
+    }
+
+    #[test]
+    fn every_saved_form_reads_as_the_clean_one() {
+        let units = || "a 민준\r\nb\r\n".encode_utf16();
+        let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+        let decomposed: String = "\u{feff}a\u{a0}민준\rb\r\x1a".nfd().collect();
+        let korean = EUC_KR.encode("a 민준\nb\n").0;
+        let marked = [&[0xff, 0xfe], &little[..]].concat();
+        for bytes in [&little[..], &big, &marked, decomposed.as_bytes(), &korean] {
+            assert_eq!(decoded(bytes), "a 민준\nb\n");
+        }
+        assert_eq!(decoded(b"Ren\xe9e Zo\xeb"), "Renée Zoë");
+    }
+
+    #[test]
+    fn damaged_and_binary_files_are_refused_at_their_line() {
+        let damaged = ["민준 서연\n지호 ".as_bytes(), &[0xff]].concat();
+        assert_eq!(Source::decode("file", &damaged).unwrap_err().line(), Some(2));
+        assert_eq!(Source::decode("file", b"ab\ncd\n\0").unwrap_err().line(), Some(3));
+    }
+
+    #[test]
+    fn an_error_points_at_its_place() {
+        let source = Source::new("board.txt", "...\n가x.\n");
+        let error = source.error_at(&source.text()[7..8], "stray");
+        assert_eq!(format!("{error:#}"), "board.txt:2:2: stray\n  | 가x.\n  |   ^");
+    }
+}

@@ -1,0 +1,19 @@
+//! The command line, tested as its users run it. One binary, to keep the build short.
+#![cfg(feature = "cli")]
+
+mod choices;
+mod covers;
+mod estimate;
+mod inputs;
+mod long_runs;
+mod manual;
+mod oracles;
+mod pairings;
+mod pictures;
+mod signs;
+mod stress;
+mod support;
+mod sweep;
+mod tilings;
+mod trace;
+mod words;
