@@ -1,11 +1,17 @@
 //! What a search problem is, and what can be done to any problem. Knows no family.
 
 mod picture;
+mod problem;
+mod problem_tree;
 mod random;
 pub(crate) mod run;
 mod tree;
+mod walk;
 
 pub use picture::{Cell, Grid, Picture};
+pub use problem::{Problem, State, Step};
+pub(crate) use problem_tree::ProblemTree;
 pub(crate) use random::Random;
 pub use run::{Canceller, Run, Stop};
 pub(crate) use tree::{Order, Tree};
+pub(crate) use walk::Walk;
