@@ -1,5 +1,6 @@
 //! Exact cover: the model, its text format, the engines, and the choice among them.
 
+pub(crate) mod format;
 mod model;
 pub(crate) mod plain;
 pub(crate) mod sweep;

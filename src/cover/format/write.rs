@@ -1,0 +1,47 @@
+//! A cover written in Knuth's format, for any other solver.
+
+use std::io::{self, Write};
+
+use crate::cover::{Bounds, Cover};
+
+/// Writes a file that has as many answers as `cover`. The names must be distinct and free of
+/// spaces, `:` and `|`; Knuth's own programs read only those of at most 8 bytes.
+pub(crate) fn write(cover: &Cover, item_names: &[String], out: &mut dyn Write) -> io::Result<()> {
+    // The format has no upper bound of zero: such an item is left out, with its options.
+    let is_banned = |item: u32| cover.bounds().get(item as usize).is_some_and(|b| b.high == 0);
+    let (primary, secondary) = item_names.split_at(cover.bounds().len());
+    let mut words: Vec<String> = (primary.iter().zip(cover.bounds()))
+        .filter_map(|(name, &Bounds { low, high })| match (low, high) {
+            (_, 0) => None,
+            (1, 1) => Some(name.clone()),
+            _ if low == high => Some(format!("{high}|{name}")),
+            _ => Some(format!("{low}:{high}|{name}")),
+        })
+        .collect();
+    if words.is_empty() {
+        // Nor can it do without a primary item, so one stands for the empty answer.
+        return out.write_all(b"nothing\nnothing\n");
+    }
+    if !secondary.is_empty() {
+        words.push("|".into());
+        words.extend_from_slice(secondary);
+    }
+    writeln!(out, "{}", words.join(" "))?;
+    for (_, option) in cover.usable_options() {
+        if option.iter().any(|entry| is_banned(entry.item)) {
+            continue;
+        }
+        let mut line = String::new();
+        for entry in option {
+            line.push_str(&item_names[entry.item as usize]);
+            match char::from_digit(entry.colour, 36) {
+                Some('0') => {}
+                Some(digit) => line.extend([':', digit]),
+                None => line.push_str(&format!(":{}", entry.colour)),
+            }
+            line.push(' ');
+        }
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
