@@ -1,0 +1,124 @@
+use super::shape::Point;
+use super::text;
+use crate::text::{InputError, Source};
+
+/// The most squares of a board, blocked ones included.
+const MAX_SQUARES: usize = 1 << 24;
+
+const BLOCKED: u32 = u32::MAX;
+
+/// The cells to cover: a rectangle or a box, some of whose squares may be blocked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    /// Layers, rows, columns.
+    size: [usize; 3],
+    /// Whether pieces turn in space.
+    solid: bool,
+    /// Where each cell lies. Cells are numbered in reading order.
+    points: Vec<Point>,
+    /// The cell at each square, in reading order.
+    cells: Vec<u32>,
+}
+
+impl Board {
+    /// A rectangle.
+    pub fn rectangle(rows: usize, columns: usize) -> Result<Self, InputError> {
+        Self::from_fn(rows, columns, |_, _| true)
+    }
+
+    /// A box.
+    pub fn cuboid(layers: usize, rows: usize, columns: usize) -> Result<Self, InputError> {
+        Self::new([layers, rows, columns], true, |_| true)
+    }
+
+    /// The squares of a rectangle for which `is_cell(row, column)` holds.
+    pub fn from_fn(
+        rows: usize,
+        columns: usize,
+        mut is_cell: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Self, InputError> {
+        Self::new([1, rows, columns], false, |[_, row, column]| is_cell(row, column))
+    }
+
+    /// Reads a picture: `.` is a cell, `#` is blocked, and a line of `---` separates layers. It
+    /// may start with a line that gives its rows and columns.
+    pub fn read(source: &Source) -> Result<Self, InputError> {
+        text::read_board(source, None)
+    }
+
+    /// Reads a picture in which the characters of `cells` are cells and all others are blocked.
+    pub fn read_with_cells(source: &Source, cells: &str) -> Result<Self, InputError> {
+        text::read_board(source, Some(cells))
+    }
+
+    /// The board that `6x8` or `3x4x5` names; `None` if `text` has neither form.
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn from_size(text: &str) -> Option<Result<Self, InputError>> {
+        let (size, solid) = text::read_size(text)?;
+        Some(Self::new(size, solid, |_| true).map_err(|error| error.context(text)))
+    }
+
+    pub(super) fn new(
+        size: [usize; 3],
+        solid: bool,
+        mut is_cell: impl FnMut([usize; 3]) -> bool,
+    ) -> Result<Self, InputError> {
+        let squares = Self::check_size(size)?;
+        let (mut points, mut cells) = (Vec::with_capacity(squares), Vec::with_capacity(squares));
+        for layer in 0..size[0] {
+            for row in 0..size[1] {
+                for column in 0..size[2] {
+                    if is_cell([layer, row, column]) {
+                        cells.push(points.len() as u32);
+                        points.push([layer as i32, row as i32, column as i32]);
+                    } else {
+                        cells.push(BLOCKED);
+                    }
+                }
+            }
+        }
+        points.shrink_to_fit();
+        Ok(Self { size, solid, points, cells })
+    }
+
+    /// The squares of a board of this size, unless that is past the limit.
+    pub(super) fn check_size(size: [usize; 3]) -> Result<usize, InputError> {
+        if size.iter().fold(1, |product, &side| side.max(1).saturating_mul(product)) > MAX_SQUARES {
+            let cause = format!("the board is past the limit of {MAX_SQUARES} squares");
+            return Err(InputError::new(cause));
+        }
+        Ok(size.iter().product())
+    }
+
+    pub(super) fn size(&self) -> [usize; 3] {
+        self.size
+    }
+
+    pub(super) fn is_solid(&self) -> bool {
+        self.solid
+    }
+
+    /// The number of cells.
+    pub(super) fn area(&self) -> usize {
+        self.points.len()
+    }
+
+    pub(super) fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    pub(super) fn cell_at(&self, point: Point) -> Option<u32> {
+        // A negative coordinate wraps to a large one.
+        let [layer, row, column] = point.map(|coordinate| coordinate as usize);
+        let [layers, rows, columns] = self.size;
+        if layer >= layers || row >= rows || column >= columns {
+            return None;
+        }
+        Some(self.cells[(layer * rows + row) * columns + column]).filter(|&cell| cell != BLOCKED)
+    }
+
+    /// The cell at each square, in reading order.
+    pub(super) fn squares(&self) -> impl Iterator<Item = Option<u32>> {
+        self.cells.iter().map(|&cell| (cell != BLOCKED).then_some(cell))
+    }
+}

@@ -1,0 +1,134 @@
+//! The list of pieces, as the user gives it.
+
+use std::path::Path;
+
+use super::catalogue::{self, Set};
+use super::shape::Shape;
+use super::supply::UNLIMITED;
+use super::text::{self, Drawing, MAX_PIECE};
+use crate::cover::Bounds;
+use crate::text::{InputError, Source, nearest};
+
+/// The pieces to tile with, how many of each, and how they may move.
+#[derive(Clone, Debug)]
+pub struct Pieces {
+    pub(super) entries: Vec<Entry>,
+    /// The copies of a piece that is given no count.
+    pub(super) default_copies: Bounds,
+    pub(super) turning: Turning,
+}
+
+/// How a piece may move before it is placed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Turning {
+    /// It turns and flips. In a box it turns in space, and never mirrors.
+    #[default]
+    Free,
+    /// It turns but does not flip, and a set holds both mirror forms. In a box this is `Free`.
+    OneSided,
+    /// It stays as drawn, and a set holds every orientation.
+    Fixed,
+}
+
+/// One name of the list.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub name: String,
+    pub shapes: Shapes,
+    pub copies: Option<Bounds>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Shapes {
+    One(Shape),
+    Set(Set),
+    Drawn(Vec<Drawing>),
+}
+
+impl Pieces {
+    /// Reads a comma-separated list of `NAME`, `NAME:COUNT` or `NAME:LO..HI`.
+    ///
+    /// A name is a piece (`domino`, `L3`, `F5`), a rectangle or box (`2x2`), a set
+    /// (`pentominoes`, `soma`), or else the path of a file for [`Pieces::read`], which is opened.
+    pub fn parse(list: &str) -> Result<Self, InputError> {
+        let source = Source::new("--pieces", list);
+        let parts = source.text().split(',').map(str::trim).filter(|part| !part.is_empty());
+        let entries: Vec<Entry> =
+            parts.map(|part| read_entry(&source, part)).collect::<Result<_, _>>()?;
+        if entries.is_empty() {
+            return Err(source.error("expected pieces, such as domino,L3:2"));
+        }
+        Ok(Self::new(entries))
+    }
+
+    /// Reads pictures of pieces: `#` or a letter is a cell, `.` or a space is a gap, a blank line
+    /// separates pieces, and a line of `---` separates a piece's layers.
+    pub fn read(source: &Source) -> Result<Self, InputError> {
+        let shapes = Shapes::Drawn(text::read_drawings(source)?);
+        Ok(Self::new(vec![Entry { name: source.name().into(), shapes, copies: None }]))
+    }
+
+    fn new(entries: Vec<Entry>) -> Self {
+        Self { entries, default_copies: UNLIMITED, turning: Turning::Free }
+    }
+
+    /// Uses each piece that has no count exactly once, rather than any number of times.
+    #[must_use]
+    pub fn once(self) -> Self {
+        Self { default_copies: Bounds::ONCE, ..self }
+    }
+
+    /// Sets how the pieces may move.
+    #[must_use]
+    pub fn turning(self, turning: Turning) -> Self {
+        Self { turning, ..self }
+    }
+}
+
+fn read_entry(source: &Source, part: &str) -> Result<Entry, InputError> {
+    // A path may hold a colon of its own.
+    let is_count = |(_, count): &(&str, &str)| !count.contains(['/', '\\']);
+    let (typed, copies) = match part.rsplit_once(':').filter(is_count) {
+        Some((name, count)) if !Path::new(part).is_file() => {
+            (name.trim_end(), Some(read_copies(source, count.trim_start())?))
+        }
+        _ => (part, None),
+    };
+    let (name, shapes) = if let Some((name, shape)) = catalogue::piece(typed) {
+        (name, Shapes::One(shape))
+    } else if let Some((name, set)) = catalogue::set(typed) {
+        (name, Shapes::Set(set))
+    } else if let Some((size, _)) = text::read_size(typed) {
+        let cells = size.iter().fold(1, |product, side| side.saturating_mul(product));
+        if !(1..=MAX_PIECE).contains(&cells) {
+            return Err(source.error_at(typed, format!("a piece has 1 to {MAX_PIECE} cells")));
+        }
+        (typed, Shapes::One(Shape::cuboid(size.map(|side| side as i32))))
+    } else if typed == "-" || typed.contains(['/', '\\']) || Path::new(typed).exists() {
+        (typed, Shapes::Drawn(text::read_drawings(&Source::open(typed)?)?))
+    } else {
+        let advice = match nearest(typed, catalogue::names()) {
+            Some(name) => format!("did you mean {name}?"),
+            None => format!("the names are {}", catalogue::names().collect::<Vec<_>>().join(" ")),
+        };
+        let cause = format!("unknown piece {typed:?}, and no file has that name; {advice}");
+        return Err(source.error_at(typed, cause));
+    };
+    Ok(Entry { name: name.into(), shapes, copies })
+}
+
+/// Reads `3` or `1..3`. Either end of a range may be left out.
+fn read_copies(source: &Source, count: &str) -> Result<Bounds, InputError> {
+    let number = |text: &str| text::read_number(text).map(|n| n.min(u32::MAX as usize) as u32);
+    let end = |text: &str, open| if text.trim().is_empty() { Some(open) } else { number(text) };
+    let ends = match count.split_once("..") {
+        Some((low, high)) => end(low, 0).zip(end(high.trim_start_matches('='), u32::MAX)),
+        None => number(count).map(|exactly| (exactly, exactly)),
+    };
+    match ends {
+        Some((low, high)) if low <= high => Ok(Bounds { low, high }),
+        Some(_) => Err(source.error_at(count, "the range of copies runs backwards")),
+        None => Err(source.error_at(count, "expected a count of copies, such as 2 or 0..3")),
+    }
+}
