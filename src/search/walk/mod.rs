@@ -4,11 +4,13 @@
 //! `here` says of the current node, then the subtrees of `pending` from last to first.
 
 mod dive;
+mod team;
 
 use std::ops::ControlFlow;
 
 pub(crate) use dive::Verdict;
 use dive::{Dive, Scratch};
+pub(crate) use team::{Place, lock, share_out};
 
 use super::run::Reservation;
 use super::{Problem, Run, Stop};
@@ -23,7 +25,7 @@ pub(crate) struct Walk<P: Problem> {
     here: Here,
     /// The current node's part of the whole tree, were each node's branches equal in size.
     share: f64,
-    /// The shares finished since [`Walk::take_finished`].
+    /// The shares of the nodes left behind.
     finished: f64,
     /// The nodes met and not yet reported to a run.
     unreported: i64,
@@ -89,6 +91,7 @@ impl<P: Problem> Walk<P> {
         mut visit: impl FnMut(&P, &[P::Choice]) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         while self.next_answer(run)? && visit(&self.problem, &self.path).is_continue() {}
+        self.settle(run);
         Ok(())
     }
 
@@ -106,8 +109,7 @@ impl<P: Problem> Walk<P> {
     pub fn resume(&mut self, run: &Run, mut meet: impl FnMut(&P) -> Verdict) -> Result<Halt, Stop> {
         while self.unreported < SLICE {
             if !self.advance() {
-                // The result is whole, so a budget that ran out on the last nodes does not matter.
-                let _ = self.report(run);
+                self.settle(run);
                 return Ok(Halt::Done);
             }
             let fuel = SLICE - self.unreported;
@@ -126,19 +128,14 @@ impl<P: Problem> Walk<P> {
                 return Ok(Halt::Paused);
             }
         }
-        self.report(run)?;
+        run.spend(std::mem::take(&mut self.unreported) as u64)?;
         self.claim_memory(run)?;
         Ok(Halt::Rested)
     }
 
-    /// Adds the nodes met since the last report to the run's.
-    pub fn report(&mut self, run: &Run) -> Result<(), Stop> {
-        run.spend(std::mem::take(&mut self.unreported) as u64)
-    }
-
-    /// The part of the whole tree finished since the last call.
-    pub fn take_finished(&mut self) -> f64 {
-        std::mem::take(&mut self.finished)
+    /// Reports the last nodes of a walk that has its result, so that the budget no longer matters.
+    pub fn settle(&mut self, run: &Run) {
+        let _ = run.spend(std::mem::take(&mut self.unreported) as u64);
     }
 
     /// Moves to the next node to meet, if there is one.
@@ -197,7 +194,7 @@ impl<P: Problem> Walk<P> {
 
 impl<P: Problem + Clone> Walk<P> {
     /// Gives away the end of what is left: the later half of the shallowest branches.
-    pub fn split(&mut self) -> Option<Self> {
+    fn split(&mut self) -> Option<Self> {
         let depth = self.pending.first()?.depth;
         let shallowest = self.pending.partition_point(|branch| branch.depth == depth);
         let mut problem = self.problem.clone();
