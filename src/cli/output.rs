@@ -1,66 +1,133 @@
 //! Answers on their way to stdout.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 
-use clap::Args;
+use anstream::{AutoStream, ColorChoice};
+use clap::{Args, ValueEnum};
 
 use crate::families::Answer;
+use crate::render::pictures::{self, Sheet};
+use crate::search::{Cell, Picture};
+
+/// The largest sheet. It is held in memory, because an SVG file starts with its size.
+const MAX_SHEET_BYTES: usize = 256 << 20;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputFlags {
-    /// One JSON object a line
-    #[arg(long, global = true)]
+    /// How to write the answers
+    #[arg(long, global = true, value_name = "FORM", default_value = "text", ignore_case = true)]
+    format: Format,
+
+    /// The same as --format json
+    #[arg(long, global = true, conflicts_with = "format")]
     json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Text; on a terminal, tilings are in colour unless NO_COLOR is set
+    Text,
+    /// One JSON object a line
+    Json,
+    /// One picture of all the answers
+    Svg,
+}
+
+enum Form {
+    Plain,
+    Coloured,
+    Json,
+    Svg(Sheet),
 }
 
 /// Writes answers in the form the flags ask for.
 pub(super) struct Printer {
-    json: bool,
+    form: Form,
     buffer: Vec<u8>,
+    /// The bytes that may wait. A person at a terminal sees each answer as soon as it is found.
+    patience: usize,
     error: Option<io::Error>,
 }
 
 impl Printer {
     pub fn new(flags: &OutputFlags) -> Self {
-        Self { json: flags.json, buffer: Vec::new(), error: None }
+        let form = match if flags.json { Format::Json } else { flags.format } {
+            Format::Text if AutoStream::choice(&io::stdout()) == ColorChoice::Never => Form::Plain,
+            Format::Text => Form::Coloured,
+            Format::Json => Form::Json,
+            Format::Svg => Form::Svg(Sheet::new()),
+        };
+        let patience = if io::stdout().is_terminal() { 0 } else { 1 << 16 };
+        Self { form, buffer: Vec::new(), patience, error: None }
     }
 
-    /// Whether answers go out as their plain text, so that `text` may stand in for `answer`.
+    /// Whether `text` may stand in for `answer`, for answers that hold no pieces to colour.
     pub fn is_plain(&self) -> bool {
-        !self.json
+        matches!(self.form, Form::Plain | Form::Coloured)
     }
 
     pub fn answer(&mut self, answer: &dyn Answer) -> ControlFlow<()> {
-        if self.json {
-            self.buffer.extend_from_slice(answer.json().as_bytes());
-            self.buffer.push(b'\n');
-        } else {
-            answer.write_text(&mut self.buffer);
+        match &mut self.form {
+            Form::Plain => answer.write_text(&mut self.buffer),
+            Form::Coloured => match answer.picture().filter(has_pieces) {
+                Some(picture) => self.add_line(&pictures::coloured(&picture)),
+                None => answer.write_text(&mut self.buffer),
+            },
+            Form::Json => self.add_line(&answer.json()),
+            Form::Svg(sheet) => {
+                sheet.add(&answer.picture().unwrap_or_else(|| Picture::Text(answer.text())));
+                if sheet.bytes() > MAX_SHEET_BYTES {
+                    let cause = "the sheet is past the limit of 256 MB; ask for fewer answers";
+                    return self.check(Err(io::Error::other(cause)));
+                }
+            }
         }
-        if self.buffer.len() < 1 << 16 {
+        if self.buffer.len() <= self.patience {
             return ControlFlow::Continue(());
         }
         self.text(&[])
     }
 
+    fn add_line(&mut self, line: &str) {
+        self.buffer.extend_from_slice(line.as_bytes());
+        self.buffer.push(b'\n');
+    }
+
     /// Writes whatever is waiting, then the plain text of some answers.
     pub fn text(&mut self, text: &[u8]) -> ControlFlow<()> {
-        let mut out = io::stdout().lock();
-        let written = out.write_all(&self.buffer).and_then(|()| out.write_all(text));
+        let write =
+            |out: &mut dyn Write| out.write_all(&self.buffer).and_then(|()| out.write_all(text));
+        let written = match self.form {
+            // A Windows console has to be told to expect colours.
+            Form::Coloured => write(&mut AutoStream::always(io::stdout().lock())),
+            _ => write(&mut io::stdout().lock()),
+        };
         self.buffer.clear();
-        match written {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(error) => {
-                self.error = Some(error);
-                ControlFlow::Break(())
-            }
-        }
+        self.check(written)
+    }
+
+    fn check(&mut self, written: io::Result<()>) -> ControlFlow<()> {
+        let Err(error) = written else { return ControlFlow::Continue(()) };
+        self.error = Some(error);
+        ControlFlow::Break(())
     }
 
     pub fn finish(mut self) -> io::Result<()> {
         let _ = self.text(&[]);
-        self.error.map_or_else(|| io::stdout().flush(), Err)
+        match (self.error, self.form) {
+            (Some(error), _) => Err(error),
+            (None, Form::Svg(sheet)) if sheet.bytes() > 0 => {
+                let mut out = io::BufWriter::new(io::stdout().lock());
+                write!(out, "{sheet}").and_then(|()| out.flush())
+            }
+            (None, _) => io::stdout().flush(),
+        }
     }
+}
+
+fn has_pieces(picture: &Picture) -> bool {
+    let is_piece = |cell: &Cell| matches!(cell, Cell::Piece(..));
+    matches!(picture, Picture::Grid(grid) if grid.cells.iter().any(is_piece))
 }

@@ -1,4 +1,4 @@
 //! Terminal pictures, SVG, and the trace page.
 
-pub(crate) mod pictures;
+pub mod pictures;
 pub mod trace;

@@ -1,1 +1,30 @@
-//! Pictures for terminals and as SVG.
+//! Any [`Picture`](crate::search::Picture) as plain text, for a colour terminal, or as SVG.
+//!
+//! ```
+//! use wantam::render::pictures;
+//! use wantam::search::{Cell, Grid, Picture};
+//!
+//! let cells = vec![Cell::Piece(0, 'A'), Cell::Piece(0, 'A'), Cell::Empty, Cell::Blocked];
+//! let picture = Picture::Grid(Grid::new(2, 2, cells));
+//! assert_eq!(pictures::plain(&picture), "AA\n.#\n");
+//! assert!(pictures::svg(&picture).starts_with("<svg "));
+//! ```
+
+mod figure;
+mod layers;
+mod outline;
+mod palette;
+mod sheet;
+mod terminal;
+
+pub use sheet::{Sheet, svg};
+pub use terminal::{coloured, plain};
+
+/// Users' text without the characters that would drive a terminal or break an XML file.
+fn harmless(text: &str) -> String {
+    let is_harmful = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.replace('\t', " ").replace(is_harmful, "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,196 @@
+//! One picture as SVG elements. All coordinates are integers, so every machine writes the same.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_width::UnicodeWidthStr;
+
+use super::harmless;
+use super::layers::Layer;
+use super::outline::{Outline, outlines};
+use super::palette::{Colour, colours};
+use crate::search::{Cell, Grid, Picture};
+
+const CELL: i64 = 28;
+/// How far a piece's path lies inside its cells. Its stroke gives back all but a thin gap.
+const INSET: i64 = 5;
+const CHARACTER_WIDTH: i64 = 9;
+const LINE_HEIGHT: i64 = 18;
+
+const EMPTY: &str = "#e9ecf0";
+const BLOCKED: &str = "#4a5260";
+const FAINT: &str = "#ccd2da";
+const ACCENT: &str = "#f9a64a";
+
+/// Elements within a rectangle whose corner is the origin.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Figure {
+    pub width: i64,
+    pub height: i64,
+    pub elements: String,
+}
+
+impl Figure {
+    pub fn new(picture: &Picture) -> Self {
+        match picture {
+            Picture::Text(text) => Self::of_text(text),
+            Picture::Grid(grid) => Self::of_grid(grid),
+            Picture::Graph { names, edges, chosen } => Self::of_graph(names, edges, chosen),
+        }
+    }
+
+    fn add(&mut self, element: String) {
+        self.elements.push_str(&element);
+        self.elements.push('\n');
+    }
+
+    /// Adds text centred on a point.
+    fn add_label(&mut self, [x, y]: [i64; 2], text: &str) {
+        self.add(format!(r#"<text x="{x}" y="{}">{}</text>"#, y + 5, escape(text)));
+    }
+
+    fn of_text(text: &str) -> Self {
+        let mut figure = Self::default();
+        for line in text.trim_end_matches('\n').split('\n') {
+            figure.width = figure.width.max(text_width(line));
+            figure.height += LINE_HEIGHT;
+            let style = r#"font-family="monospace" text-anchor="start" xml:space="preserve""#;
+            figure.add(format!(
+                r#"<text y="{}" {style}>{}</text>"#,
+                figure.height - 5,
+                escape(line)
+            ));
+        }
+        figure
+    }
+
+    /// Layers stand side by side, and wrap when they are many.
+    fn of_grid(grid: &Grid) -> Self {
+        let (layers, colours) = (Layer::all(grid), colours(grid));
+        let is_lettered = layers.len() > 1 || has_unique_letters(grid, colours.len());
+        let (width, height) = (grid.columns as i64 * CELL, grid.rows as i64 * CELL);
+        let across = (40 / (grid.columns + 1)).max(layers.len().isqrt()).max(1);
+        let corner = |layer: usize| {
+            let (x, y) = ((layer % across) as i64, (layer / across) as i64);
+            [x * (width + CELL / 2), y * (height + CELL / 2)]
+        };
+        let centre = |index: usize| {
+            let (number, within) = (index / layers[0].cells.len(), index % layers[0].cells.len());
+            let (corner, position) = (corner(number), layers[number].position(within));
+            [0, 1].map(|axis| corner[axis] + position[axis] * CELL + CELL / 2)
+        };
+        let mut figure = Self::default();
+        let mut labels: Vec<(usize, String)> = Vec::new();
+        // Around a solid, or among pieces, blocked squares are best left as paper.
+        let shows_blocked = colours.is_empty() || grid.cells.contains(&Cell::Empty);
+        for (index, cell) in grid.cells.iter().enumerate() {
+            match cell {
+                Cell::Blocked if shows_blocked => figure.add_square(centre(index), BLOCKED),
+                Cell::Empty | Cell::Label(_) => figure.add_square(centre(index), EMPTY),
+                _ => {}
+            }
+            if let Cell::Label(text) = cell {
+                labels.push((index, text.clone()));
+            }
+        }
+        for (number, &layer) in layers.iter().enumerate() {
+            let [x, y] = corner(number);
+            (figure.width, figure.height) = (figure.width.max(x + width), y + height);
+            let outlines = outlines(layer);
+            figure.add_pieces([x, y], &outlines, &colours);
+            for outline in outlines.iter().filter(|outline| is_lettered && !outline.is_hole) {
+                if let Cell::Piece(_, letter) = layer.cells[outline.cell] {
+                    labels.push((layer.start + outline.cell, letter.into()));
+                }
+            }
+        }
+        let on_grid = grid.path.iter().filter(|&&index| index < grid.cells.len());
+        figure.add_path(&on_grid.map(|&index| centre(index)).collect::<Vec<_>>());
+        labels.iter().for_each(|(index, text)| figure.add_label(centre(*index), text));
+        figure
+    }
+
+    fn add_square(&mut self, [x, y]: [i64; 2], fill: &str) {
+        let (x, y, side) = (x - CELL / 2 + 1, y - CELL / 2 + 1, CELL - 2);
+        self.add(format!(
+            r#"<rect x="{x}" y="{y}" width="{side}" height="{side}" rx="4" fill="{fill}"/>"#
+        ));
+    }
+
+    fn add_pieces(
+        &mut self,
+        origin: [i64; 2],
+        all: &[Outline],
+        colours: &FxHashMap<usize, Colour>,
+    ) {
+        let mut sorted: Vec<&Outline> = all.iter().collect();
+        sorted.sort_by_key(|outline| outline.piece);
+        for of_piece in sorted.chunk_by(|a, b| a.piece == b.piece) {
+            let mut path = String::new();
+            for outline in of_piece {
+                for (number, corner) in outline.corners.iter().enumerate() {
+                    let [x, y] =
+                        [0, 1].map(|i| origin[i] + corner.at[i] * CELL + corner.inwards[i] * INSET);
+                    path += &format!("{}{x} {y}", if number == 0 { 'M' } else { ' ' });
+                }
+                path.push('Z');
+            }
+            let (hex, stroke) = (colours[&of_piece[0].piece].hex, 2 * INSET - 3);
+            self.add(format!(
+                r#"<path d="{path}" fill="{hex}" stroke="{hex}" stroke-width="{stroke}"/>"#
+            ));
+        }
+    }
+
+    fn add_path(&mut self, points: &[[i64; 2]]) {
+        let Some([x, y]) = points.first() else { return };
+        let points: Vec<String> = points.iter().map(|[x, y]| format!("{x},{y}")).collect();
+        let style = format!(r#"fill="none" stroke="{ACCENT}" stroke-width="9" opacity=".75""#);
+        self.add(format!(r#"<circle cx="{x}" cy="{y}" r="11" fill="{ACCENT}"/>"#));
+        self.add(format!(r#"<polyline points="{}" {style}/>"#, points.join(" ")));
+    }
+
+    /// The vertices stand on a circle.
+    fn of_graph(names: &[String], edges: &[(usize, usize)], chosen: &[(usize, usize)]) -> Self {
+        let pill = names.iter().map(|name| text_width(name) + 12).max().unwrap_or(0).max(CELL);
+        let radius = (names.len() as i64 * (pill + 10) / 6).max(pill);
+        let (width, height) = (2 * radius + pill, 2 * radius + CELL);
+        let centre = |vertex: usize| {
+            let (sine, cosine) =
+                (std::f64::consts::TAU * vertex as f64 / names.len() as f64).sin_cos();
+            // Rounding twice hides the last bits, in which platforms' sines differ.
+            let scaled = |part: f64| ((part * radius as f64 * 64.0).round() / 64.0).round() as i64;
+            [width / 2 + scaled(sine), height / 2 - scaled(cosine)]
+        };
+        let mut figure = Self { width, height, elements: String::new() };
+        for (edges, colour, thickness) in [(edges, FAINT, 1), (chosen, ACCENT, 5)] {
+            let drawn = edges.iter().filter(|&&(a, b)| a.max(b) < names.len());
+            let ends = drawn.map(|&(a, b)| (centre(a), centre(b)));
+            let path: String = ends.map(|([x, y], [p, q])| format!("M{x} {y} {p} {q}")).collect();
+            figure
+                .add(format!(r#"<path d="{path}" stroke="{colour}" stroke-width="{thickness}"/>"#));
+        }
+        let joined: FxHashSet<usize> = chosen.iter().flat_map(|&(a, b)| [a, b]).collect();
+        for (vertex, name) in names.iter().enumerate() {
+            let [x, y] = centre(vertex);
+            let fill = if joined.contains(&vertex) { ACCENT } else { EMPTY };
+            let size = format!(r#"width="{pill}" height="{CELL}" rx="{}""#, CELL / 2);
+            let (left, top) = (x - pill / 2, y - CELL / 2);
+            figure.add(format!(r#"<rect x="{left}" y="{top}" {size} fill="{fill}"/>"#));
+            figure.add_label([x, y], name);
+        }
+        figure
+    }
+}
+
+/// Whether a letter says which piece it is. Otherwise letters would only be clutter.
+fn has_unique_letters(grid: &Grid, pieces: usize) -> bool {
+    let letter = |cell: &Cell| if let Cell::Piece(_, letter) = *cell { Some(letter) } else { None };
+    grid.cells.iter().filter_map(letter).collect::<FxHashSet<char>>().len() == pieces
+}
+
+fn text_width(text: &str) -> i64 {
+    harmless(text).width() as i64 * CHARACTER_WIDTH
+}
+
+fn escape(text: &str) -> String {
+    harmless(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

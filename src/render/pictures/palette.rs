@@ -1,0 +1,79 @@
+//! The colours of pieces.
+//!
+//! A letter has a colour of its own, so a piece looks the same in every answer, and gives it up
+//! only to differ from the pieces before it.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::layers::{Layer, piece};
+use crate::search::{Cell, Grid};
+
+/// A colour on which black text can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Colour {
+    pub hex: &'static str,
+    /// The nearest of a terminal's 256 colours.
+    pub terminal: u8,
+}
+
+/// The colours, each with the pentomino or tetromino that has it.
+const PALETTE: [(char, &str, u8); 14] = [
+    ('F', "#f2766b", 203),
+    ('I', "#5fb0ea", 75),
+    ('L', "#f9a64a", 215),
+    ('N', "#63c17b", 71),
+    ('P', "#f59fc6", 218),
+    ('T', "#a98be8", 141),
+    ('U', "#f7d94c", 221),
+    ('V', "#45c4bc", 37),
+    ('W', "#b5dc5f", 149),
+    ('X', "#d974c4", 170),
+    ('Y', "#c99d74", 137),
+    ('Z', "#a9dcf5", 153),
+    ('S', "#a8ebcd", 158),
+    ('O', "#a3adbd", 248),
+];
+
+fn own_colour(letter: char) -> usize {
+    let known = PALETTE.iter().position(|&(known, ..)| known == letter);
+    known.unwrap_or(letter as usize * 3 % PALETTE.len())
+}
+
+/// The colour of each piece. All differ while the palette lasts; after that, those that touch do.
+pub(super) fn colours(grid: &Grid) -> FxHashMap<usize, Colour> {
+    let mut chosen: FxHashMap<usize, usize> = FxHashMap::default();
+    let mut used = [false; PALETTE.len()];
+    for (number, (letter, neighbours)) in contacts(grid) {
+        let mut touched = [false; PALETTE.len()];
+        neighbours.iter().filter_map(|other| chosen.get(other)).for_each(|&at| touched[at] = true);
+        let own = own_colour(letter);
+        let first_not_in = |taken: &[bool]| (own..PALETTE.len()).chain(0..own).find(|&i| !taken[i]);
+        // A piece that touches every colour is still told apart by its outline or its letter.
+        let colour = first_not_in(&used).or_else(|| first_not_in(&touched)).unwrap_or(own);
+        used[colour] = true;
+        chosen.insert(number, colour);
+    }
+    let colour = |at: usize| Colour { hex: PALETTE[at].1, terminal: PALETTE[at].2 };
+    chosen.into_iter().map(|(number, at)| (number, colour(at))).collect()
+}
+
+/// The letter of each piece, and the earlier pieces that share a side with it.
+fn contacts(grid: &Grid) -> BTreeMap<usize, (char, Vec<usize>)> {
+    let mut pieces: BTreeMap<usize, (char, Vec<usize>)> = BTreeMap::new();
+    for layer in Layer::all(grid) {
+        for (index, cell) in layer.cells.iter().enumerate() {
+            let &Cell::Piece(number, letter) = cell else { continue };
+            pieces.entry(number).or_insert((letter, Vec::new()));
+            let [x, y] = layer.position(index);
+            let below = (layer.start + index).checked_sub(layer.cells.len());
+            let below = below.and_then(|at| piece(&grid.cells[at]));
+            let seen = [layer.piece_at([x - 1, y]), layer.piece_at([x, y - 1]), below];
+            for other in seen.into_iter().flatten().filter(|&other| other != number) {
+                pieces.entry(number.max(other)).and_modify(|later| later.1.push(number.min(other)));
+            }
+        }
+    }
+    pieces
+}

@@ -1,0 +1,75 @@
+use std::fmt;
+
+use super::figure::Figure;
+use crate::search::Picture;
+
+const MARGIN: i64 = 12;
+const GAP: i64 = 24;
+
+/// An SVG document that shows `picture`. It has no script, style sheet or id, so it can also stand
+/// inside an HTML page.
+pub fn svg(picture: &Picture) -> String {
+    let mut sheet = Sheet::new();
+    sheet.add(picture);
+    sheet.to_string()
+}
+
+/// Pictures in rows and columns. It displays as an SVG document.
+#[derive(Clone, Debug, Default)]
+pub struct Sheet {
+    figures: Vec<Figure>,
+    bytes: usize,
+}
+
+impl Sheet {
+    /// A sheet with no pictures.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a picture after the others.
+    pub fn add(&mut self, picture: &Picture) {
+        let figure = Figure::new(picture);
+        self.bytes += figure.elements.len() + size_of::<Figure>();
+        self.figures.push(figure);
+    }
+
+    /// About how much memory it holds, which is also about the size of the document.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+/// The columns that bring `count` boxes nearest to a landscape page, preferring full rows.
+fn columns(count: i64, width: i64, height: i64) -> i64 {
+    let ideal = (2 * count * height / width).isqrt().clamp(1, count.max(1));
+    let near = [ideal, ideal + 1, ideal - 1].into_iter();
+    near.filter(|&columns| columns > 0).find(|columns| count % columns == 0).unwrap_or(ideal)
+}
+
+impl fmt::Display for Sheet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let largest = |side: fn(&Figure) -> i64| self.figures.iter().map(side).max().unwrap_or(0);
+        let (step_x, step_y) = (largest(|f| f.width) + GAP, largest(|f| f.height) + GAP);
+        let count = (self.figures.len() as i64).max(1);
+        let columns = columns(count, step_x, step_y);
+        let width = columns * step_x - GAP + 2 * MARGIN;
+        let height = (count + columns - 1) / columns * step_y - GAP + 2 * MARGIN;
+        let size = format!(r#"width="{width}" height="{height}""#);
+        write!(
+            f,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" "#
+        )?;
+        write!(
+            f,
+            r##"font-family="sans-serif" font-size="14" text-anchor="middle" fill="#20252e" "##
+        )?;
+        writeln!(f, r#"stroke-linejoin="round" stroke-linecap="round">"#)?;
+        writeln!(f, r##"<rect {size} rx="10" fill="#fff"/>"##)?;
+        for (figure, number) in self.figures.iter().zip(0..) {
+            let (x, y) = (MARGIN + number % columns * step_x, MARGIN + number / columns * step_y);
+            writeln!(f, "<g transform=\"translate({x} {y})\">\n{}</g>", figure.elements)?;
+        }
+        writeln!(f, "</svg>")
+    }
+}
