@@ -1,1 +1,164 @@
-//! The `inputs` family.
+//! The valid inputs of a contest problem, described by a spec.
+
+mod count;
+pub(crate) mod domain;
+pub(crate) mod effort;
+pub(crate) mod expression;
+mod parse;
+pub(crate) mod smallest;
+pub(crate) mod spec;
+#[cfg(test)]
+mod tests;
+mod tree;
+pub(crate) mod walk;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::{Answer, Solver, Visit};
+use crate::search::{Order, Random, Run, Stop, Tree};
+use crate::text::{InputError, Source};
+use count::{Counter, MEMO_BYTES};
+use effort::Halt;
+use smallest::Smallest;
+use spec::Spec;
+use walk::Walker;
+
+/// The steps that a count, or one draw of a sample, may take.
+const COUNTING_STEPS: u64 = 1_000_000_000;
+/// The steps that the search for a first input may take.
+const PATIENCE: u64 = 100_000_000;
+
+/// The inputs that a spec allows, smallest first.
+///
+/// ```
+/// use wantam::families::{Family, inputs::Inputs};
+/// use wantam::{search::Run, text::Source};
+///
+/// let inputs = Inputs::read(&Source::new("spec", "n in 1..3\np[n] permutation"))?;
+/// assert_eq!(inputs.count(&Run::new())?, (1u8 + 2 + 6).into());
+/// assert_eq!(inputs.find(&Run::new())?.unwrap(), "1\n1\n\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    pub(crate) spec: Spec,
+}
+
+/// An upper limit on the size of a spec's numbers, tighter than the spec's own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cap {
+    name: Option<String>,
+    most: u64,
+}
+
+impl Cap {
+    /// Keeps every range within `-most..most`, or to its simplest value if none is within.
+    pub fn all(most: u64) -> Self {
+        Self { name: None, most }
+    }
+
+    /// The same for the number, the array's values or the string's length called `name`. It
+    /// overrides [`Cap::all`].
+    pub fn named(name: impl Into<String>, most: u64) -> Self {
+        Self { name: Some(name.into()), most }
+    }
+}
+
+impl Inputs {
+    /// Reads a spec.
+    pub fn read(source: &Source) -> Result<Self, InputError> {
+        Self::read_capped(source, &[])
+    }
+
+    /// Reads a spec, and narrows its ranges.
+    pub fn read_capped(source: &Source, caps: &[Cap]) -> Result<Self, InputError> {
+        Ok(Self { spec: parse::parse(source, caps)? })
+    }
+
+    /// Counts, then does `work` with the counter and the count.
+    fn counted<T>(
+        &self,
+        run: &Run,
+        work: impl FnOnce(&mut Counter, BigUint) -> Result<T, Halt>,
+    ) -> Result<T, Stop> {
+        let memo_bytes = MEMO_BYTES.min(run.memory_left() / 2);
+        let _claim = run.reserve(memo_bytes)?;
+        let mut counter = Counter::new(Walker::new(&self.spec, run), memo_bytes);
+        counter.walker.effort.allow(COUNTING_STEPS);
+        let outcome = counter.count(&self.spec.steps).and_then(|count| {
+            if count.is_zero() {
+                run.meter().remark(counter.walker.no_input(true).to_string());
+            }
+            work(&mut counter, count)
+        });
+        outcome.map_err(|halt| {
+            let cause = "its inputs are too many to count or draw exactly; narrow its ranges, as \
+                         with --max 5 or --max n=5";
+            counter.walker.explain(halt, || Stop::Limit(self.spec.source.error(cause).to_string()))
+        })
+    }
+}
+
+struct Input<'a>(&'a str);
+
+impl Answer for Input<'_> {
+    fn write_text(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.0.as_bytes());
+        out.push(b'\n');
+    }
+
+    fn json(&self) -> String {
+        serde_json::json!({ "input": self.0 }).to_string()
+    }
+}
+
+impl Solver for Inputs {
+    fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
+        self.counted(run, |_, count| Ok(count))
+    }
+
+    fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
+        let mut inputs = Smallest::new(Walker::new(&self.spec, run), &self.spec.steps);
+        let mut found = false;
+        loop {
+            let next = inputs.advance(if found { u64::MAX } else { PATIENCE });
+            let walker = &inputs.walker;
+            let gave_up = || Stop::Limit(format!("{:#}", walker.no_input(false)));
+            if next.map_err(|halt| walker.explain(halt, gave_up))?.is_none() {
+                if !found {
+                    run.meter().remark(walker.no_input(true).to_string());
+                }
+                return Ok(());
+            }
+            found = true;
+            run.meter().add_answers(1);
+            if visit(&Input(&walker.text)).is_break() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn sample_answers(
+        &self,
+        run: &Run,
+        draws: u64,
+        random: &mut Random,
+        visit: Visit,
+    ) -> Result<(), Stop> {
+        self.counted(run, |counter, count| {
+            for _ in 0..if count.is_zero() { 0 } else { draws } {
+                counter.walker.effort.allow(COUNTING_STEPS);
+                counter.sample(random)?;
+                if visit(&Input(&counter.walker.text)).is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
+        (order == Order::Canonical).then(|| Box::new(tree::InputTree::new(&self.spec)) as _)
+    }
+}

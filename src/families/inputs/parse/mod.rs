@@ -1,0 +1,243 @@
+//! The spec language's parser: its state, and what all its parts share.
+
+mod expressions;
+mod items;
+mod statements;
+mod tokens;
+
+use std::ops::Range;
+
+use super::Cap;
+use super::expression::{Expression, Operator};
+use super::spec::{Action, Bounds, Slot, Spec, Step, Usage};
+use crate::text::{InputError, Source, nearest};
+use tokens::{Kind, Line, Token};
+
+const MAX_STEPS: usize = 1000;
+const MAX_DEPTH: usize = 32;
+
+type Parsed<T> = Result<T, InputError>;
+
+struct Parser<'a> {
+    source: &'a Source,
+    caps: &'a [Cap],
+    lines: Vec<Line<'a>>,
+    line: usize,
+    token: usize,
+    /// The names in scope, innermost last.
+    names: Vec<Name<'a>>,
+    /// Every name that a cap could be for.
+    cappable: Vec<&'a str>,
+    slots: Vec<Usage>,
+    step_count: usize,
+    /// The blocks and brackets open here.
+    depth: usize,
+    /// Whether this is within a repeat `on one line`.
+    inline: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Name<'a> {
+    text: &'a str,
+    meaning: Meaning,
+}
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Constant(i128),
+    Number(Slot),
+    List(Slot),
+    Grid(Slot),
+    /// The values that a finished repeat drew under this name. The name may be used again.
+    Gathered(Slot),
+    Decimal,
+}
+
+pub(super) fn parse(source: &Source, caps: &[Cap]) -> Parsed<Spec> {
+    let lines = tokens::lines(source)?;
+    if lines.is_empty() {
+        return Err(source.error("the spec is empty; a first line could be: n in 1..100"));
+    }
+    let mut parser = Parser {
+        source,
+        caps,
+        lines,
+        line: 0,
+        token: 0,
+        names: Vec::new(),
+        cappable: Vec::new(),
+        slots: Vec::new(),
+        step_count: 0,
+        depth: 0,
+        inline: false,
+    };
+    let (steps, has_cases) = parser.spec()?;
+    let mut names = caps.iter().filter_map(|cap| cap.name.as_deref());
+    if let Some(name) = names.find(|name| !parser.cappable.contains(name)) {
+        return Err(source.error(format!("it has no range called {name} to narrow")));
+    }
+    let Parser { mut slots, step_count, .. } = parser;
+    note_usage(&steps, &mut slots);
+    Ok(Spec { source: source.clone(), steps, step_count, slots, has_cases })
+}
+
+/// Goes backward, so that a `let` knows whether it is a length before its own operands do.
+fn note_usage(steps: &[Step], slots: &mut [Usage]) {
+    for step in steps.iter().rev() {
+        step.action.blocks().iter().for_each(|block| note_usage(block, slots));
+        let feeds_length = match &step.action {
+            Action::Let(slot, _) => slots[*slot].is_length,
+            _ => false,
+        };
+        for (expression, is_length) in step.action.expressions() {
+            for slot in expression.reads() {
+                slots[slot].is_read = true;
+                slots[slot].is_length |= is_length || feeds_length;
+            }
+        }
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self) -> Token<'a> {
+        self.ahead(0)
+    }
+
+    fn ahead(&self, tokens: usize) -> Token<'a> {
+        let line = &self.lines[self.line].tokens;
+        line[(self.token + tokens).min(line.len() - 1)]
+    }
+
+    fn take(&mut self) -> Token<'a> {
+        let token = self.peek();
+        self.token += usize::from(token.kind != Kind::End);
+        token
+    }
+
+    /// Takes these space-separated words or symbols, if they are next.
+    fn accept(&mut self, phrase: &str) -> bool {
+        let found = phrase.split(' ').enumerate().all(|(index, word)| self.ahead(index).is(word));
+        self.token += if found { phrase.split(' ').count() } else { 0 };
+        found
+    }
+
+    fn expect(&mut self, phrase: &str) -> Parsed<()> {
+        if self.accept(phrase) { Ok(()) } else { Err(self.expected(&format!("`{phrase}`"))) }
+    }
+
+    fn expected(&self, what: &str) -> InputError {
+        let token = self.peek();
+        let found = match token.kind {
+            Kind::End => "the line ends".into(),
+            _ => format!("found `{}`", token.source),
+        };
+        self.source.error_at(token.source, format!("expected {what}, but {found}"))
+    }
+
+    /// The bytes from `start` to the last token taken.
+    fn since(&self, start: Token) -> Range<usize> {
+        let offset = |part: &str| part.as_ptr().addr() - self.source.text().as_ptr().addr();
+        let last = self.lines[self.line].tokens[self.token.saturating_sub(1)].source;
+        offset(start.source)..(offset(last) + last.len()).max(offset(start.source))
+    }
+
+    fn error(&self, at: Range<usize>, cause: impl Into<String>) -> InputError {
+        self.source.error_at(&self.source.text()[at], cause)
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth == MAX_DEPTH {
+            let cause = format!("blocks and brackets may nest {MAX_DEPTH} deep");
+            return Err(self.source.error_at(self.peek().source, cause));
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn step(&mut self, at: Range<usize>, action: Action) -> Parsed<Step> {
+        if self.step_count == MAX_STEPS {
+            return Err(self.error(at, format!("a spec may have at most {MAX_STEPS} parts")));
+        }
+        let own = action.expressions().into_iter().flat_map(|(expression, _)| expression.reads());
+        let inner = action.blocks().iter().flatten().flat_map(|step| step.reads.iter().copied());
+        let reads = own.chain(inner).collect();
+        self.step_count += 1;
+        Ok(Step { id: self.step_count - 1, at, action, reads })
+    }
+
+    fn slot(&mut self, is_list: bool) -> Slot {
+        self.slots.push(Usage { is_list, ..Usage::default() });
+        self.slots.len() - 1
+    }
+
+    /// Takes a name that is not in use.
+    fn new_name(&mut self) -> Parsed<&'a str> {
+        let token = self.peek();
+        if token.kind != Kind::Word {
+            return Err(self.expected("a name"));
+        }
+        if self.find(token.text).is_some_and(|meaning| !matches!(meaning, Meaning::Gathered(_))) {
+            return Err(self
+                .source
+                .error_at(token.source, format!("{} is already in use", token.text)));
+        }
+        Ok(self.take().text)
+    }
+
+    fn find(&self, text: &str) -> Option<Meaning> {
+        self.names.iter().rev().find(|name| name.text == text).map(|name| name.meaning)
+    }
+
+    fn unknown<'n>(
+        &self,
+        word: &str,
+        what: &str,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> InputError {
+        let hint = nearest(word, known).map(|near| format!("; did you mean {near}?"));
+        self.source.error_at(word, format!("{word} is not {what}{}", hint.unwrap_or_default()))
+    }
+
+    /// Takes `LOW..HIGH`.
+    fn bounds(&mut self) -> Parsed<Bounds> {
+        let start = self.peek();
+        let low = self.sum()?;
+        self.expect("..")?;
+        let high = self.sum()?;
+        self.checked(Bounds { low, high }, start)
+    }
+
+    fn checked(&self, bounds: Bounds, start: Token) -> Parsed<Bounds> {
+        let ends = [&bounds.low, &bounds.high].map(Expression::constant);
+        if ends.into_iter().flatten().any(|end| i64::try_from(end).is_err()) {
+            return Err(self.error(self.since(start), super::expression::TOO_LARGE));
+        }
+        match ends {
+            [Some(low), Some(high)] if low > high => {
+                let cause =
+                    format!("there is no valid input: no number is from {low} up to {high}");
+                Err(self.error(self.since(start), cause))
+            }
+            _ => Ok(bounds),
+        }
+    }
+
+    /// The bounds of `name`, narrowed by its cap. An empty range stays empty, and no other becomes so.
+    fn capped(&mut self, name: &'a str, bounds: Bounds) -> Bounds {
+        self.cappable.push(name);
+        let cap = |name| self.caps.iter().rev().find(|cap| cap.name.as_deref() == name);
+        let Some(most) = cap(Some(name)).or(cap(None)).map(|cap| i128::from(cap.most)) else {
+            return bounds;
+        };
+        let (min, max) = (Operator::Min, Operator::Max);
+        let Bounds { low, high } = bounds;
+        let floor = Expression::binary(min, high.clone(), Expression::Constant(-most));
+        let ceiling = Expression::binary(max, low.clone(), Expression::Constant(most));
+        Bounds {
+            low: Expression::binary(max, low, floor),
+            high: Expression::binary(min, high, ceiling),
+        }
+    }
+}
