@@ -1,6 +1,7 @@
 use std::fmt::Debug;
 
 use super::Picture;
+use super::walk::{Dive, Gauge, Verdict};
 
 /// A search, described by its choices. [`Search`](super::Search) gives it every verb.
 ///
@@ -58,6 +59,19 @@ pub trait Problem {
     /// For traces: why this state, which is no answer, has no choices.
     fn dead_end(&self) -> String {
         NO_CHOICE.into()
+    }
+
+    /// Picks the kernel. Its types cannot be named outside the crate, so only `State` overrides it.
+    #[doc(hidden)]
+    fn dive<F: FnMut(&Self) -> Verdict>(
+        &mut self,
+        dive: &mut Dive<Self::Choice, F>,
+        gauge: Gauge,
+    ) -> Gauge
+    where
+        Self: Sized,
+    {
+        dive.in_place(self, gauge)
     }
 }
 
@@ -149,5 +163,13 @@ impl<S: State> Problem for S {
 
     fn dead_end(&self) -> String {
         State::dead_end(self)
+    }
+
+    fn dive<F: FnMut(&Self) -> Verdict>(
+        &mut self,
+        dive: &mut Dive<Step<S>, F>,
+        gauge: Gauge,
+    ) -> Gauge {
+        dive.by_copying(self, gauge)
     }
 }

@@ -56,7 +56,9 @@ where
     let step = |walk: &mut Walk<P>, _: &_, (_, count): &mut (M, u128)| {
         let mut answers = 0;
         let halt = walk.resume(run, |node| {
-            answers += u64::from(node.is_answer());
+            if node.is_answer() {
+                answers += 1;
+            }
             Verdict::Expand
         });
         run.meter().add_answers(answers);

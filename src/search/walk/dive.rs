@@ -1,17 +1,18 @@
 //! The depth-first kernel: plain recursion that can be suspended at any node.
 //!
-//! Invariant: a call that continues leaves the problem as it found it. A call that breaks leaves
-//! the problem at the node where it stopped, met but not expanded, and each frame on the way out
+//! Invariant: a call that finishes leaves the problem as it found it. A call that is suspended
+//! leaves it at the node where it stopped, met but not expanded, and each frame on the way out
 //! writes down its choice and those it had yet to try. That one mechanism bounds the call stack,
 //! and serves budgets, laziness and the sharing of work.
+//!
+//! The `pub` types here appear in a hidden method of `Problem`, and cannot be named outside.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
-use crate::search::Problem;
+use super::gauge::Gauge;
+use crate::search::{Problem, State, Step};
 
 /// What to do at a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub enum Verdict {
     Expand,
     /// Leave out everything below it.
     Prune,
@@ -22,22 +23,15 @@ pub(crate) enum Verdict {
 /// A suspended frame.
 pub(super) struct Frame<C> {
     pub taken: C,
-    pub branches: usize,
-    /// How many of [`Dive::untried`] are this frame's.
+    /// How many choices it had finished.
+    pub tried: usize,
+    /// How many of [`Scratch::untried`] are its own.
     pub untried: usize,
-}
-
-pub(super) struct Dive<'a, C, F> {
-    pub meet: F,
-    /// The nodes left before suspending. Pruned nodes may take it below zero.
-    pub fuel: i64,
-    pub paused: bool,
-    pub scratch: &'a mut Scratch<C>,
 }
 
 /// Vectors kept between dives, so that none allocates. They are empty between dives.
 pub(super) struct Scratch<C> {
-    /// The choices of the frames that have more than two.
+    /// The choices of the frames that have many.
     listed: Vec<C>,
     /// Deepest first.
     pub frames: Vec<Frame<C>>,
@@ -51,83 +45,206 @@ impl<C> Default for Scratch<C> {
     }
 }
 
+/// How a dive ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Surfaced {
+    Finished,
+    /// By a [`Verdict::Pause`].
+    Paused,
+    /// At the end of its slice or its room.
+    Spent,
+}
+
+/// Shows `meet` the current node and those below it, counting on from `nodes` to a slice at most.
+pub(super) fn dive<P: Problem>(
+    problem: &mut P,
+    meet: impl FnMut(&P) -> Verdict,
+    scratch: &mut Scratch<P::Choice>,
+    nodes: &mut u64,
+) -> Surfaced {
+    let gauge = Gauge::new::<P::Choice>(*nodes);
+    let mut dive = Dive { meet, scratch, gauge, surfaced: Surfaced::Finished };
+    let gauge = problem.dive(&mut dive, gauge);
+    *nodes = if gauge.is_suspended() { dive.gauge } else { gauge }.nodes();
+    dive.surfaced
+}
+
+pub struct Dive<'a, C, F> {
+    meet: F,
+    scratch: &'a mut Scratch<C>,
+    /// The gauge at the node where it stopped.
+    gauge: Gauge,
+    surfaced: Surfaced,
+}
+
+impl<C, F> Dive<'_, C, F> {
+    #[cold]
+    fn stop(&mut self, gauge: Gauge, surfaced: Surfaced) -> Gauge {
+        (self.gauge, self.surfaced) = (gauge, surfaced);
+        Gauge::SUSPENDED
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn suspend(&mut self, taken: C, tried: usize, untried: impl IntoIterator<Item = C>) -> Gauge {
+        let before = self.scratch.untried.len();
+        self.scratch.untried.extend(untried);
+        let untried = self.scratch.untried.len() - before;
+        self.scratch.frames.push(Frame { taken, tried, untried });
+        Gauge::SUSPENDED
+    }
+}
+
+/// The kernel of a problem with an undo. Its choices borrow it, so they are drawn before any is
+/// made. Up to three stay in registers and are tried in a straight line: a second loop would have
+/// its end mispredicted as often as the first's.
 impl<C: Clone, F> Dive<'_, C, F> {
-    /// Meets the current node and all below it, going at most `room` calls deeper.
-    pub fn visit<P>(&mut self, problem: &mut P, room: u32) -> ControlFlow<()>
+    #[inline(always)]
+    pub(crate) fn in_place<P>(&mut self, problem: &mut P, gauge: Gauge) -> Gauge
     where
         P: Problem<Choice = C>,
         F: FnMut(&P) -> Verdict,
     {
-        self.fuel -= 1;
+        let gauge = gauge.count_node();
         match (self.meet)(problem) {
-            Verdict::Expand if self.fuel > 0 && room > 0 => {}
-            Verdict::Prune => return Continue(()),
-            verdict => {
-                self.paused = verdict == Verdict::Pause;
-                return Break(());
-            }
+            Verdict::Expand => {}
+            Verdict::Prune => return gauge,
+            Verdict::Pause => return self.stop(gauge, Surfaced::Paused),
         }
-        // Most nodes have at most two choices. Keeping those out of the list spares a second
-        // loop, whose end the processor would mispredict as it does the first's.
         let mut choices = problem.choices();
-        let Some(first) = choices.next() else { return Continue(()) };
+        let Some(first) = choices.next() else { return gauge };
+        if gauge.is_spent() {
+            return self.stop(gauge, Surfaced::Spent);
+        }
         let Some(second) = choices.next() else {
             drop(choices);
-            return self.try_choice(problem, first, room).map_break(|taken| {
-                self.suspend(taken, 1, None);
-            });
+            return self.try_few(problem, [first], gauge);
         };
         let Some(third) = choices.next() else {
             drop(choices);
-            if let Break(taken) = self.try_choice(problem, first, room) {
-                self.suspend(taken, 2, Some(second));
-                return Break(());
-            }
-            return self.try_choice(problem, second, room).map_break(|taken| {
-                self.suspend(taken, 2, None);
-            });
+            return self.try_few(problem, [first, second], gauge);
         };
-        let start = self.scratch.listed.len();
-        self.scratch.listed.extend([first, second, third]);
-        choices.for_each(|choice| self.scratch.listed.push(choice));
-        let end = self.scratch.listed.len();
-        for at in start..end {
-            let choice = self.scratch.listed[at].clone();
-            if let Break(taken) = self.try_choice(problem, choice, room) {
-                self.suspend_listed(taken, start, at);
-                return Break(());
-            }
-        }
-        self.scratch.listed.truncate(start);
-        Continue(())
+        let Some(fourth) = choices.next() else {
+            drop(choices);
+            return self.try_few(problem, [first, second, third], gauge);
+        };
+        let start = self.list([first, second, third, fourth], choices);
+        self.try_listed(problem, start, gauge)
     }
 
-    #[inline(always)]
-    fn try_choice<P>(&mut self, problem: &mut P, choice: C, room: u32) -> ControlFlow<C>
+    /// Returns where they start in the list.
+    #[inline]
+    fn list(&mut self, first: [C; 4], rest: impl Iterator<Item = C>) -> usize {
+        let listed = &mut self.scratch.listed;
+        let start = listed.len();
+        listed.extend(first);
+        listed.extend(rest);
+        start
+    }
+
+    #[inline(never)]
+    fn try_few<P, const N: usize>(
+        &mut self,
+        problem: &mut P,
+        choices: [C; N],
+        gauge: Gauge,
+    ) -> Gauge
     where
         P: Problem<Choice = C>,
         F: FnMut(&P) -> Verdict,
     {
-        problem.make(choice.clone());
-        if self.visit(problem, room - 1).is_break() {
-            return Break(choice);
+        let mut gauge = gauge.deeper();
+        macro_rules! unrolled {
+            ($($at:literal)*) => {$(
+                if let Some(choice) = choices.get($at) {
+                    problem.make(choice.clone());
+                    gauge = self.in_place(problem, gauge);
+                    if gauge.is_suspended() {
+                        return self.suspend(choice.clone(), $at, choices.into_iter().skip($at + 1));
+                    }
+                    problem.undo(choice.clone());
+                }
+            )*};
         }
-        problem.undo(choice);
-        Continue(())
+        unrolled!(0 1 2);
+        gauge.shallower()
     }
 
-    #[cold]
-    fn suspend(&mut self, taken: C, branches: usize, untried: Option<C>) {
-        self.scratch.frames.push(Frame { taken, branches, untried: untried.iter().len() });
-        self.scratch.untried.extend(untried);
+    #[inline(never)]
+    fn try_listed<P>(&mut self, problem: &mut P, start: usize, gauge: Gauge) -> Gauge
+    where
+        P: Problem<Choice = C>,
+        F: FnMut(&P) -> Verdict,
+    {
+        let mut gauge = gauge.deeper();
+        for at in start..self.scratch.listed.len() {
+            let choice = self.scratch.listed[at].clone();
+            problem.make(choice.clone());
+            gauge = self.in_place(problem, gauge);
+            if gauge.is_suspended() {
+                let mut listed = std::mem::take(&mut self.scratch.listed);
+                self.suspend(choice, at - start, listed.drain(start..).skip(at + 1 - start));
+                self.scratch.listed = listed;
+                return Gauge::SUSPENDED;
+            }
+            problem.undo(choice);
+        }
+        self.scratch.listed.truncate(start);
+        gauge.shallower()
+    }
+}
+
+/// The kernel of a state that is copied. Each frame keeps its own state and draws its successors
+/// one at a time.
+impl<S: State, F: FnMut(&S) -> Verdict> Dive<'_, Step<S>, F> {
+    pub(crate) fn by_copying(&mut self, state: &mut S, gauge: Gauge) -> Gauge {
+        let gauge = self.three_levels(state, gauge);
+        if let Some(deepest) = self.scratch.frames.first() {
+            *state = deepest.taken.to.clone();
+        }
+        gauge
     }
 
-    #[cold]
-    fn suspend_listed(&mut self, taken: C, start: usize, at: usize) {
-        let Scratch { listed, frames, untried } = &mut *self.scratch;
-        let end = listed.len();
-        frames.push(Frame { taken, branches: end - start, untried: end - at - 1 });
-        untried.extend(listed.drain(at + 1..));
-        listed.truncate(start);
+    /// One call for three levels: the calls saved pay for the gauge and the verdicts.
+    #[inline(never)]
+    fn three_levels(&mut self, state: &S, gauge: Gauge) -> Gauge {
+        self.one_level(state, gauge.deeper(), Self::two_levels).shallower()
+    }
+
+    #[inline(always)]
+    fn two_levels(&mut self, state: &S, gauge: Gauge) -> Gauge {
+        self.one_level(state, gauge, Self::last_level)
+    }
+
+    #[inline(always)]
+    fn last_level(&mut self, state: &S, gauge: Gauge) -> Gauge {
+        self.one_level(state, gauge, Self::three_levels)
+    }
+
+    #[inline(always)]
+    fn one_level(
+        &mut self,
+        state: &S,
+        gauge: Gauge,
+        below: impl Fn(&mut Self, &S, Gauge) -> Gauge,
+    ) -> Gauge {
+        let mut gauge = gauge.count_node();
+        match (self.meet)(state) {
+            Verdict::Expand if gauge.is_spent() => return self.stop(gauge, Surfaced::Spent),
+            Verdict::Expand => {}
+            Verdict::Prune => return gauge,
+            Verdict::Pause => return self.stop(gauge, Surfaced::Paused),
+        }
+        let (mut successors, mut tried) = (state.successors(), 0);
+        while let Some(next) = successors.next() {
+            gauge = below(self, &next, gauge);
+            if gauge.is_suspended() {
+                let from = state.clone();
+                let step = move |to| Step { from: from.clone(), to };
+                return self.suspend(step(next), tried, successors.map(step));
+            }
+            tried += 1;
+        }
+        gauge
     }
 }

@@ -4,19 +4,19 @@
 //! `here` says of the current node, then the subtrees of `pending` from last to first.
 
 mod dive;
+mod gauge;
 mod team;
 
 use std::ops::ControlFlow;
 
-pub(crate) use dive::Verdict;
-use dive::{Dive, Scratch};
+pub(crate) use dive::{Dive, Verdict};
+use dive::{Scratch, Surfaced, dive};
+pub(crate) use gauge::Gauge;
+use gauge::SLICE;
 pub(crate) use team::{Place, lock, share_out};
 
 use super::run::Reservation;
 use super::{Problem, Run, Stop};
-
-/// The nodes between two looks at the budget.
-const SLICE: i64 = 4096;
 
 pub(crate) struct Walk<P: Problem> {
     problem: P,
@@ -28,7 +28,7 @@ pub(crate) struct Walk<P: Problem> {
     /// The shares of the nodes left behind.
     finished: f64,
     /// The nodes met and not yet reported to a run.
-    unreported: i64,
+    unreported: u64,
     scratch: Scratch<P::Choice>,
     claim: Option<Reservation>,
 }
@@ -59,9 +59,6 @@ pub(crate) enum Halt {
 }
 
 impl<P: Problem> Walk<P> {
-    /// Recursion uses about 64 KB of the call stack at most.
-    const ROOM: usize = (64 << 10) / (256 + 16 * size_of::<P::Choice>());
-
     pub fn new(problem: P) -> Self {
         Self {
             problem,
@@ -112,30 +109,26 @@ impl<P: Problem> Walk<P> {
                 self.settle(run);
                 return Ok(Halt::Done);
             }
-            let fuel = SLICE - self.unreported;
-            let mut dive =
-                Dive { meet: &mut meet, fuel, paused: false, scratch: &mut self.scratch };
-            let flow = dive.visit(&mut self.problem, Self::ROOM as u32);
-            self.unreported += fuel - dive.fuel;
-            let paused = dive.paused;
-            if flow.is_continue() {
+            let surfaced =
+                dive(&mut self.problem, &mut meet, &mut self.scratch, &mut self.unreported);
+            if surfaced == Surfaced::Finished {
                 self.finished += self.share;
                 self.here = Here::Finished;
                 continue;
             }
             self.absorb_frames();
-            if paused {
+            if surfaced == Surfaced::Paused {
                 return Ok(Halt::Paused);
             }
         }
-        run.spend(std::mem::take(&mut self.unreported) as u64)?;
+        run.spend(std::mem::take(&mut self.unreported))?;
         self.claim_memory(run)?;
         Ok(Halt::Rested)
     }
 
     /// Reports the last nodes of a walk that has its result, so that the budget no longer matters.
     pub fn settle(&mut self, run: &Run) {
-        let _ = run.spend(std::mem::take(&mut self.unreported) as u64);
+        let _ = run.spend(std::mem::take(&mut self.unreported));
     }
 
     /// Moves to the next node to meet, if there is one.
@@ -172,11 +165,12 @@ impl<P: Problem> Walk<P> {
     fn absorb_frames(&mut self) {
         let Scratch { frames, untried, .. } = &mut self.scratch;
         for frame in frames.drain(..).rev() {
-            let (depth, share) = (self.path.len(), divide(self.share, frame.branches));
+            let (depth, share) =
+                (self.path.len(), divide(self.share, frame.tried + 1 + frame.untried));
             let choices = untried.drain(untried.len() - frame.untried..).rev();
             self.pending.extend(choices.map(|choice| Branch { choice, depth, share }));
             self.path.push(frame.taken);
-            self.finished += share * (frame.branches - frame.untried - 1) as f64;
+            self.finished += share * frame.tried as f64;
             self.share = share;
         }
         self.here = Here::Unexpanded;
