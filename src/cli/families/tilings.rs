@@ -18,6 +18,7 @@ Pieces:
 Examples:
   wantam count tilings 6x8 --pieces L3
   wantam count tilings 8x8 --pieces L3,monomino:1
+  wantam count tilings 6x10 --pieces pentominoes --once --distinct
   wantam find tilings 3x3x3 --pieces soma --once";
 
 /// The ways to cover a board with pieces
@@ -43,6 +44,10 @@ pub(in crate::cli) struct TilingsArguments {
     #[arg(long)]
     fixed: bool,
 
+    /// Take tilings as one when a turn or reflection of the board maps one to the other
+    #[arg(long)]
+    pub distinct: bool,
+
     /// The picture's characters that are cells; all others are blocked
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     cells: Option<String>,
@@ -61,7 +66,8 @@ impl TilingsArguments {
             (false, false) => Turning::Free,
         };
         let pieces = Pieces::parse(&self.pieces.join(","))?.turning(turning);
-        Ok(Tilings::new(board, &if self.once { pieces.once() } else { pieces }))
+        let tilings = Tilings::new(board, &if self.once { pieces.once() } else { pieces });
+        Ok(if self.distinct { tilings.distinct() } else { tilings })
     }
 
     fn read_board(&self) -> Result<Board, InputError> {

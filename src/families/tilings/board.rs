@@ -1,4 +1,4 @@
-use super::shape::Point;
+use super::shape::{Point, corners};
 use super::text;
 use crate::text::{InputError, Source};
 
@@ -115,6 +115,26 @@ impl Board {
             return None;
         }
         Some(self.cells[(layer * rows + row) * columns + column]).filter(|&cell| cell != BLOCKED)
+    }
+
+    /// The cells in an order that crosses the board the short way, which keeps a search narrow.
+    pub(super) fn scan_order(&self) -> Vec<u32> {
+        self.cells_along(self.scan_axes())
+    }
+
+    /// The axes, longest first.
+    pub(super) fn scan_axes(&self) -> [usize; 3] {
+        let (least, most) = corners(&self.points);
+        let mut axes = [0, 1, 2];
+        axes.sort_by_key(|&axis| least[axis] - most[axis]);
+        axes
+    }
+
+    /// The cells, sorted by their coordinates on `axes`.
+    pub(super) fn cells_along(&self, axes: [usize; 3]) -> Vec<u32> {
+        let mut cells: Vec<u32> = (0..self.area() as u32).collect();
+        cells.sort_by_key(|&cell| axes.map(|axis| self.points[cell as usize][axis]));
+        cells
     }
 
     /// The cell at each square, in reading order.

@@ -13,13 +13,21 @@
 mod answer;
 mod board;
 mod catalogue;
+#[cfg(feature = "cli")]
+mod export;
 mod kinds;
 mod model;
 mod pieces;
+mod pruning;
 mod puzzle;
+mod search;
 mod shape;
 mod supply;
+mod symmetry;
+#[cfg(test)]
+mod tests;
 mod text;
+mod tree;
 
 use std::sync::OnceLock;
 
@@ -29,16 +37,17 @@ pub use board::Board;
 pub use pieces::{Pieces, Turning};
 
 use super::{Solver, Visit};
-use crate::cover::{self, Bounds, Cover, Engine};
-use crate::search::{Order, Random, Run, Stop, Tree};
-use answer::Lettering;
-use model::{Model, Placements};
+use crate::cover::{Cover, Engine};
+use crate::search::{Order, ProblemTree, Random, Run, Stop, Tree};
 use puzzle::Puzzle;
+use search::Search;
+use tree::Partial;
 
 /// The tilings of a board: every cell covered by exactly one piece.
 #[derive(Clone, Debug)]
 pub struct Tilings {
     puzzle: Puzzle,
+    distinct: bool,
     engine: Engine,
     cover: OnceLock<Option<Cover>>,
 }
@@ -46,7 +55,14 @@ pub struct Tilings {
 impl Tilings {
     /// The tilings of `board` by `pieces`.
     pub fn new(board: Board, pieces: &Pieces) -> Self {
-        Self { puzzle: Puzzle::new(board, pieces), engine: Engine::Auto, cover: OnceLock::new() }
+        let puzzle = Puzzle::new(board, pieces);
+        Self { puzzle, distinct: false, engine: Engine::Auto, cover: OnceLock::new() }
+    }
+
+    /// Takes tilings as one when a turn or reflection of the board maps one to the other.
+    #[must_use]
+    pub fn distinct(self) -> Self {
+        Self { distinct: true, cover: OnceLock::new(), ..self }
     }
 
     /// Forces an engine.
@@ -55,38 +71,22 @@ impl Tilings {
         Self { engine, ..self }
     }
 
-    /// The supply of pieces, or `None` if it plainly allows no tiling. `run` is told why.
-    fn supply(&self, run: &Run) -> Option<&[Bounds]> {
-        self.puzzle.warnings.iter().for_each(|warning| run.meter().remark(warning));
-        self.puzzle.supply.as_deref().inspect_err(|&cause| run.meter().remark(cause)).ok()
-    }
-
-    fn answers(
-        &self,
-        run: &Run,
-        visit: Visit,
-        search: impl FnOnce(&Cover, cover::Visit) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
-        let Some(supply) = self.supply(run) else { return Ok(()) };
-        let placements = Placements::new(&self.puzzle, supply, run)?;
-        let model = Model::new(&self.puzzle, supply, placements.list);
-        let (lettering, mut tiling) = (Lettering::new(&self.puzzle, supply), Vec::new());
-        search(&model.cover, &mut |options| {
-            model.read_answer(options, &mut tiling);
-            visit(&lettering.tiling(&tiling))
-        })
+    /// `None` if there is plainly no tiling. `run` is told why.
+    fn search<'a>(&'a self, run: &'a Run) -> Option<Search<'a>> {
+        let Self { ref puzzle, distinct, engine, .. } = *self;
+        puzzle.warnings.iter().for_each(|warning| run.meter().remark(warning));
+        let supply = puzzle.supply.as_ref().inspect_err(|&why| run.meter().remark(why)).ok()?;
+        Some(Search { puzzle, supply, distinct, engine, run })
     }
 }
 
 impl Solver for Tilings {
     fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
-        let Some(supply) = self.supply(run) else { return Ok(BigUint::ZERO) };
-        let placements = Placements::new(&self.puzzle, supply, run)?;
-        cover::count(&Model::new(&self.puzzle, supply, placements.list).cover, self.engine, run)
+        self.search(run).map_or(Ok(BigUint::ZERO), |search| search.count())
     }
 
     fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        self.answers(run, visit, |cover, visit| cover::list(cover, self.engine, run, visit))
+        self.search(run).map_or(Ok(()), |search| search.list(visit))
     }
 
     fn sample_answers(
@@ -96,21 +96,16 @@ impl Solver for Tilings {
         random: &mut Random,
         visit: Visit,
     ) -> Result<(), Stop> {
-        self.answers(run, visit, |cover, visit| {
-            cover::sample(cover, self.engine, run, draws, random, visit)
-        })
+        self.search(run).map_or(Ok(()), |search| search.sample(draws, random, visit))
     }
 
-    fn tree(&self, _: Order) -> Option<Box<dyn Tree + '_>> {
-        None
+    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
+        let tree = ProblemTree::new(Partial::new(&self.puzzle, order, self.distinct));
+        // Whether a tiling stands for its class depends on all of it, not only on what is left.
+        Some(Box::new(if self.distinct { tree } else { tree.keyed(Partial::key) }))
     }
 
     fn cover(&self) -> Option<&Cover> {
-        let build = || {
-            let supply = self.puzzle.supply.as_ref().ok()?;
-            let placements = Placements::new(&self.puzzle, supply, &Run::new()).ok()?;
-            Some(Model::new(&self.puzzle, supply, placements.list).cover)
-        };
-        self.cover.get_or_init(build).as_ref()
+        self.cover.get_or_init(|| self.search(&Run::new())?.only_cover()).as_ref()
     }
 }

@@ -1,10 +1,10 @@
 //! A puzzle as an exact cover.
 //!
-//! The cells are the first items. Each kind in limited supply adds one, with its bounds. Each
+//! The cells are the first items, in scan order. Each kind in limited supply adds one, with its bounds. Each
 //! placement is an option.
 
 use super::puzzle::{Placement, Puzzle};
-use super::supply::{NONE, is_limited};
+use super::supply::is_limited;
 use crate::cover::{Bounds, Cover};
 use crate::search::run::Reservation;
 use crate::search::{Run, Stop};
@@ -52,22 +52,24 @@ impl Placements {
 impl Model {
     /// The cover whose answers are the tilings by `placements` within `supply`.
     pub fn new(puzzle: &Puzzle, supply: &[Bounds], placements: Vec<Placement>) -> Self {
-        let area = puzzle.board.area();
-        let mut bounds = vec![Bounds::ONCE; area];
-        let mut item_of_kind = vec![None; supply.len()];
-        for (kind, &copies) in supply.iter().enumerate().filter(|&(_, &c)| is_limited(c)) {
-            item_of_kind[kind] = Some(bounds.len() as u32);
-            bounds.push(copies);
-        }
+        let (cells, kinds) = (puzzle.board.scan_order(), limited_kinds(supply));
+        let item_of_cell = invert(cells.iter().map(|&cell| cell as usize), cells.len());
+        let item_of_kind = invert(kinds.iter().copied(), supply.len());
+        let kind_item = |kind: usize| cells.len() as u32 + item_of_kind[kind];
+        let mut bounds = vec![Bounds::ONCE; cells.len()];
+        bounds.extend(kinds.iter().map(|&kind| supply[kind]));
         let mut cover = Cover::with_items(bounds, 0);
         for &placement in &placements {
-            debug_assert!(supply[puzzle.kind(placement)] != NONE);
-            cover.push(puzzle.cells(placement).chain(item_of_kind[puzzle.kind(placement)]));
+            let kind = puzzle.kind(placement);
+            let cells = puzzle.cells(placement).map(|cell| item_of_cell[cell as usize]);
+            cover.push(cells.chain(is_limited(supply[kind]).then(|| kind_item(kind))));
         }
-        cover.hints.positions = puzzle.board.points().to_vec();
+        cover.hints.positions =
+            cells.iter().map(|&at| puzzle.board.points()[at as usize]).collect();
         for symmetry in puzzle.symmetries[1..].iter().filter(|symmetry| symmetry.keeps(supply)) {
-            let cells = (0..area as u32).map(|cell| puzzle.move_cell(symmetry, cell));
-            let kinds = symmetry.kinds.iter().filter_map(|&image| item_of_kind[image]);
+            let cells =
+                cells.iter().map(|&at| item_of_cell[puzzle.move_cell(symmetry, at) as usize]);
+            let kinds = kinds.iter().map(|&kind| kind_item(symmetry.kinds[kind]));
             cover.hints.symmetries.push(cells.chain(kinds).collect());
         }
         Self { cover, placements }
@@ -79,4 +81,16 @@ impl Model {
         tiling.extend(options.iter().map(|&option| self.placements[option as usize]));
         tiling.sort_unstable();
     }
+}
+
+/// The kinds that have an item, in the order of their items.
+pub(super) fn limited_kinds(supply: &[Bounds]) -> Vec<usize> {
+    (0..supply.len()).filter(|&kind| is_limited(supply[kind])).collect()
+}
+
+/// Where each number below `count` stands in `order`.
+pub(super) fn invert(order: impl Iterator<Item = usize>, count: usize) -> Vec<u32> {
+    let mut places = vec![0; count];
+    order.zip(0..).for_each(|(number, place)| places[number] = place);
+    places
 }

@@ -19,6 +19,10 @@ pub(super) struct Puzzle {
     pub forms: Vec<Form>,
     /// The identity comes first.
     pub symmetries: Vec<Symmetry>,
+    /// Whether every piece is in one part.
+    pub is_connected: bool,
+    /// The supply as the user gave it.
+    pub stated: Supply,
     /// The settled supply, or why there is no tiling.
     pub supply: Result<Supply, String>,
     pub warnings: Vec<String>,
@@ -86,31 +90,40 @@ impl Puzzle {
             sizes: Vec::new(),
             forms: Vec::new(),
             symmetries: Vec::new(),
+            is_connected: true,
+            stated: Vec::new(),
             supply: Ok(Vec::new()),
             warnings: Vec::new(),
         };
-        let mut supply = Supply::new();
         for (mut kind, copies) in kinds.into_iter().filter(|&(_, copies)| copies != NONE) {
+            let (name, size) = (&kind.name, kind.orientations[0].size());
             if kind.is_explicit && !kind.orientations[0].is_connected() {
-                let name = &kind.name;
+                puzzle.is_connected = false;
                 puzzle.warnings.push(format!("{name}: this piece is in parts, which move as one"));
             }
             kind.orientations.retain(|shape| puzzle.fits_somewhere(shape));
-            if !kind.orientations.is_empty() {
-                puzzle.add_kind(Label { name: kind.name, letter: kind.letter }, kind.orientations);
-                supply.push(copies);
-            } else if kind.is_explicit || copies.low > 0 {
-                let cause = format!("{}: this piece fits nowhere on the board", kind.name);
-                if copies.low > 0 {
-                    impossible.get_or_insert_with(|| cause.clone());
+            if kind.orientations.is_empty() {
+                let cause = format!("{name}: this piece fits nowhere on the board");
+                if copies.low == 0 {
+                    puzzle.warnings.extend(kind.is_explicit.then_some(cause));
+                    continue;
                 }
-                puzzle.warnings.push(cause);
+                impossible.get_or_insert(cause);
             }
+            puzzle.add_kind(
+                Label { name: kind.name, letter: kind.letter },
+                size,
+                kind.orientations,
+            );
+            puzzle.stated.push(copies);
         }
         puzzle.find_symmetries();
-        supply.resize(puzzle.sizes.len(), NONE);
+        puzzle.stated.resize(puzzle.sizes.len(), NONE);
         let too_few = || format!("the pieces that fit cannot cover the board's {area} cells");
-        puzzle.supply = impossible.map_or_else(|| puzzle.settle(&supply).ok_or_else(too_few), Err);
+        puzzle.supply = match impossible {
+            Some(cause) => Err(cause),
+            None => puzzle.settle(&puzzle.stated).ok_or_else(too_few),
+        };
         puzzle
     }
 
@@ -118,10 +131,10 @@ impl Puzzle {
         supply::settle(supply, &self.sizes, self.board.area())
     }
 
-    fn add_kind(&mut self, label: Label, shapes: Vec<Shape>) {
+    fn add_kind(&mut self, label: Label, size: usize, shapes: Vec<Shape>) {
         let kind = self.labels.len();
         self.labels.push(label);
-        self.sizes.push(shapes[0].size());
+        self.sizes.push(size);
         self.forms.extend(shapes.into_iter().map(|shape| Form { kind, shape }));
     }
 
@@ -151,7 +164,7 @@ impl Puzzle {
             Turn::all().filter(is_needed).filter_map(with_shift).collect();
         let numbers = self.close_forms(&moves);
         for (turn, shift) in moves {
-            let mut kinds = vec![0; self.sizes.len()];
+            let mut kinds: Vec<usize> = (0..self.sizes.len()).collect();
             let mut forms = Vec::with_capacity(self.forms.len());
             for Form { kind, shape } in &self.forms {
                 let image = numbers[&shape.turned(turn)];
@@ -174,7 +187,8 @@ impl Puzzle {
                     let images: Vec<Shape> =
                         same_kind.iter().map(|f| f.shape.turned(turn)).collect();
                     numbers.extend(images.iter().cloned().zip(self.forms.len() as u32..));
-                    self.add_kind(self.labels[same_kind[0].kind].clone(), images);
+                    let kind = same_kind[0].kind;
+                    self.add_kind(self.labels[kind].clone(), self.sizes[kind], images);
                 }
             }
         }
@@ -187,6 +201,14 @@ impl Puzzle {
         (self.forms.iter().zip(0..))
             .filter(move |(form, _)| supply[form.kind] != NONE && self.fits(&form.shape, at))
             .map(move |(_, form)| Placement { anchor, form })
+    }
+
+    /// The placement that has the point `index` of `form` on `cell`, if that fits on the board.
+    pub fn place(&self, form: usize, index: usize, cell: u32) -> Option<Placement> {
+        let shape = &self.forms[form].shape;
+        let at = subtract(self.board.points()[cell as usize], shape.points()[index]);
+        let anchor = self.board.cell_at(at).filter(|_| self.fits(shape, at))?;
+        Some(Placement { anchor, form: form as u32 })
     }
 
     pub fn kind(&self, placement: Placement) -> usize {
@@ -208,6 +230,18 @@ impl Puzzle {
         let (form, first) = symmetry.forms[placement.form as usize];
         let at = self.board.points()[placement.anchor as usize];
         Placement { anchor: self.move_point(symmetry, add(at, first)), form }
+    }
+
+    /// Replaces `image` with the image of `tiling`, in reading order.
+    pub fn move_tiling(
+        &self,
+        symmetry: &Symmetry,
+        tiling: &[Placement],
+        image: &mut Vec<Placement>,
+    ) {
+        image.clear();
+        image.extend(tiling.iter().map(|&placement| self.move_placement(symmetry, placement)));
+        image.sort_unstable();
     }
 
     fn move_point(&self, symmetry: &Symmetry, point: Point) -> u32 {

@@ -16,9 +16,19 @@ pub(super) type Supply = Vec<Bounds>;
 pub(super) const UNLIMITED: Bounds = Bounds { low: 0, high: u32::MAX };
 pub(super) const NONE: Bounds = Bounds { low: 0, high: 0 };
 
+/// When the area leaves room for only this many copies, a search gains by knowing it.
+const SCARCE: u64 = 16;
+
 /// Whether a tiling has to count its copies of a kind with these bounds.
 pub(super) fn is_limited(copies: Bounds) -> bool {
     copies != UNLIMITED && copies != NONE
+}
+
+/// The supply whose tilings are those of both `a` and `b`, unless their bounds exclude each other.
+pub(super) fn intersect(a: &[Bounds], b: &[Bounds]) -> Option<Supply> {
+    let both =
+        |(a, b): (&Bounds, &Bounds)| Bounds { low: a.low.max(b.low), high: a.high.min(b.high) };
+    a.iter().zip(b).map(both).map(|copies| (copies.low <= copies.high).then_some(copies)).collect()
 }
 
 /// The least and the most copies of all the kinds of each size together.
@@ -32,10 +42,10 @@ pub(super) fn settle(supply: &[Bounds], sizes: &[usize], area: usize) -> Option<
     let mut by_size: Vec<usize> = (0..supply.len()).filter(|&kind| supply[kind] != NONE).collect();
     by_size.sort_by_key(|&kind| sizes[kind]);
     for same_size in by_size.chunk_by(|&a, &b| sizes[a] == sizes[b]) {
-        // Counting the copies of a size's only kind costs a sweep states, and may tell it nothing.
+        // Counting the copies of a kind that fills most of the board would prune little.
         let &[kind] = same_size else { continue };
         let stated = supply[kind];
-        if is_limited(stated) && stated.high > 1 {
+        if stated.high > 1 && 2 * u64::from(stated.low) * sizes[kind] as u64 > area {
             supply[kind] = UNLIMITED;
             let (low, high) = narrow(totals(&supply, sizes, area), area)?[&(sizes[kind] as u64)];
             if low < stated.low.into() || high > stated.high.into() {
@@ -51,9 +61,10 @@ pub(super) fn settle(supply: &[Bounds], sizes: &[usize], area: usize) -> Option<
         let ((all_low, all_high), (least, most)) = (stated[&size], narrowed[&size]);
         let low = own_low.max(least.saturating_sub(all_high - own_high));
         let high = own_high.min(most - (all_low - own_low));
+        let is_scarce = high <= SCARCE && 3 * high * size <= area;
         supply[kind] = match high {
             0 => NONE,
-            _ if own_low == 0 && own_high == area / size => UNLIMITED,
+            _ if own_low == 0 && own_high == area / size && !is_scarce => UNLIMITED,
             _ => Bounds { low: low as u32, high: high as u32 },
         };
     }

@@ -1,0 +1,58 @@
+//! A puzzle in Knuth's text format, whole: nothing is pruned and no symmetry is broken.
+
+use std::io::{self, Write};
+
+use super::Tilings;
+use super::model::{Model, Placements, limited_kinds};
+use super::supply::is_limited;
+use crate::cover::{Bounds, format};
+use crate::search::{Run, Stop};
+
+/// The longest name that Knuth's programs take.
+const MAX_NAME: usize = 8;
+
+impl Tilings {
+    /// Writes the cover whose answers are all the tilings. The outer error is the search's, and
+    /// the inner one is `out`'s.
+    pub(crate) fn export(&self, run: &Run, out: &mut dyn Write) -> Result<io::Result<()>, Stop> {
+        let puzzle = &self.puzzle;
+        let supply = self.search(run).map_or_else(|| self.writable_supply(), |s| s.supply.to_vec());
+        let placements = Placements::new(puzzle, &supply, run)?;
+        let model = Model::new(puzzle, &supply, placements.list);
+
+        let axes = usize::from(!puzzle.board.is_solid())..3;
+        let name_cell = |point: &[i32; 3]| point.map(|at| at.to_string())[axes.clone()].join(",");
+        let mut names: Vec<String> = model.cover.hints.positions.iter().map(name_cell).collect();
+        let mut comments =
+            vec![format!("cells are {}, from 0", ["layer", "row", "column"][axes].join(","))];
+        if names.iter().any(|name| name.len() > MAX_NAME) {
+            let [_, rows, columns] = puzzle.board.size().map(|side| side as i32);
+            let square = |[layer, row, column]: &[i32; 3]| (layer * rows + row) * columns + column;
+            names = model.cover.hints.positions.iter().map(|at| square(at).to_string()).collect();
+            comments[0] = "cells are the numbers of their squares in reading order, from 0".into();
+        }
+        for kind in limited_kinds(&supply) {
+            let name = &puzzle.labels[kind].name;
+            if name.len() <= MAX_NAME
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '\'')
+            {
+                names.push(name.clone());
+            } else {
+                names.push(format!("#{kind}"));
+                comments.push(format!("#{kind} is {}", name.replace(char::is_control, " ")));
+            }
+        }
+        let commented = comments.iter().try_for_each(|comment| writeln!(out, "| {comment}"));
+        Ok(commented.and_then(|()| format::write(&model.cover, &names, out)))
+    }
+
+    /// The stated supply, with no bound further past the board's area than it takes to matter.
+    fn writable_supply(&self) -> Vec<Bounds> {
+        let past = self.puzzle.board.area() as u32 + 1;
+        let clamp = |&copies: &Bounds| match is_limited(copies) {
+            true => Bounds { low: copies.low.min(past), high: copies.high.min(past) },
+            false => copies,
+        };
+        self.puzzle.stated.iter().map(clamp).collect()
+    }
+}

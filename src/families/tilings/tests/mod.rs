@@ -1,0 +1,170 @@
+mod oracle;
+mod readers;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+
+use super::*;
+use crate::families::{Answer, Family};
+use crate::search::{Cell, Picture};
+use oracle::{Case, Cells, Tiling};
+
+const ENGINES: [Engine; 5] =
+    [Engine::Auto, Engine::Plain, Engine::Sweep, Engine::Bits, Engine::Cells];
+
+fn puzzle(board: &str, pieces: &str) -> Tilings {
+    Tilings::new(Board::from_size(board).unwrap().unwrap(), &Pieces::parse(pieces).unwrap())
+}
+
+/// The pieces of an answer's picture. Those that share a side must differ in their letters.
+fn pieces_of(picture: Picture) -> Tiling {
+    let Picture::Grid(grid) = picture else { panic!("a tiling is drawn as a grid") };
+    let mut squares = BTreeMap::new();
+    for (index, cell) in grid.cells.iter().enumerate() {
+        let at = [
+            index / grid.columns / grid.rows,
+            index / grid.columns % grid.rows,
+            index % grid.columns,
+        ];
+        if let &Cell::Piece(piece, letter) = cell {
+            squares.insert(at.map(|coordinate| coordinate as i32), (piece, letter));
+        }
+    }
+    let mut pieces: BTreeMap<usize, Cells> = BTreeMap::new();
+    for (&at, &(piece, letter)) in &squares {
+        pieces.entry(piece).or_default().insert(at);
+        for other in shape::STEPS.iter().filter_map(|&step| squares.get(&shape::add(at, step))) {
+            assert_eq!(other.0 == piece, other.1 == letter);
+        }
+    }
+    pieces.into_values().collect()
+}
+
+fn collect(into: &mut Vec<Tiling>) -> impl FnMut(&dyn Answer) -> ControlFlow<()> + Send {
+    |answer| {
+        into.push(pieces_of(answer.picture().unwrap()));
+        ControlFlow::Continue(())
+    }
+}
+
+fn listed(tilings: &Tilings, run: &Run) -> Vec<Tiling> {
+    let mut all = Vec::new();
+    tilings.list(run, collect(&mut all)).unwrap();
+    all.sort();
+    all
+}
+
+fn answers_below(tree: &mut dyn Tree, found: &mut Vec<Tiling>) {
+    if tree.is_answer() {
+        found.push(pieces_of(tree.picture()));
+    }
+    for branch in 0..tree.branches() {
+        tree.branches();
+        tree.descend(branch);
+        answers_below(tree, found);
+        tree.ascend();
+    }
+}
+
+fn walked(tilings: &Tilings, order: Order) -> Vec<Tiling> {
+    let mut all = Vec::new();
+    answers_below(&mut *tilings.tree(order).unwrap(), &mut all);
+    all.sort();
+    all
+}
+
+#[test]
+fn random_puzzles_agree_with_an_independent_enumerator() {
+    let (mut random, run) = (Random::new(1), Run::new().threads(1));
+    let mut with_symmetric_answers = 0;
+    for round in 0..1000 {
+        let case = Case::random(&mut random);
+        let (all, tilings) = (case.tilings(), case.product().engine(ENGINES[round % 5]));
+        assert_eq!(tilings.count(&run).unwrap(), all.len().into(), "{case:?}");
+        assert!(listed(&tilings, &run).iter().eq(&all), "{case:?}");
+        assert!(walked(&tilings, Order::Canonical).iter().eq(&all), "{case:?}");
+
+        let (classes, tilings) = (case.classes(&all), tilings.distinct());
+        let numbers: BTreeSet<usize> = classes.values().copied().collect();
+        assert_eq!(tilings.count(&run).unwrap(), numbers.len().into(), "{case:?}");
+        let distinct = listed(&tilings, &run);
+        assert!(distinct.iter().map(|tiling| &classes[tiling]).sorted().eq(&numbers), "{case:?}");
+        assert_eq!(walked(&tilings, Order::Canonical), distinct, "{case:?}");
+        with_symmetric_answers += usize::from(!classes.values().counts().values().all_equal());
+    }
+    assert!(with_symmetric_answers > 200, "{with_symmetric_answers}");
+}
+
+#[test]
+fn samples_are_uniform_even_where_answers_are_symmetric() {
+    let run = Run::new().threads(1);
+    let one_sided = Pieces::parse("L4,O4,domino:0..2").unwrap().turning(Turning::OneSided);
+    for plain in [
+        puzzle("4x4", "domino"),
+        puzzle("3x3", "monomino:1,domino:1,L3:1,I3:1"),
+        puzzle("3x3", "monomino:1,domino:1,L3:2"),
+        Tilings::new(Board::rectangle(3, 4).unwrap(), &one_sided),
+    ] {
+        for tilings in [plain.clone(), plain.distinct()] {
+            let all = listed(&tilings, &run);
+            let (mut drawn, each) = (Vec::new(), 200);
+            tilings.sample(&run, each * all.len() as u64, 7, collect(&mut drawn)).unwrap();
+            assert_eq!(drawn.len(), each as usize * all.len());
+            let counts = drawn.iter().counts();
+            assert!(counts.keys().copied().sorted().eq(&all));
+            let error = |&count: &usize| (count as f64 - each as f64).powi(2) / each as f64;
+            let (chi_squared, freedom) =
+                (counts.values().map(error).sum::<f64>(), all.len() as f64);
+            assert!(chi_squared < freedom + 5.0 * (2.0 * freedom).sqrt(), "{chi_squared}");
+        }
+    }
+}
+
+#[test]
+fn choosing_anywhere_reaches_each_tiling_once_for_each_order_of_its_pieces() {
+    let tilings = puzzle("2x3", "domino");
+    let expected =
+        walked(&tilings, Order::Canonical).into_iter().flat_map(|tiling| vec![tiling; 6]);
+    assert!(walked(&tilings, Order::Every).into_iter().eq(expected));
+}
+
+#[test]
+fn equal_keys_have_equally_many_answers_below_them() {
+    fn count(tree: &mut dyn Tree, known: &mut BTreeMap<Vec<u64>, u64>, repeats: &mut u64) -> u64 {
+        let mut answers = u64::from(tree.is_answer());
+        for branch in 0..tree.branches() {
+            tree.branches();
+            tree.descend(branch);
+            answers += count(tree, known, repeats);
+            tree.ascend();
+        }
+        let earlier = known.insert(tree.key().unwrap(), answers);
+        *repeats += earlier.inspect(|&earlier| assert_eq!(earlier, answers)).iter().count() as u64;
+        answers
+    }
+    let (tilings, mut repeats) = (puzzle("3x4", "domino,L3:2,monomino:0..2"), 0);
+    count(&mut *tilings.tree(Order::Canonical).unwrap(), &mut BTreeMap::new(), &mut repeats);
+    assert!(repeats > 100);
+}
+
+#[test]
+fn a_piece_that_touches_the_whole_alphabet_still_has_a_letter_of_its_own() {
+    let board = Board::rectangle(2, 60).unwrap();
+    let puzzle = Puzzle::new(board, &Pieces::parse("monomino:60,1x60:1").unwrap());
+    let mut placements = (0..60).map(|anchor| puzzle::Placement { anchor, form: 0 }).collect_vec();
+    placements.push(puzzle::Placement { anchor: 60, form: 1 });
+    let lettering = answer::Lettering::new(&puzzle, &puzzle.stated);
+    assert_eq!(pieces_of(lettering.tiling(&placements).picture().unwrap()).len(), 61);
+}
+
+#[test]
+fn parity_refutes_classic_puzzles_without_a_search() {
+    for (board, pieces) in [("4x5", "tetrominoes:1"), ("14x15", "hexominoes:1")] {
+        let run = Run::new();
+        assert_eq!(puzzle(board, pieces).count(&run).unwrap(), BigUint::ZERO);
+        assert!(run.meter().remarks()[0].contains("like a chessboard"));
+        assert_eq!(run.nodes(), 0);
+    }
+}

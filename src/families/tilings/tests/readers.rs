@@ -1,0 +1,97 @@
+use std::time::Duration;
+
+use crate::families::Family;
+use crate::families::tilings::{Board, Pieces, Tilings};
+use crate::search::{Random, Run};
+use crate::text::Source;
+
+fn board(text: &str) -> Board {
+    Board::read(&Source::new("board", text)).unwrap()
+}
+
+#[test]
+fn a_board_reads_the_same_however_it_is_typed() {
+    let clean = board("...#\n#...\n");
+    assert_eq!(
+        clean,
+        Board::from_fn(2, 4, |row, at| ![(0, 3), (1, 0)].contains(&(row, at))).unwrap()
+    );
+    for text in [
+        "\u{feff}...#\r\n#...",
+        "\n\n  ...#  \n  #...\t\n\n",
+        "2 4\n...#\n#...\n",
+        "2x4\n\n...#\n#...\n",
+        ". . . #\n#\t.\t.\t.\n",
+        "…#\n#…\n",
+    ] {
+        assert_eq!(board(text), clean, "{text:?}");
+    }
+    for (cells, text) in [
+        ("#", "###.\n.###"),
+        ("ab", "a b a -\n- b b a"),
+        ("o", "ooo\n ooo"),
+        ("1", "1 1 1 0\n0 1 1 1"),
+        ("1", "2 4\n1110\n0111"),
+    ] {
+        assert_eq!(Board::read_with_cells(&Source::new("board", text), cells).unwrap(), clean);
+    }
+    let digits = Board::read_with_cells(&Source::new("board", "1 1\n1 1"), "1");
+    assert_eq!(digits, Board::rectangle(2, 2));
+    assert_eq!(board("1 3\n...\n\n---\n\n...\n---\n"), Board::cuboid(2, 1, 3).unwrap());
+}
+
+#[test]
+fn a_bad_board_is_refused_at_its_line() {
+    for (text, line, cause) in [
+        ("...\n..\n", Some(2), "this row has 2 squares, but the first row has 3"),
+        ("..\n.o\n", Some(2), "stray 'o'"),
+        ("\n3 2\n..\n..\n", Some(2), "the header says 3 rows of 2 columns"),
+        ("..\n\n..\n", Some(2), "a blank line"),
+        ("..\n..\n---\n..\n", Some(4), "this layer has 1 row"),
+        ("2 2\n", Some(1), "expected a picture"),
+        (" \n", None, "empty"),
+    ] {
+        let error = Board::read(&Source::new("board", text)).unwrap_err();
+        assert!(error.line() == line && error.cause().contains(cause), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn mutated_input_gives_an_answer_or_a_refusal() {
+    let mut random = Random::new(3);
+    let mut mutate = |text: &str| {
+        let mut text: Vec<char> = text.chars().collect();
+        for _ in 0..random.below(3) {
+            let symbols: Vec<char> = "\n\n  ..##-0129:,xL가\t…".chars().collect();
+            let symbol = symbols[random.below(symbols.len() as u64) as usize];
+            let at = random.below(text.len() as u64) as usize;
+            match random.below(3) {
+                0 => text.insert(at, symbol),
+                1 => text[at] = symbol,
+                _ => drop(text.remove(at)),
+            }
+        }
+        String::from_iter(text)
+    };
+    let (mut counted, mut refused) = (0, 0);
+    for round in 0..1500 {
+        let picture = Source::new("board", &mutate("2 3\n...\n..#\n---\n...\n#..\n"));
+        let board = if round % 3 == 0 {
+            Board::read_with_cells(&picture, ".1")
+        } else {
+            Board::read(&picture)
+        };
+        let pieces = match round % 2 {
+            0 => Pieces::parse(&mutate("L3:1..2,1x2,monomino:2")),
+            _ => Pieces::read(&Source::new("pieces", &mutate("##\n\nL.\nLL\n---\nL\n\n#\n"))),
+        };
+        let (Ok(board), Ok(pieces)) = (board, pieces) else {
+            refused += 1;
+            continue;
+        };
+        let run = Run::new().threads(1).time_budget(Duration::from_secs(60));
+        Tilings::new(board, &pieces).distinct().count(&run).unwrap();
+        counted += 1;
+    }
+    assert!(counted > 200 && refused > 200, "{counted} {refused}");
+}
