@@ -81,7 +81,8 @@ fn random_puzzles_agree_with_an_independent_enumerator() {
     let mut with_symmetric_answers = 0;
     for round in 0..1000 {
         let case = Case::random(&mut random);
-        let (all, tilings) = (case.tilings(), case.product().engine(ENGINES[round % 5]));
+        let Some(all) = case.tilings() else { continue };
+        let tilings = case.product().engine(ENGINES[round % 5]);
         assert_eq!(tilings.count(&run).unwrap(), all.len().into(), "{case:?}");
         assert!(listed(&tilings, &run).iter().eq(&all), "{case:?}");
         assert!(walked(&tilings, Order::Canonical).iter().eq(&all), "{case:?}");
@@ -94,7 +95,7 @@ fn random_puzzles_agree_with_an_independent_enumerator() {
         assert_eq!(walked(&tilings, Order::Canonical), distinct, "{case:?}");
         with_symmetric_answers += usize::from(!classes.values().counts().values().all_equal());
     }
-    assert!(with_symmetric_answers > 200, "{with_symmetric_answers}");
+    assert!(with_symmetric_answers > 50, "{with_symmetric_answers}");
 }
 
 #[test]

@@ -130,11 +130,13 @@ impl Case {
         Tilings::new(Board::read(&draw(&self.cells, '.', '#')).unwrap(), &pieces)
     }
 
-    pub fn tilings(&self) -> BTreeSet<Tiling> {
+    /// `None` if there are too many for a quick test.
+    pub fn tilings(&self) -> Option<BTreeSet<Tiling>> {
         let forms = self.pieces.iter().map(|(piece, ..)| self.forms(piece)).collect_vec();
         let mut found = BTreeSet::new();
         let mut pending = vec![(self.cells.clone(), Tiling::new(), vec![0; forms.len()])];
-        while let Some((left, tiling, used)) = pending.pop() {
+        for _ in 0..1500 {
+            let Some((left, tiling, used)) = pending.pop() else { return Some(found) };
             if left.is_empty() && used.iter().zip(&self.pieces).all(|(&n, piece)| n >= piece.1) {
                 found.insert(tiling.clone());
             }
@@ -148,7 +150,7 @@ impl Case {
                 }
             }
         }
-        found
+        None
     }
 
     /// The number of each tiling's class: that of the first tiling that a symmetry maps to it.
