@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use crate::cover::Cover;
+use crate::cover::{Cover, Engine};
 use crate::search::{Order, Picture, Random, Run, Stop, Tree};
 
 /// One answer of a family.
@@ -52,6 +52,11 @@ pub(crate) trait Solver: Sync {
     /// The exact cover that `count_answers` solves, if it solves one.
     fn cover(&self) -> Option<&Cover> {
         None
+    }
+
+    /// The engine that solves `cover`.
+    fn engine(&self) -> Engine {
+        Engine::Auto
     }
 
     /// Visits one answer, or none if there are none.

@@ -1,57 +1,182 @@
-//! The sweep engine's interface.
+//! The sweep: pass over the items in order, keeping each way the frontier can look with the number
+//! of ways to get there.
+//!
+//! Invariant: after a stage, the layer holds every state that lies on the way to some answer, with
+//! the exact number of sets of swept options that lead to it. It may also hold dead states.
 
+mod balance;
+mod count;
+mod forecast;
+mod front;
+mod guide;
+mod history;
+mod join;
+mod layer;
+mod layout;
+mod lists;
+mod plan;
+mod prune;
+mod step;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+use std::sync::OnceLock;
+
+pub(crate) use forecast::Forecast;
+use history::History;
 use num_bigint::BigUint;
+use plan::{Island, Plan, Route, colouring};
+use tuning::Tuning;
 
-use super::{Cover, Visit, plain};
+use super::{Cover, Visit};
 use crate::search::{Random, Run, Stop};
+
+pub(super) fn tune(name: &'static str, default: u64) -> u64 {
+    static ALL: OnceLock<Vec<(String, u64)>> = OnceLock::new();
+    let all = ALL.get_or_init(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_string(), v.parse().ok()?)))
+            .collect()
+    });
+    all.iter().find(|(k, _)| k == name).map_or(default, |x| x.1)
+}
+
+/// The widest frontier, in bits.
+const MAX_WIDTH: u32 = 4096;
 
 /// A cover with its sweep planned: islands found and items ordered.
 pub(crate) struct Sweep<'a> {
     cover: &'a Cover,
-}
-
-/// What a sweep is expected to cost.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Forecast {
-    /// The states of all steps together: what `Run::nodes` will show after `count`.
-    pub states: f64,
-    /// The states of the largest step.
-    pub peak_states: f64,
-    /// The most memory held at once.
-    pub peak_bytes: f64,
-    /// Roughly the nanoseconds of one thread of a present-day processor; never from a clock.
-    pub work: f64,
-    /// An unbiased estimate of the count, as its natural logarithm; minus infinity if none was seen.
-    pub ln_answers: f64,
-    /// Whether the probe was the whole sweep, so that the figures are exact.
-    pub exact: bool,
+    /// Cheapest first, so that an island with no cover is met early. `None` if an item lacks options.
+    routes: Option<Vec<Route>>,
+    tuning: Tuning,
+    refuted: OnceLock<bool>,
 }
 
 impl<'a> Sweep<'a> {
     pub fn new(cover: &'a Cover) -> Self {
-        Self { cover }
+        Self::tuned(cover, Tuning::MEASURED)
+    }
+
+    fn tuned(cover: &'a Cover, tuning: Tuning) -> Self {
+        let routes = plan::islands(cover, tuning).map(|islands| {
+            let mut routes: Vec<Route> =
+                islands.into_iter().map(|island| Route::new(cover, island)).collect();
+            routes.sort_by(|a, b| a.whole.cost.total_cmp(&b.whole.cost));
+            routes
+        });
+        Self { cover, routes, tuning, refuted: OnceLock::new() }
     }
 
     /// The bits of the widest frontier, or `None` if it is too wide to sweep at all.
     pub fn width(&self) -> Option<u32> {
-        Some(self.cover.item_count() as u32)
+        let widths = self.routes.iter().flatten().map(|route| route.whole.width);
+        Some(widths.max().unwrap_or(0)).filter(|&width| width <= MAX_WIDTH)
     }
 
-    /// Predicts the cost from a probe that keeps about `beam` states a step.
-    pub fn forecast(&self, run: &Run, _beam: usize, _seed: u64) -> Result<Forecast, Stop> {
-        run.spend(0)?;
-        Err(Stop::Refused("the sweep cannot forecast yet".into()))
+    /// Whether area or a colouring shows that there is no answer. It takes a small share of the
+    /// time that sweeping would, and at most about a second.
+    pub fn is_refuted(&self, run: &Run) -> bool {
+        let Some(routes) = &self.routes else { return true };
+        let refutes = |route: &Route| {
+            let passes = 100.0 * route.island.options.values().len() as f64;
+            let effort = (self.tuning.planning_zeal * route.whole.cost / 16.0).min(passes + 3e6);
+            colouring::refutes(&route.island, &route.island.positions(self.cover), effort)
+        };
+        let refuted = *self.refuted.get_or_init(|| routes.iter().any(refutes));
+        if refuted {
+            run.meter().note("sweep", "not needed: a colouring shows that there is no answer");
+        }
+        refuted
+    }
+
+    /// Predicts the cost from probes that take about as long as a sweep of `beam` states a step.
+    pub fn forecast(&self, run: &Run, beam: usize, seed: u64) -> Result<Forecast, Stop> {
+        let (run, mut random) = (run.aside(), Random::new(seed));
+        let mut forecast = Forecast::NOTHING;
+        match self.open_routes(&run)? {
+            Some(routes) => {
+                routes.iter().try_for_each(|route| forecast.add(route, &run, beam, &mut random))?
+            }
+            None => forecast.ln_answers = f64::NEG_INFINITY,
+        }
+        Ok(forecast)
     }
 
     pub fn count(&self, run: &Run) -> Result<BigUint, Stop> {
-        plain::count(self.cover, run)
+        self.open_routes(run)?.map_or(Ok(BigUint::ZERO), |routes| count::count(routes, run))
     }
 
     pub fn list(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        plain::list(self.cover, run, visit)
+        self.walk_back(false, run, |island, history| guide::list(island, history, run, visit))
     }
 
-    pub fn sample(&self, _: &Run, _draws: u64, _: &mut Random, _: Visit) -> Result<(), Stop> {
-        Err(Stop::Refused("the sweep cannot sample yet".into()))
+    pub fn sample(
+        &self,
+        run: &Run,
+        draws: u64,
+        random: &mut Random,
+        visit: Visit,
+    ) -> Result<(), Stop> {
+        self.walk_back(true, run, |island, history| {
+            guide::sample(island, history, run, draws, random, visit)
+        })
+    }
+
+    /// The routes to sweep, or `None` if there is plainly no answer.
+    fn open_routes(&self, run: &Run) -> Result<Option<&[Route]>, Stop> {
+        let Some(routes) = self.routes.as_deref().filter(|_| !self.is_refuted(run)) else {
+            return Ok(None);
+        };
+        let Some(width) = self.width() else {
+            return Err(Stop::Limit(format!(
+                "the frontier is wider than a sweep's limit of {MAX_WIDTH} bits"
+            )));
+        };
+        run.meter().note("islands", routes.len());
+        run.meter().note("frontier bits", width);
+        Ok(Some(routes))
+    }
+
+    /// Sweeps all the islands as one, and lets `walk` go back through the layers if any answer exists.
+    fn walk_back(
+        &self,
+        counted: bool,
+        run: &Run,
+        walk: impl FnOnce(&Island, &mut History) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let joined;
+        let (island, plan) = match self.open_routes(run)? {
+            None => return Ok(()),
+            Some([route]) => (&route.island, &route.whole),
+            Some(routes) => {
+                let mut numbers = vec![u32::MAX; self.cover.item_count()];
+                let island = Island::new(
+                    self.cover,
+                    plan::open_options(self.cover),
+                    &mut numbers,
+                    self.tuning,
+                );
+                let cover_items = |route: &'_ Route| -> Vec<u32> {
+                    route
+                        .whole
+                        .order
+                        .iter()
+                        .map(|&item| route.island.cover_items[item as usize])
+                        .collect()
+                };
+                let order = routes
+                    .iter()
+                    .flat_map(cover_items)
+                    .map(|item| numbers[item as usize])
+                    .collect();
+                let plan = Plan::new(&island, order, None);
+                joined = (island, plan);
+                (&joined.0, &joined.1)
+            }
+        };
+        History::new(island, plan, counted, run)?
+            .map_or(Ok(()), |mut history| walk(island, &mut history))
     }
 }

@@ -53,21 +53,31 @@ impl Reservation {
         Ok(Self { ledger: Arc::clone(ledger), bytes })
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Gives back up to `bytes` of the claim.
+    pub fn release(&mut self, bytes: u64) {
+        let bytes = bytes.min(self.bytes);
+        self.ledger.claimed.fetch_sub(bytes, Relaxed);
+        self.bytes -= bytes;
+    }
+
     /// Grows or shrinks the claim to `bytes`.
     pub fn resize(&mut self, bytes: u64) -> Result<(), Stop> {
         if bytes > self.bytes {
             self.ledger.claim(bytes - self.bytes)?;
-        } else {
-            self.ledger.claimed.fetch_sub(self.bytes - bytes, Relaxed);
+            self.bytes = bytes;
         }
-        self.bytes = bytes;
+        self.release(self.bytes - bytes);
         Ok(())
     }
 }
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.ledger.claimed.fetch_sub(self.bytes, Relaxed);
+        self.release(self.bytes);
     }
 }
 

@@ -107,14 +107,21 @@ impl Run {
     /// Adds `nodes` to the meter and says whether to go on. Call it every few thousand nodes.
     pub(crate) fn spend(&self, nodes: u64) -> Result<(), Stop> {
         let spent = self.meter.add_nodes(nodes);
+        self.check()?;
+        if self.node_budget.is_some_and(|budget| spent > budget) {
+            Err(Stop::Budget)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Says whether to go on, without touching the meter that all threads share.
+    pub(crate) fn check(&self) -> Result<(), Stop> {
         if self.cancelled.load(Ordering::Relaxed) {
             return Err(Stop::Cancelled);
         }
         let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if late || self.node_budget.is_some_and(|budget| spent > budget) {
-            return Err(Stop::Budget);
-        }
-        Ok(())
+        if late { Err(Stop::Budget) } else { Ok(()) }
     }
 
     /// Claims `bytes` of the allowance, before allocating them, until the claim is dropped.

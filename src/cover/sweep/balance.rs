@@ -1,0 +1,123 @@
+//! Which items are low and which high.
+//!
+//! Any split is right. A good one cuts the frontier in two where few options cross, so that
+//! blocks share their shapes, and makes blocks large enough to pay for their bookkeeping.
+
+use super::layer::Size;
+use super::layout::{Field, Layout};
+use super::plan::Island;
+
+/// A step that moves fields has a rule for each of their values.
+const MOST_BITS_MOVED: u32 = 4;
+/// How far the mean block may stray from its ideal size before items change sides.
+const SLACK: u64 = 2;
+
+/// The work on shapes grows with the block and the work on blocks shrinks with it.
+fn ideal_block(island: &Island, size: Size) -> u64 {
+    (size.states.isqrt() * super::tune("C", 40) / 100)
+        .clamp(super::tune("MIN", island.tuning.smallest_block), 16_384)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Low,
+    High,
+}
+
+/// Gives a new item a field, beside the item it shares most options with.
+pub(super) fn place(island: &Island, layout: &mut Layout, size: Size, item: u32, rank: u32) {
+    let bits = island.kind(item).bits();
+    let starved = size.states * 4 * SLACK < size.blocks * ideal_block(island, size);
+    let low = starved || !layout.has_high_fields() || {
+        // Of equally close items, the earliest lies across the frontier from the new one.
+        let closeness = closeness(island, layout, item);
+        let close = 0.75 * closeness.iter().copied().fold(0.0, f32::max);
+        let near =
+            layout.fields().iter().zip(closeness).filter(|&(_, closeness)| closeness >= close);
+        near.min_by_key(|((_, field), _)| field.rank).is_none_or(|((_, field), _)| field.is_low())
+    };
+    let field = layout.low_room(bits).filter(|_| low).unwrap_or_else(|| layout.high_room(bits));
+    layout.assign(item, Field { rank, ..field });
+}
+
+/// The side that needs more items, if one does.
+pub(super) fn wanting(island: &Island, size: Size) -> Option<Side> {
+    let ideal = size.blocks * ideal_block(island, size);
+    if size.states > SLACK * ideal {
+        Some(Side::High)
+    } else {
+        (size.blocks > 1 && SLACK * size.states < ideal).then_some(Side::Low)
+    }
+}
+
+/// Reassigns a few items nearest to `side` to it, and returns their old and new fields.
+pub(super) fn shift(island: &Island, layout: &mut Layout, side: Side) -> Vec<(Field, Field)> {
+    let movable = |field: Field| {
+        field.is_low() == (side == Side::High) && (1..=MOST_BITS_MOVED).contains(&field.bits)
+    };
+    let full = side == Side::Low && layout.low_room(1).is_none();
+    if full || !layout.fields().iter().any(|&(_, field)| movable(field)) {
+        return Vec::new();
+    }
+    let mut ranked: Vec<_> = layout.fields().iter().copied().zip(heights(island, layout)).collect();
+    ranked.retain(|&((_, field), _)| movable(field));
+    ranked
+        .sort_by(|(_, a), (_, b)| if side == Side::High { b.total_cmp(a) } else { a.total_cmp(b) });
+    let (mut moves, mut bits) = (Vec::new(), 0);
+    for ((item, from), _) in ranked {
+        let room = if side == Side::High {
+            Some(layout.high_room(from.bits))
+        } else {
+            layout.low_room(from.bits)
+        };
+        if let Some(to) = room.filter(|_| bits < 2 && bits + from.bits <= MOST_BITS_MOVED) {
+            layout.assign(item, Field { rank: from.rank, ..to });
+            moves.push((from, to));
+            bits += from.bits;
+        }
+    }
+    moves.iter().for_each(|&(from, _)| layout.release(from));
+    moves
+}
+
+/// For each field, the share of options that its item has in common with `item`.
+fn closeness(island: &Island, layout: &Layout, item: u32) -> Vec<f32> {
+    const ENOUGH_OPTIONS: usize = 1024;
+    let mut shared = vec![0.0; layout.fields().len()];
+    let holders = &island.holders[item];
+    for other in holders.iter().take(ENOUGH_OPTIONS).flat_map(|&option| island.items(option)) {
+        if let Some(at) = layout.position(other).filter(|_| other != item) {
+            shared[at] += 1.0 / holders.len().max(island.holders[other].len()) as f32;
+        }
+    }
+    shared
+}
+
+/// How deep each field lies in the high side: the sides, blurred over the items' closeness. With
+/// one side empty, an end of the frontier stands in for it.
+fn heights(island: &Island, layout: &Layout) -> Vec<f32> {
+    let fields = layout.fields();
+    let close = |&(item, _): &(u32, Field)| -> Vec<(usize, f32)> {
+        let all = closeness(island, layout, item).into_iter().enumerate();
+        all.filter(|&(_, closeness)| closeness > 0.0).collect()
+    };
+    let graph: Vec<_> = fields.iter().map(close).collect();
+    let blur = |mut heights: Vec<f32>, rounds: usize| {
+        for _ in 0..rounds {
+            let mean = |(near, own): (&Vec<(usize, f32)>, &f32)| {
+                let sum: f32 = near.iter().map(|&(at, weight)| weight * heights[at]).sum();
+                (own + sum) / (1.0 + near.iter().map(|&(_, weight)| weight).sum::<f32>())
+            };
+            heights = graph.iter().zip(&heights).map(mean).collect();
+        }
+        heights
+    };
+    let sides: Vec<f32> = fields.iter().map(|(_, field)| f32::from(!field.is_low())).collect();
+    if sides.iter().any(|&side| side != sides[0]) {
+        return blur(sides, 6);
+    }
+    let around =
+        |centre: usize| blur((0..fields.len()).map(|at| f32::from(at == centre)).collect(), 12);
+    let from_first = around(0);
+    around((0..fields.len()).min_by(|&a, &b| from_first[a].total_cmp(&from_first[b])).unwrap_or(0))
+}

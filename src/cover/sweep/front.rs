@@ -1,0 +1,122 @@
+//! A sweep under way: how far it has come, its layout and its layer.
+//!
+//! Each step depends on the front alone, never on the threads or the clock, so a front that is
+//! copied or restored takes the same steps again.
+
+use super::balance::{self, Side};
+use super::layer::{Layer, Pattern};
+use super::layout::Layout;
+use super::plan::{Island, Plan};
+use super::prune::dead_patterns;
+use super::step::Step;
+use crate::search::{Run, Stop};
+
+/// A front without its states.
+#[derive(Clone, Debug)]
+pub(super) struct Course {
+    /// The next stage.
+    pub stage: u32,
+    pub layout: Layout,
+    /// The side that items have moved to since the last stage. They do not move back before the next.
+    filling: Option<Side>,
+    /// Stages in a row at which no dead state was found.
+    fruitless: u32,
+}
+
+pub(super) struct Front {
+    pub course: Course,
+    pub layer: Layer,
+}
+
+impl Course {
+    pub fn new(stage: u32, layout: Layout) -> Self {
+        Self { stage, layout, filling: None, fruitless: 0 }
+    }
+
+    /// The step that moves items to the side that wants them, if it is time for one.
+    pub fn rebalance(&mut self, island: &Island, size: super::layer::Size) -> Option<Step> {
+        let side = balance::wanting(island, size)
+            .filter(|&side| self.filling.is_none_or(|filling| filling == side))?;
+        self.filling = Some(side);
+        let moves = balance::shift(island, &mut self.layout, side);
+        (!moves.is_empty()).then(|| Step::of_moves(self.layout.words(), &moves))
+    }
+
+    /// The step of the next stage.
+    pub fn next_stage(&mut self, island: &Island, plan: &Plan, size: super::layer::Size) -> Step {
+        for &item in &plan.entering[self.stage] {
+            balance::place(island, &mut self.layout, size, item, plan.ranks[item as usize]);
+        }
+        let step = Step::of_stage(island, plan, self.stage, &self.layout);
+        plan.leaving[self.stage].iter().for_each(|&item| self.layout.remove(item));
+        self.stage += 1;
+        self.filling = None;
+        step
+    }
+
+    /// Patterns of dead results of the stage just compiled into `step`.
+    pub fn dead(
+        &mut self,
+        island: &Island,
+        plan: &Plan,
+        layer: &Layer,
+        step: &Step,
+    ) -> Vec<Pattern> {
+        let resting = !self.stage.is_multiple_of(1 + self.fruitless / 2);
+        if layer.size.states < super::tune("P", island.tuning.prune_from) || resting {
+            return Vec::new();
+        }
+        let dead = dead_patterns(island, plan, self.stage - 1, &self.layout, layer, step);
+        self.fruitless = if dead.is_empty() { (self.fruitless + 1).min(14) } else { 0 };
+        dead
+    }
+}
+
+impl Front {
+    pub fn start(counted: bool, run: &Run) -> Result<Self, Stop> {
+        Ok(Self { course: Course::new(0, Layout::new()), layer: Layer::start(counted, run)? })
+    }
+
+    pub fn share(&self, run: &Run) -> Result<Self, Stop> {
+        Ok(Self { course: self.course.clone(), layer: self.layer.share(run)? })
+    }
+
+    /// Whether the stages or the states have run out.
+    pub fn is_finished(&self, plan: &Plan) -> bool {
+        self.course.stage == plan.stage_count() || self.layer.size.states == 0
+    }
+
+    /// Takes one step, and returns it as well.
+    pub fn advance(self, island: &Island, plan: &Plan, run: &Run) -> Result<(Self, Step), Stop> {
+        let Self { mut course, layer } = self;
+        let (step, dead) = match course.rebalance(island, layer.size) {
+            Some(step) => (step, Vec::new()),
+            None => {
+                run.spend(layer.size.states)?;
+                let step = course.next_stage(island, plan, layer.size);
+                let dead = course.dead(island, plan, &layer, &step);
+                (step, dead)
+            }
+        };
+        let t = std::time::Instant::now();
+        let layer = layer.advance(&step, &dead, island.tuning.grain, run)?;
+        if super::tune("V", 0) > 0 {
+            eprintln!(
+                "{} {} H {:.1} states {} blocks {} shapes {} merged {} dead {} low {} high {} MB {} {:?}",
+                course.stage,
+                if course.filling.is_some() { "move" } else { "step" },
+                plan.entropy[course.stage.max(1) as usize - 1],
+                layer.size.states,
+                layer.size.blocks,
+                layer.shapes.len(),
+                layer.keys_merged,
+                dead.len() / step.words,
+                course.layout.fields().iter().filter(|f| f.1.is_low()).count(),
+                course.layout.fields().iter().filter(|f| !f.1.is_low()).count(),
+                layer.bytes() >> 20,
+                t.elapsed()
+            );
+        }
+        Ok((Self { course, layer }, step))
+    }
+}

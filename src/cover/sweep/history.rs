@@ -1,0 +1,117 @@
+//! The layers of a whole sweep, for walking back through it.
+//!
+//! Layers are kept while they fit a budget. Past it they are thinned out, more so the farther they
+//! lie from the one in use, and swept again when needed.
+
+use std::collections::BTreeMap;
+
+use super::front::Front;
+use super::layer::Layer;
+use super::plan::{Island, Plan};
+use super::step::Step;
+use crate::search::run::Reservation;
+use crate::search::{Run, Stop};
+
+pub(super) struct History<'a> {
+    island: &'a Island,
+    plan: &'a Plan,
+    run: &'a Run,
+    /// Step `i` leads from layer `i` to the next.
+    steps: Vec<Step>,
+    steps_held: Reservation,
+    kept: BTreeMap<usize, Front>,
+    kept_bytes: u64,
+    budget: u64,
+}
+
+impl<'a> History<'a> {
+    /// Sweeps to the end. `None` if no state gets there.
+    pub fn new(
+        island: &'a Island,
+        plan: &'a Plan,
+        counted: bool,
+        run: &'a Run,
+    ) -> Result<Option<Self>, Stop> {
+        let budget = island.tuning.history_bytes.min(run.memory_left() / 4);
+        let (steps, steps_held, kept) = (Vec::new(), run.reserve(0)?, BTreeMap::new());
+        let mut history =
+            Self { island, plan, run, steps, steps_held, kept, kept_bytes: 0, budget };
+        history.keep(0, Front::start(counted, run)?);
+        while !history.kept[&history.len()].is_finished(plan) {
+            let step = history.extend(history.len())?;
+            let bytes = history.steps_held.bytes() + step.bytes();
+            history.steps_held.resize(bytes)?;
+            history.steps.push(step);
+        }
+        Ok((history.kept[&history.len()].layer.size.states > 0).then_some(history))
+    }
+
+    /// The number of steps, and so the index of the last layer.
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn layer(&mut self, index: usize) -> Result<&Layer, Stop> {
+        let nearest = self.kept.range(..=index).next_back().map_or(0, |(&nearest, _)| nearest);
+        for earlier in nearest..index {
+            self.extend(earlier)?;
+        }
+        Ok(&self.kept[&index].layer)
+    }
+
+    /// Layer `index` and the step that leads on from it.
+    pub fn departure(&mut self, index: usize) -> Result<(&Layer, &Step), Stop> {
+        if !self.kept.contains_key(&index) {
+            self.layer(index)?;
+        }
+        Ok((&self.kept[&index].layer, &self.steps[index]))
+    }
+
+    /// Makes the layer after `index`, which is kept.
+    fn extend(&mut self, index: usize) -> Result<Step, Stop> {
+        let front = if index > 0 && self.kept[&index].layer.bytes() > self.budget {
+            self.forget(index)
+        } else {
+            self.kept[&index].share(self.run)?
+        };
+        let (front, step) = front.advance(self.island, self.plan, self.run)?;
+        self.keep(index + 1, front);
+        Ok(step)
+    }
+
+    fn keep(&mut self, index: usize, front: Front) {
+        let own_bytes = front.layer.bytes();
+        self.kept_bytes += own_bytes;
+        self.kept.insert(index, front);
+        while self.kept_bytes - own_bytes > self.budget {
+            // A walk comes back to later layers only after all the answers beneath this one.
+            let others = self.kept.keys().copied().filter(|&other| other != 0 && other != index);
+            let worth = |other: usize| {
+                let before = self.kept.range(..other).next_back().map_or(0, |(&before, _)| before);
+                let bytes = self.kept[&other].layer.bytes() as f64;
+                (other - before) as f64
+                    / (bytes * (index.saturating_sub(other) as f64).sqrt().max(1.0))
+                    * if other > index { 1e-3 } else { 1.0 }
+            };
+            let mut ranked: Vec<(f64, usize)> = others.map(|other| (worth(other), other)).collect();
+            if ranked.is_empty() {
+                break;
+            }
+            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            // Thin a few at once, never two neighbours, so that long sweeps seldom rank them.
+            let mut spared = None;
+            for &(_, other) in &ranked[..ranked.len().div_ceil(8)] {
+                if spared.is_none_or(|spared: usize| spared.abs_diff(other) > 1) {
+                    self.forget(other);
+                    spared = Some(other);
+                }
+            }
+        }
+    }
+
+    fn forget(&mut self, index: usize) -> Front {
+        let front = self.kept.remove(&index).expect("the layer is kept");
+        self.kept_bytes -= front.layer.bytes();
+        front
+    }
+}

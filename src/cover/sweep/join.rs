@@ -1,0 +1,189 @@
+//! The end of half a sweep: each state meets its turned complement, and their ways multiply.
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::layer::{Layer, to_big};
+use super::layout::{Field, LOW_BITS, Layout};
+use super::plan::{HalfTurn, Island, Kind, middle_choices};
+use super::step::{Change, apply, choose, counter_start};
+use crate::search::{Run, Stop};
+
+/// Maps a key to that of the state which, turned, covers what it leaves open.
+pub(super) struct Complement {
+    words: usize,
+    grain: usize,
+    /// Each field, its image, and the sum of the two's values.
+    fields: Vec<(Field, Field, u64)>,
+    /// The image of each value of each byte of the low word's flags, `words` words each.
+    low_flags: Vec<u64>,
+    low_counters: Vec<(Field, Field, u64)>,
+    /// The high bits whose images are high too.
+    inner: Vec<u64>,
+    /// A rule for each way to choose among the middle options.
+    middles: Vec<Vec<Change>>,
+}
+
+impl Complement {
+    pub fn new(island: &Island, turn: &HalfTurn, middle: &[u32], layout: &Layout) -> Self {
+        let words = layout.words();
+        let pair = |&(item, field): &(u32, Field)| {
+            let sum = match island.kind(item) {
+                Kind::Counter(bounds) => 2 * counter_start(field, bounds) + u64::from(bounds.high),
+                _ => 1,
+            };
+            (field, layout.field(turn.items[item as usize]), sum)
+        };
+        let (lows, fields): (Vec<_>, Vec<_>) =
+            layout.fields().iter().map(pair).partition(|pair| pair.0.is_low());
+        let (flags, low_counters): (Vec<_>, Vec<_>) =
+            lows.into_iter().partition(|pair| pair.0.bits == 1);
+        let mut low_flags = vec![0; LOW_BITS as usize / 8 * 256 * words];
+        for (field, image, _) in flags {
+            for value in (0..256).filter(|value| value >> (field.shift % 8) & 1 == 0) {
+                low_flags[(field.shift as usize / 8 * 256 + value) * words + image.word] |=
+                    image.mask();
+            }
+        }
+        let mut inner = vec![0; words];
+        for (field, _, _) in fields.iter().filter(|(_, image, _)| !image.is_low()) {
+            inner[field.word] |= field.mask();
+        }
+        let rule = |options: &Vec<u32>| {
+            let mut rule = vec![Change::NONE; words];
+            options.iter().for_each(|&option| choose(island, option, layout, &mut rule));
+            rule
+        };
+        let middles = middle_choices(island, middle)
+            .expect("the plan checked them")
+            .iter()
+            .map(rule)
+            .collect();
+        Self { words, grain: island.tuning.grain, fields, low_flags, low_counters, inner, middles }
+    }
+
+    /// The number of answers, from the last layer of the first half.
+    pub fn join(&self, layer: &Layer, run: &Run) -> Result<BigUint, Stop> {
+        let mut total = BigUint::ZERO;
+        for rule in &self.middles {
+            let _room = run
+                .reserve(layer.size.blocks * (64 + 8 * (self.words + run.thread_count()) as u64))?;
+            let mut blocks: Vec<_> = (0..layer.blocks.len())
+                .filter_map(|block| self.prepare(layer, block, rule))
+                .collect();
+            // In this order the same partner blocks are read again and again, front to back.
+            blocks.sort_unstable_by(|a, b| {
+                (&a.image[1..], a.image[0]).cmp(&(&b.image[1..], b.image[0]))
+            });
+            let sum = |blocks: &[Prepared]| self.sum(layer, blocks, rule[0], run);
+            total += if layer.size.states > 2 * self.grain as u64 && run.thread_count() > 1 {
+                let share = blocks.len().div_ceil(8 * run.thread_count()).max(1);
+                run.pool()?
+                    .install(|| blocks.par_chunks(share).map(sum).sum::<Result<BigUint, _>>())?
+            } else {
+                sum(&blocks)?
+            };
+        }
+        Ok(total)
+    }
+
+    fn prepare(&self, layer: &Layer, block: usize, rule: &[Change]) -> Option<Prepared> {
+        let (mut key, mut image) = (vec![0; self.words], vec![0; self.words]);
+        if !apply(&rule[1..], layer.high(block), &mut key[1..]) {
+            return None;
+        }
+        for &(field, turned, sum) in &self.fields {
+            image[turned.word] |= (sum - field.read(&key)) << turned.shift;
+        }
+        // Meeting is mutual, so one side of each pair of blocks stands for both.
+        let inner =
+            layer.high(block).iter().zip(&self.inner[1..]).map(|(word, inner)| word & inner);
+        let order = inner.cmp(image[1..].iter().copied());
+        order.is_le().then(|| Prepared { block, image, twice: order.is_lt() })
+    }
+
+    fn sum(
+        &self,
+        layer: &Layer,
+        blocks: &[Prepared],
+        change: Change,
+        run: &Run,
+    ) -> Result<BigUint, Stop> {
+        let mut sums = [Products::default(), Products::default()];
+        let mut cursors = vec![0u32; layer.blocks.len()];
+        let mut partner = vec![0; self.words];
+        for Prepared { block, image, twice } in blocks {
+            run.check()?;
+            let ways = layer.ways(*block);
+            for (at, &low) in
+                layer.lows(*block).iter().enumerate().filter(|&(_, &low)| change.allows(low))
+            {
+                let low = change.result(low);
+                for (word, (partner, image)) in partner.iter_mut().zip(image).enumerate() {
+                    let byte = |byte: usize| {
+                        self.low_flags
+                            [(byte * 256 + (low >> (8 * byte)) as u8 as usize) * self.words + word]
+                    };
+                    *partner =
+                        (0..LOW_BITS as usize / 8).map(byte).fold(*image, |all, part| all | part);
+                }
+                for &(field, turned, sum) in &self.low_counters {
+                    partner[turned.word] |= (sum - field.read(&[low])) << turned.shift;
+                }
+                let Some(other) = layer.find(&partner[1..]) else { continue };
+                if let Some(place) = seek(layer.lows(other), partner[0], &mut cursors[other]) {
+                    sums[usize::from(*twice)].add(ways.get(at), layer.ways(other).get(place));
+                }
+            }
+        }
+        Ok(sums[0].total() + sums[1].total() * 2u32)
+    }
+}
+
+struct Prepared {
+    block: usize,
+    /// What the block's high words contribute to its states' partners.
+    image: Vec<u64>,
+    twice: bool,
+}
+
+/// Finds `key`, quickly if it is at or just after `cursor`, and leaves the cursor there.
+#[inline]
+fn seek(keys: &[u64], key: u64, cursor: &mut u32) -> Option<usize> {
+    const NEAR: usize = 4;
+    let from = *cursor as usize;
+    let place = match keys.get(from..from + NEAR) {
+        Some(near) if near[NEAR - 1] >= key && (from == 0 || keys[from - 1] < key) => {
+            from + near.iter().filter(|&&other| other < key).count()
+        }
+        _ => keys.partition_point(|&other| other < key),
+    };
+    *cursor = place as u32;
+    (keys.get(place) == Some(&key)).then_some(place)
+}
+
+/// A sum of products, with the carries put off: column `i` weighs `2^(64 i)`.
+#[derive(Default)]
+struct Products(Vec<u128>);
+
+impl Products {
+    #[inline]
+    fn add(&mut self, left: &[u64], right: &[u64]) {
+        if self.0.len() < left.len() + right.len() {
+            self.0.resize(left.len() + right.len(), 0);
+        }
+        for (i, &a) in left.iter().enumerate() {
+            for (j, &b) in right.iter().enumerate() {
+                let product = u128::from(a) * u128::from(b);
+                self.0[i + j] += u128::from(product as u64);
+                self.0[i + j + 1] += product >> 64;
+            }
+        }
+    }
+
+    fn total(&self) -> BigUint {
+        let (low, high): (Vec<u64>, Vec<u64>) =
+            self.0.iter().map(|&sum| (sum as u64, (sum >> 64) as u64)).unzip();
+        to_big(&low) + (to_big(&high) << 64)
+    }
+}

@@ -1,0 +1,163 @@
+//! The states after a step, each with the ways to reach it.
+//!
+//! States with equal high words form a *block*. The sorted low words of a block are its *shape*.
+//! The two ends of a frontier hardly constrain each other, so few shapes occur: each is stored
+//! once, and keys are merged once for each combination of shapes. What remains for each state is
+//! an addition.
+
+mod advance;
+mod keys;
+mod merge;
+mod purse;
+mod recipe;
+mod schedule;
+mod ways;
+
+use std::sync::{Arc, OnceLock};
+
+pub(super) use keys::{KeyTable, hash};
+pub(super) use ways::{Ways, to_big};
+
+use crate::search::run::Reservation;
+use crate::search::{Run, Stop};
+
+/// A test of one word of a key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Pattern {
+    pub mask: u64,
+    pub value: u64,
+}
+
+impl Pattern {
+    #[inline(always)]
+    pub fn matches(self, word: u64) -> bool {
+        word & self.mask == self.value
+    }
+}
+
+/// A sorted set of low words, not empty.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub keys: Box<[u64]>,
+    /// The bits set in every key, and in some key.
+    always: u64,
+    ever: u64,
+}
+
+impl Shape {
+    pub fn new(keys: &[u64]) -> Self {
+        let (always, ever) =
+            keys.iter().fold((u64::MAX, 0), |(and, or), key| (and & key, or | key));
+        Self { keys: keys.into(), always, ever }
+    }
+
+    fn bytes(&self) -> u64 {
+        8 * self.keys.len() as u64 + 96
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Block {
+    /// An index into the layer's shapes.
+    pub shape: u32,
+    /// `None` in a sweep that only asks which states are reached.
+    pub ways: Option<Arc<Ways>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    pub states: u64,
+    pub blocks: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct Layer {
+    high_words: usize,
+    /// The high words of each block.
+    highs: Vec<u64>,
+    pub blocks: Vec<Block>,
+    pub shapes: Vec<Arc<Shape>>,
+    pub size: Size,
+    /// The keys that were handled in making it.
+    pub keys_merged: u64,
+    index: OnceLock<KeyTable>,
+    held: Reservation,
+}
+
+/// A block's entries in the tables and the allocator's headers, apart from its high words.
+const BLOCK_BYTES: u64 = 128;
+
+impl Layer {
+    /// The one state before the first step.
+    pub fn start(counted: bool, run: &Run) -> Result<Self, Stop> {
+        let block = Block { shape: 0, ways: counted.then(|| Arc::new(Ways::new(1, vec![1]))) };
+        Self::new(1, vec![0], vec![block], vec![Arc::new(Shape::new(&[0]))], run.reserve(0)?)
+    }
+
+    /// `held` becomes the claim on the layer's memory.
+    pub fn new(
+        high_words: usize,
+        highs: Vec<u64>,
+        blocks: Vec<Block>,
+        shapes: Vec<Arc<Shape>>,
+        held: Reservation,
+    ) -> Result<Self, Stop> {
+        let states =
+            blocks.iter().map(|block| shapes[block.shape as usize].keys.len() as u64).sum();
+        let size = Size { states, blocks: blocks.len() as u64 };
+        let index = OnceLock::new();
+        let mut layer =
+            Self { high_words, highs, blocks, shapes, size, keys_merged: 0, index, held };
+        let ways: u64 =
+            layer.blocks.iter().filter_map(|block| Some(block.ways.as_ref()?.bytes())).sum();
+        let shapes: u64 = layer.shapes.iter().map(|shape| shape.bytes()).sum();
+        layer.held.resize(ways + shapes + size.blocks * (BLOCK_BYTES + 16 * high_words as u64))?;
+        Ok(layer)
+    }
+
+    /// A second handle on the same states, with its own claim on memory.
+    pub fn share(&self, run: &Run) -> Result<Self, Stop> {
+        let held = run.reserve(self.bytes())?;
+        Self::new(
+            self.high_words,
+            self.highs.clone(),
+            self.blocks.clone(),
+            self.shapes.clone(),
+            held,
+        )
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.held.bytes()
+    }
+
+    pub fn high_words(&self) -> usize {
+        self.high_words
+    }
+
+    pub fn high(&self, block: usize) -> &[u64] {
+        &self.highs[block * self.high_words..][..self.high_words]
+    }
+
+    pub fn lows(&self, block: usize) -> &[u64] {
+        &self.shapes[self.blocks[block].shape as usize].keys
+    }
+
+    /// The ways of a block, in a layer that is counted.
+    pub fn ways(&self, block: usize) -> &Ways {
+        self.blocks[block].ways.as_ref().expect("the layer is counted")
+    }
+
+    /// The block with these high words.
+    #[inline]
+    pub fn find(&self, high: &[u64]) -> Option<usize> {
+        let index = self.index.get_or_init(|| {
+            let mut index = KeyTable::new(self.high_words, self.blocks.len());
+            for high in self.highs.chunks_exact(self.high_words) {
+                index.insert(high);
+            }
+            index
+        });
+        index.find(high)
+    }
+}

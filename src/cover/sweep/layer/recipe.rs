@@ -1,0 +1,170 @@
+//! How to make a block from its sources, worked out once from their shapes and then followed for
+//! every block that has sources of those shapes.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::merge;
+use super::ways::{Routing, Ways};
+use super::{Pattern, Shape};
+use crate::cover::sweep::layout::LOW_BITS;
+use crate::cover::sweep::step::Change;
+
+/// A transition's number is kept beneath its key, so that merging the keys also routes it.
+const NUMBER_BITS: u32 = u64::BITS - LOW_BITS;
+
+/// A recipe, and room to work out the next one.
+#[derive(Default)]
+pub(super) struct Recipe {
+    /// The low words of the new block, sorted.
+    pub keys: Vec<u64>,
+    /// For each source, its transitions; `None` if every state stays in its place.
+    spans: Vec<Option<Range<usize>>>,
+    from: Vec<u32>,
+    to: Vec<u32>,
+    /// The most transitions that meet in one state.
+    fan_in: u64,
+    merged: Vec<u64>,
+    spare: Vec<u64>,
+}
+
+/// The bytes of working room for each state of each source.
+pub(super) const ROOM_PER_STATE: u64 = 32;
+
+impl Recipe {
+    /// Applies each change to its shape, merges the results, and drops those that match a pattern.
+    /// Without `routed`, only `keys` is worked out.
+    pub fn work_out(&mut self, sources: &[(Arc<Shape>, Change)], dead: &[Pattern], routed: bool) {
+        let ends = self.gather(sources);
+        if self.merged.len() >> NUMBER_BITS == 0 {
+            self.merge_numbered(sources, &ends);
+        } else {
+            self.merge_by_search();
+        }
+        let renumbered = self.drop_dead(dead);
+        if routed {
+            self.route(sources, &ends, renumbered);
+        }
+    }
+
+    /// Fills `merged` with the keys that the changes allow, and `from` with their places.
+    fn gather(&mut self, sources: &[(Arc<Shape>, Change)]) -> Vec<usize> {
+        self.merged.clear();
+        self.from.clear();
+        let end = |(shape, change): &(Arc<Shape>, Change)| {
+            merge::filter(&shape.keys, *change, &mut self.merged, &mut self.from);
+            self.merged.len()
+        };
+        sources.iter().map(end).collect()
+    }
+
+    fn merge_numbered(&mut self, sources: &[(Arc<Shape>, Change)], ends: &[usize]) {
+        for (number, key) in (0..).zip(&mut self.merged) {
+            *key = *key << NUMBER_BITS | number;
+        }
+        let mut start = 0;
+        for ((_, change), &end) in sources.iter().zip(ends) {
+            if change.forgotten() != 0 {
+                self.merged[start..end].sort();
+            }
+            start = end;
+        }
+        merge::merge_runs(&mut self.merged, &mut self.spare, ends);
+        self.to.resize(self.merged.len(), 0);
+        self.keys.resize(self.merged.len(), 0);
+        let (mut count, mut last) = (0, u64::MAX);
+        for &numbered in &self.merged {
+            let key = numbered >> NUMBER_BITS;
+            count += usize::from(key != last);
+            self.keys[count - 1] = key;
+            self.to[(numbered & ((1 << NUMBER_BITS) - 1)) as usize] = count as u32 - 1;
+            last = key;
+        }
+        self.keys.truncate(count);
+        let copies = |(shape, change): &(Arc<Shape>, Change)| {
+            (shape.keys.len() as u64).min(1 << change.forgotten().count_ones())
+        };
+        self.fan_in = sources.iter().map(copies).sum();
+    }
+
+    /// For more transitions than can be numbered.
+    fn merge_by_search(&mut self) {
+        self.keys.clone_from(&self.merged);
+        self.keys.sort_unstable();
+        self.keys.dedup();
+        self.to.clear();
+        let place = |key: &u64| self.keys.partition_point(|other| other < key) as u32;
+        self.to.extend(self.merged.iter().map(place));
+        self.fan_in = self.merged.len() as u64;
+    }
+
+    /// Says whether any key went. If so, `spare` holds each old key's new place, or `u64::MAX`.
+    fn drop_dead(&mut self, dead: &[Pattern]) -> bool {
+        if dead.is_empty() {
+            return false;
+        }
+        merge::mark_matches(&self.keys, dead, &mut self.spare);
+        let (before, mut kept) = (self.keys.len(), 0);
+        for (at, mark) in self.spare.iter_mut().enumerate() {
+            self.keys[kept] = self.keys[at];
+            let alive = *mark == 0;
+            *mark |= kept as u64;
+            kept += usize::from(alive);
+        }
+        self.keys.truncate(kept);
+        kept < before
+    }
+
+    fn route(&mut self, sources: &[(Arc<Shape>, Change)], ends: &[usize], renumbered: bool) {
+        self.spans.clear();
+        let mut start = 0;
+        for ((shape, change), &end) in sources.iter().zip(ends) {
+            let mut kept = end;
+            if renumbered {
+                kept = start;
+                for at in start..end {
+                    let place = self.spare[self.to[at] as usize];
+                    (self.from[kept], self.to[kept]) = (self.from[at], place as u32);
+                    kept += usize::from(place != u64::MAX);
+                }
+            }
+            let whole = kept - start == shape.keys.len() && kept - start == self.keys.len();
+            self.spans.push((!whole || change.forgotten() != 0).then_some(start..kept));
+            start = end;
+        }
+    }
+
+    /// The limbs of the block made from `sources`, at most.
+    pub fn limbs(&self, sources: &[Arc<Ways>]) -> usize {
+        Ways::limbs_for(sources.iter().map(|source| &**source), self.fan_in)
+    }
+
+    /// Sums `sources` into a block's ways. A source that nobody else holds may become the sum.
+    /// Returns the bytes that were freed as well.
+    pub fn follow(&self, mut sources: Vec<Arc<Ways>>) -> (Arc<Ways>, u64) {
+        let limbs = self.limbs(&sources);
+        let fitting = (0..sources.len())
+            .filter(|&at| self.spans[at].is_none() && sources[at].limbs() == limbs);
+        let base = fitting.min_by_key(|&at| Arc::strong_count(&sources[at]));
+        let mut freed = 0;
+        let mut sum = match base.map(|at| sources.remove(at)) {
+            Some(base) if sources.is_empty() => return (Arc::clone(&base), base.bytes()),
+            Some(base) => {
+                freed += if Arc::strong_count(&base) == 1 { base.bytes() } else { 0 };
+                Arc::unwrap_or_clone(base)
+            }
+            None => Ways::zeros(limbs, self.keys.len()),
+        };
+        let spans = self.spans.iter().enumerate().filter(|&(at, _)| Some(at) != base);
+        for (source, (_, span)) in sources.into_iter().zip(spans) {
+            let picked = |span: Range<usize>| Routing::Picked {
+                from: &self.from[span.clone()],
+                to: &self.to[span],
+            };
+            sum.add(&source, span.clone().map_or(Routing::Straight, picked));
+            freed += Arc::into_inner(source).map_or(0, |source| source.bytes());
+        }
+        sum.trim();
+        (Arc::new(sum), freed)
+    }
+}

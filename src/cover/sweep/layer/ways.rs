@@ -1,0 +1,140 @@
+//! The ways to reach each state of a block: exact integers side by side, all as wide as the
+//! largest needs.
+
+use num_bigint::BigUint;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in crate::cover::sweep) struct Ways {
+    /// The 64-bit limbs of each number, least significant first.
+    limbs: usize,
+    /// At least the highest limb of every number.
+    ceiling: u64,
+    values: Vec<u64>,
+}
+
+/// Which number of a source goes to which number of a sum.
+#[derive(Clone, Copy)]
+pub(super) enum Routing<'a> {
+    /// Each to the same place.
+    Straight,
+    /// Number `from[i]` to place `to[i]`.
+    Picked { from: &'a [u32], to: &'a [u32] },
+}
+
+impl Ways {
+    /// `values` holds numbers of `limbs` limbs each.
+    pub fn new(limbs: usize, values: Vec<u64>) -> Self {
+        let mut ways = Self { limbs, ceiling: 0, values };
+        ways.trim();
+        ways
+    }
+
+    pub(super) fn zeros(limbs: usize, len: usize) -> Self {
+        Self { limbs, ceiling: 0, values: vec![0; limbs * len] }
+    }
+
+    pub fn limbs(&self) -> usize {
+        self.limbs
+    }
+
+    pub fn values(&self) -> &[u64] {
+        &self.values
+    }
+
+    pub fn bytes(&self) -> u64 {
+        8 * self.values.capacity() as u64
+    }
+
+    pub fn get(&self, at: usize) -> &[u64] {
+        &self.values[at * self.limbs..][..self.limbs]
+    }
+
+    /// The limbs that hold any sum of up to `terms` numbers out of `sources`.
+    pub(super) fn limbs_for<'a>(sources: impl Iterator<Item = &'a Self>, terms: u64) -> usize {
+        let (limbs, ceiling) =
+            sources.map(|ways| (ways.limbs, ways.ceiling)).max().unwrap_or((1, 0));
+        limbs + usize::from((u128::from(ceiling) + 1) * u128::from(terms) > 1 << 64)
+    }
+
+    /// Adds numbers of `source`, which is no wider. The sums must fit.
+    pub(super) fn add(&mut self, source: &Self, routing: Routing) {
+        let (sums, terms) = (&mut self.values[..], &source.values[..]);
+        match (self.limbs, source.limbs) {
+            (1, 1) => add_fixed::<1, 1>(sums, terms, routing),
+            (2, 1) => add_fixed::<2, 1>(sums, terms, routing),
+            (2, 2) => add_fixed::<2, 2>(sums, terms, routing),
+            (3, 2) => add_fixed::<3, 2>(sums, terms, routing),
+            (3, 3) => add_fixed::<3, 3>(sums, terms, routing),
+            (4, 3) => add_fixed::<4, 3>(sums, terms, routing),
+            (4, 4) => add_fixed::<4, 4>(sums, terms, routing),
+            (limbs, _) => {
+                let add = |(from, to): (usize, usize)| {
+                    add_number(&mut sums[to * limbs..][..limbs], source.get(from))
+                };
+                match routing {
+                    Routing::Straight => {
+                        (0..terms.len() / source.limbs).map(|at| (at, at)).for_each(add)
+                    }
+                    Routing::Picked { from, to } => {
+                        from.iter()
+                            .zip(to)
+                            .map(|(&from, &to)| (from as usize, to as usize))
+                            .for_each(add);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Measures the numbers after additions, and drops high limbs that none of them uses.
+    pub(super) fn trim(&mut self) {
+        loop {
+            let limbs = self.limbs;
+            self.ceiling = match limbs {
+                1 => self.values.iter().fold(0, |all, value| all | value),
+                2 => self.values.as_chunks::<2>().0.iter().fold(0, |all, value| all | value[1]),
+                _ => self.values.chunks_exact(limbs).fold(0, |all, value| all | value[limbs - 1]),
+            };
+            if self.ceiling != 0 || limbs == 1 {
+                return;
+            }
+            let mut narrow = Vec::with_capacity(self.values.len() / limbs * (limbs - 1));
+            self.values
+                .chunks_exact(limbs)
+                .for_each(|value| narrow.extend(value[..limbs - 1].iter().copied()));
+            (self.limbs, self.values) = (limbs - 1, narrow);
+        }
+    }
+}
+
+fn add_fixed<const SUM: usize, const TERM: usize>(
+    sums: &mut [u64],
+    terms: &[u64],
+    routing: Routing,
+) {
+    let (sums, terms) = (sums.as_chunks_mut::<SUM>().0, terms.as_chunks::<TERM>().0);
+    match routing {
+        Routing::Straight => {
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| add_number(sum, term))
+        }
+        Routing::Picked { from, to } => {
+            for (&from, &to) in from.iter().zip(to) {
+                add_number(&mut sums[to as usize], &terms[from as usize]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_number(sum: &mut [u64], term: &[u64]) {
+    let mut carry = 0;
+    for (at, limb) in sum.iter_mut().enumerate() {
+        let total = u128::from(*limb) + u128::from(term.get(at).copied().unwrap_or(0)) + carry;
+        (*limb, carry) = (total as u64, total >> 64);
+    }
+    debug_assert_eq!(carry, 0, "the sum was given too few limbs");
+}
+
+pub(in crate::cover::sweep) fn to_big(limbs: &[u64]) -> BigUint {
+    BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
+}

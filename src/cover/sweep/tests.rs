@@ -1,0 +1,311 @@
+//! The sweep against the plain engine, on seeded random problems.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::ControlFlow;
+use std::sync::LazyLock;
+
+use num_bigint::BigUint;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Sweep, Tuning};
+use crate::cover::{Bounds, Cover, Entry, plain};
+use crate::search::{Random, Run, Stop};
+
+const TINY: Tuning =
+    Tuning { smallest_block: 2, prune_from: 0, grain: 1, planning_zeal: 1e9, history_bytes: 3_000 };
+
+static THREE_THREADS: LazyLock<Run> = LazyLock::new(|| Run::new().threads(3));
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+type Cell = (i32, i32);
+
+/// The tilings of `cells` by every turn of each piece, with the half turn hinted whether or not it
+/// holds. A piece with bounds has a limited supply.
+fn tilings(cells: &BTreeSet<Cell>, pieces: &[(Vec<Cell>, Option<Bounds>)]) -> Cover {
+    let numbers: HashMap<Cell, u32> = cells.iter().copied().zip(0..).collect();
+    let supplies = pieces.iter().filter_map(|piece| piece.1);
+    let mut cover =
+        Cover::with_items(cells.iter().map(|_| Bounds::ONCE).chain(supplies).collect(), 0);
+    let mut supply_items = cells.len() as u32..;
+    for (piece, bounds) in pieces {
+        let supply = bounds.and_then(|_| supply_items.next());
+        let (mut placements, mut piece) = (BTreeSet::new(), piece.clone());
+        for _ in 0..4 {
+            piece = piece.iter().map(|&(row, column)| (column, -row)).collect();
+            for anchor in cells {
+                let at =
+                    |cell: &Cell| (anchor.0 + cell.0 - piece[0].0, anchor.1 + cell.1 - piece[0].1);
+                let placed: Option<BTreeSet<u32>> =
+                    piece.iter().map(|cell| numbers.get(&at(cell)).copied()).collect();
+                placements.extend(placed);
+            }
+        }
+        placements.into_iter().for_each(|placed| cover.push(placed.into_iter().chain(supply)));
+    }
+    let count = cells.len() as u32;
+    cover.hints.positions = cells.iter().map(|&(row, column)| [0, row, column]).collect();
+    cover.hints.symmetries =
+        vec![(0..count).rev().chain(count..cover.item_count() as u32).collect()];
+    cover
+}
+
+fn region(rows: i32, columns: i32, inside: impl Fn(i32, i32) -> bool) -> BTreeSet<Cell> {
+    let all = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+    all.filter(|&(row, column)| inside(row, column)).collect()
+}
+
+fn dominoes(cells: &BTreeSet<Cell>) -> Cover {
+    tilings(cells, &[(vec![(0, 0), (0, 1)], None)])
+}
+
+fn l_trominoes(cells: &BTreeSet<Cell>) -> Cover {
+    tilings(cells, &[(vec![(0, 0), (0, 1), (1, 0)], None)])
+}
+
+fn random_board(seed: u64) -> Cover {
+    let random = &mut Random::new(seed);
+    let (rows, columns) = (2 + random.below(4) as i32, 2 + random.below(5) as i32);
+    let mut cells = region(rows, columns, |_, _| true);
+    let symmetric = random.below(3) > 0;
+    for _ in 0..random.below(4) {
+        let hole = (random.below(rows as u64) as i32, random.below(columns as u64) as i32);
+        cells.remove(&hole);
+        if symmetric {
+            cells.remove(&(rows - 1 - hole.0, columns - 1 - hole.1));
+        }
+    }
+    let mut pieces = Vec::new();
+    for _ in 0..1 + random.below(4) {
+        let mut piece = vec![(0, 0)];
+        for _ in 0..random.below(5) {
+            let (row, column) = piece[random.below(piece.len() as u64) as usize];
+            let next =
+                [(row + 1, column), (row, column + 1), (row, column - 1)][random.below(3) as usize];
+            piece.extend(Some(next).filter(|next| !piece.contains(next)));
+        }
+        let low = random.below(3) as u32;
+        let bounds = Bounds { low, high: low + [0, 0, 0, 1, 3][random.below(5) as usize] };
+        let limited = piece.len() == 1 || random.below(4) == 0;
+        pieces.push((piece, limited.then_some(bounds)));
+    }
+    tilings(&cells, &pieces)
+}
+
+/// Multiplicities, secondary items, colours, and equal and empty options.
+fn random_cover(seed: u64) -> Cover {
+    let random = &mut Random::new(seed);
+    let (primary, secondary) = (random.below(8) as u32, random.below(5) as u32);
+    let mut bounds = |_| match (random.below(3), random.below(3) as u32, random.below(3) as u32) {
+        (0, low, more) => Bounds { low, high: low + more },
+        _ => Bounds::ONCE,
+    };
+    let mut cover = Cover::with_items((0..primary).map(&mut bounds).collect(), secondary as usize);
+    let (sparsity, colours) = (2 + random.below(4), 1 + random.below(6));
+    for _ in 0..random.below(28) {
+        let mut option = Vec::new();
+        for item in 0..primary + secondary {
+            let colour = if item < primary { 0 } else { random.below(colours) as u32 };
+            option.extend((random.below(sparsity) == 0).then_some(Entry { item, colour }));
+        }
+        (0..1 + random.below(8) / 7).for_each(|_| cover.push(option.clone()));
+    }
+    cover
+}
+
+fn collect(
+    search: impl FnOnce(crate::cover::Visit) -> Result<(), Stop>,
+) -> Result<Vec<Vec<u32>>, Stop> {
+    let mut answers = Vec::new();
+    search(&mut |answer| {
+        answers.push(answer.iter().copied().collect::<BTreeSet<_>>().into_iter().collect());
+        ControlFlow::Continue(())
+    })?;
+    Ok(answers)
+}
+
+fn assert_agrees_with_plain(cover: &Cover) {
+    let Ok(mut truth) = collect(|visit| plain::list(cover, &Run::new().node_budget(30_000), visit))
+    else {
+        return;
+    };
+    truth.sort();
+    let one_thread = Run::new().threads(1);
+    for tuning in [Tuning::MEASURED, TINY] {
+        let sweep = Sweep::tuned(cover, tuning);
+        let mut listed = collect(|visit| sweep.list(&one_thread, visit)).unwrap();
+        let drawn =
+            collect(|visit| sweep.sample(&one_thread, 3, &mut Random::new(1), visit)).unwrap();
+        assert_eq!(sweep.count(&one_thread).unwrap(), truth.len().into());
+        if truth.len().is_multiple_of(2) && truth.len() < 100 {
+            let run = &*THREE_THREADS;
+            assert_eq!(sweep.count(run).unwrap(), truth.len().into());
+            assert_eq!(collect(|visit| sweep.list(run, visit)).unwrap(), listed);
+        }
+        listed.sort();
+        assert_eq!(listed, truth);
+        assert_eq!(drawn.len(), if truth.is_empty() { 0 } else { 3 });
+        assert!(drawn.iter().all(|answer| truth.binary_search(answer).is_ok()));
+    }
+}
+
+proptest! {
+    #![proptest_config(config(3000))]
+
+    #[test]
+    fn agrees_with_plain_on_boards(seed: u64) {
+        assert_agrees_with_plain(&random_board(seed));
+    }
+
+    #[test]
+    fn agrees_with_plain_on_any_cover(seed: u64) {
+        assert_agrees_with_plain(&random_cover(seed));
+    }
+}
+
+/// The count, and the states of all stages.
+fn measured(cover: &Cover) -> (BigUint, u64) {
+    let run = Run::new().threads(2);
+    (Sweep::new(cover).count(&run).unwrap(), run.nodes())
+}
+
+#[test]
+fn counts_grow_past_every_fixed_width() {
+    let (mut previous, mut fibonacci) = (BigUint::from(1u32), BigUint::from(1u32));
+    for length in 2..=700 {
+        (previous, fibonacci) = (fibonacci.clone(), fibonacci + previous);
+        if length % 23 == 0 {
+            let strip = dominoes(&region(2, length, |_, _| true));
+            assert_eq!(measured(&strip).0, fibonacci);
+            assert_eq!(
+                Sweep::tuned(&strip, TINY).count(&Run::new().threads(1)).unwrap(),
+                fibonacci
+            );
+        }
+    }
+}
+
+#[test]
+fn frontiers_of_many_words_work() {
+    for width in [30, 70, 140, 300] {
+        // Any two halves may be paired up in either of two ways, and each half holds many items.
+        let mut cover = Cover::with_items(vec![Bounds::ONCE; 4 * width as usize], 0);
+        let quarter = |quarter: u32| quarter * width..(quarter + 1) * width;
+        for (first, second) in [(0, 1), (2, 3), (0, 2), (1, 3), (0, 3), (1, 2), (0, 1)] {
+            cover.push(quarter(first).chain(quarter(second)));
+        }
+        assert!(Sweep::new(&cover).width().unwrap() >= 3 * width);
+        assert_eq!(measured(&cover).0, 4u32.into());
+        assert_agrees_with_plain(&cover);
+    }
+}
+
+#[test]
+fn a_strip_costs_its_length_whichever_way_it_lies() {
+    let strip = |rows, columns| measured(&l_trominoes(&region(rows, columns, |_, _| true)));
+    let (short, wide, tall) = (strip(6, 60), strip(6, 600), strip(600, 6));
+    assert_eq!(wide, tall);
+    assert!((9 * short.1..12 * short.1).contains(&wide.1), "{} and {}", short.1, wide.1);
+}
+
+#[test]
+fn winding_boards_keep_a_narrow_frontier() {
+    let ring = region(60, 60, |row, column| !(4..56).contains(&row) || !(4..56).contains(&column));
+    let band = region(80, 80, |row, column| (row - column).abs() < 4);
+    let mut spiral = BTreeSet::new();
+    let (mut at, mut heading) = ((0, 0), (0, 1));
+    for leg in 2..20 {
+        for _ in 0..leg / 2 * 6 {
+            spiral.extend(
+                region(4, 4, |_, _| true).iter().map(|cell| (cell.0 + at.0, cell.1 + at.1)),
+            );
+            at = (at.0 + heading.0, at.1 + heading.1);
+        }
+        heading = (heading.1, -heading.0);
+    }
+    let comb = region(60, 62, |row, column| (28..32).contains(&row) || column % 6 < 2);
+    for (name, board, most) in
+        [("ring", ring, 15), ("band", band, 10), ("spiral", spiral, 10), ("comb", comb, 12)]
+    {
+        for mut cover in [dominoes(&board), l_trominoes(&board)] {
+            for _ in ["with positions", "without"] {
+                let width = Sweep::new(&cover).width().unwrap();
+                assert!(width <= most, "{name}: {width} bits");
+                cover.hints.positions.clear();
+            }
+        }
+    }
+}
+
+#[test]
+fn islands_multiply() {
+    let (count, states) =
+        measured(&dominoes(&region(89, 89, |row, column| row % 9 < 8 && column % 9 < 8)));
+    // The 8x8 board, OEIS A004003.
+    assert_eq!(count, BigUint::from(12_988_816u32).pow(100));
+    assert_eq!(states, 100 * measured(&dominoes(&region(8, 8, |_, _| true))).1);
+}
+
+#[test]
+fn a_half_turn_halves_the_work() {
+    let mut cover = l_trominoes(&region(10, 30, |_, _| true));
+    let half = measured(&cover);
+    cover.hints.symmetries.clear();
+    let whole = measured(&cover);
+    assert_eq!(half.0, whole.0);
+    assert!(half.1 * 100 < whole.1 * 55, "{} of {}", half.1, whole.1);
+}
+
+#[test]
+fn colourings_answer_without_a_sweep() {
+    let square = |side| region(side, side, |_, _| true);
+    let mutilated = dominoes(&region(40, 40, |row, column| ![0, 78].contains(&(row + column))));
+    let bars = tilings(&square(30), &[(vec![(0, 0), (0, 1), (0, 2), (0, 3)], None)]);
+    let tees = tilings(&square(30), &[(vec![(0, 0), (0, 1), (0, 2), (1, 1)], None)]);
+    for cover in [mutilated, bars, tees, l_trominoes(&square(40))] {
+        assert_eq!(measured(&cover), (BigUint::ZERO, 0));
+    }
+}
+
+#[test]
+fn stops_at_its_memory() {
+    let cover = dominoes(&region(24, 24, |_, _| true));
+    let stop =
+        Sweep::new(&cover).list(&Run::new().memory(100_000), &mut |_| ControlFlow::Break(()));
+    assert!(matches!(stop, Err(Stop::Memory { allowed: 100_000, .. })), "{stop:?}");
+}
+
+#[test]
+fn samples_are_uniform() {
+    let cover = dominoes(&region(4, 4, |_, _| true));
+    let sweep = Sweep::tuned(&cover, TINY);
+    let drawn =
+        collect(|visit| sweep.sample(&Run::new().threads(1), 7200, &mut Random::new(3), visit));
+    let mut tally: HashMap<Vec<u32>, f64> = HashMap::new();
+    drawn.unwrap().into_iter().for_each(|answer| *tally.entry(answer).or_default() += 1.0);
+    let chi_square: f64 = tally.values().map(|seen| (seen - 200.0).powi(2) / 200.0).sum();
+    assert_eq!(tally.len(), 36);
+    // The 99.9th percentile for 35 degrees of freedom.
+    assert!(chi_square < 66.6, "{chi_square}");
+}
+
+#[test]
+fn a_forecast_is_exact_when_cheap_and_close_when_not() {
+    let cover = l_trominoes(&region(12, 12, |_, _| true));
+    let (sweep, run) = (Sweep::new(&cover), Run::new());
+    let (count, states) = measured(&cover);
+    let (full, brief) =
+        (sweep.forecast(&run, 20_000, 1).unwrap(), sweep.forecast(&run, 30, 1).unwrap());
+    assert!(full.exact && !brief.exact);
+    assert_eq!(full.states, states as f64);
+    assert!((full.ln_answers - (u64::try_from(count).unwrap() as f64).ln()).abs() < 1e-6);
+    assert!((0.3..3.0).contains(&(brief.states / full.states)), "{brief:?} {full:?}");
+}

@@ -1,0 +1,25 @@
+/// The sizes at which the sweep changes its ways. They never change its answers, so tests shrink
+/// them until small problems take every path.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tuning {
+    /// Blocks of fewer states do not pay for their bookkeeping.
+    pub smallest_block: u64,
+    /// Smaller layers are made faster than their dead states are found.
+    pub prune_from: u64,
+    /// The states that are worth handing to another thread.
+    pub grain: usize,
+    /// How many times dearer than it looks the planner takes a sweep to be.
+    pub planning_zeal: f64,
+    /// Beyond these bytes of old layers, fresh memory costs as much time as sweeping again.
+    pub history_bytes: u64,
+}
+
+impl Tuning {
+    pub const MEASURED: Self = Self {
+        smallest_block: 300,
+        prune_from: 5_000,
+        grain: 1 << 14,
+        planning_zeal: 1.0,
+        history_bytes: 1 << 30,
+    };
+}
