@@ -1,1 +1,150 @@
+use crate::support::{assert_refused, count, output, run};
 
+fn tilings(arguments: &str) -> String {
+    count(&format!("tilings {arguments}"), "")
+}
+
+#[test]
+fn packing_puzzles_have_their_classic_counts() {
+    for (arguments, expected) in [
+        ("6x10 --pieces pentominoes --once", "9356"),
+        ("6x10 --pieces pentominoes --once --distinct", "2339"),
+        ("4x15 --pieces pentominoes --once --distinct", "368"),
+        ("3x20 --pieces pentominoes --once --distinct", "2"),
+        ("2x3x10 --pieces pentominoes --once --distinct", "12"),
+        ("3x3x3 --pieces soma --once", "11520"),
+        ("3x3x3 --pieces soma --once --distinct", "240"),
+    ] {
+        assert_eq!(tilings(arguments), expected, "{arguments}");
+    }
+    let row = |middle| format!("...{middle}...\n");
+    let holed = ["..", "..", "..", "##", "##", "..", "..", ".."].map(row).concat();
+    assert_eq!(count("tilings - --pieces pentominoes --once --distinct", holed), "65");
+}
+
+#[test]
+fn distinct_counts_are_right_when_answers_are_symmetric() {
+    // OEIS A328020.
+    for (arguments, expected) in [
+        ("4x4 --pieces tetrominoes", 22),
+        ("5x5 --pieces pentominoes", 515),
+        ("6x6 --pieces hexominoes", 56734),
+    ] {
+        assert_eq!(tilings(&format!("{arguments} --distinct")), expected.to_string());
+    }
+    let listed = output("list tilings 5x5 --pieces pentominoes --distinct", "");
+    assert_eq!(listed.matches("\n\n").count(), 515);
+}
+
+#[test]
+fn distinct_answers_of_a_large_board_come_at_once() {
+    let listed = output("list tilings 10x10 --pieces domino --distinct --limit 500", "");
+    assert_eq!(listed.matches("\n\n").count(), 500);
+}
+
+#[test]
+fn names_and_sizes_read_as_people_type_them() {
+    for arguments in ["6X8 --pieces l3", "6×8 --pieces 'L3, l3,'", "'6 x 8' --pieces L3:0.."] {
+        assert_eq!(tilings(arguments), "1514", "{arguments}");
+    }
+}
+
+#[test]
+fn a_shape_named_twice_is_one_piece() {
+    for (arguments, expected) in [
+        ("2x3 --pieces domino,1x2,2x1x1", "3"),
+        ("2x3 --pieces domino:1,2x1:2", "3"),
+        ("1x2 --pieces domino,1x2 --once", "1"),
+        ("2x3 --pieces trominoes,I3:0", "2"),
+    ] {
+        assert_eq!(tilings(arguments), expected, "{arguments}");
+    }
+    assert_eq!(count("tilings 2x2 --pieces - --once", "##\n\n#\n#\n"), "2");
+}
+
+#[test]
+fn one_sided_and_fixed_pieces_move_less() {
+    for (arguments, expected) in [
+        ("2x4 --pieces L4", "2"),
+        ("2x4 --pieces L4 --one-sided", "1"),
+        ("1x2x4 --pieces L4 --one-sided", "2"),
+        ("2x4 --pieces tetrominoes --one-sided", "4"),
+        ("2x4 --pieces domino --fixed", "1"),
+        ("2x4 --pieces 1x2,2x1 --fixed", "5"),
+        ("2x2 --pieces 1x2,2x1 --fixed --distinct", "1"),
+    ] {
+        assert_eq!(tilings(arguments), expected, "{arguments}");
+    }
+}
+
+#[test]
+fn a_zero_comes_with_its_cause() {
+    for (arguments, stdin, cause) in [
+        ("8x8 --pieces pentominoes --once", "", "the board has 64 cells, and the pieces have 60"),
+        ("1000x1000 --pieces L3", "", "a multiple of 3"),
+        ("2x30 --pieces pentominoes --once", "", "F5: this piece fits nowhere"),
+        ("2x3 --pieces - --once", "##\n\n####\n", "stdin:3: this piece fits nowhere"),
+        ("3x3 --pieces X5,O4 --once", "", "leaves a region that cannot be filled"),
+    ] {
+        let ran = run(&format!("count tilings {arguments}"), stdin);
+        assert_eq!((ran.status, &*ran.stdout), (0, "0\n"), "{arguments}");
+        assert!(ran.stderr.contains(cause), "{arguments}: {}", ran.stderr);
+    }
+    assert_eq!(run("find tilings 3x3 --pieces domino", "").status, 1);
+    assert_eq!(run("sample tilings 3x3 --pieces L3 --distinct", "").status, 1);
+}
+
+#[test]
+fn a_board_with_no_cell_has_one_tiling() {
+    for flags in ["", "--distinct"] {
+        assert_eq!(count(&format!("tilings - --pieces L3 {flags}"), "##\n##\n"), "1");
+    }
+    assert_eq!(output("list tilings - --pieces L3", "##\n"), "##\n\n");
+}
+
+#[test]
+fn bad_input_is_refused_with_its_place_and_cause() {
+    for (arguments, stdin, phrases) in [
+        ("4x4 --pieces domino,pentominos", "", ["--pieces:1:8", "did you mean pentominoes?"]),
+        ("4x4 --pieces L3:two", "", ["--pieces:1:4", "a count of copies"]),
+        ("4x4 --pieces L3:3..1", "", ["--pieces:1:4", "backwards"]),
+        ("4x4 --pieces 0x2", "", ["--pieces:1:1", "1 to 65536 cells"]),
+        ("4x4 --pieces ,", "", ["--pieces", "expected pieces"]),
+        ("4x4 --pieces -", "##\n#?\n", ["stdin:2:2", "stray '?'"]),
+        ("4x4 --pieces -", "##\n\n..\n", ["stdin:3:1", "no '#'"]),
+        ("- --pieces L3", "...\n..\n", ["stdin:2:1", "2 squares"]),
+        ("- --pieces L3", "", ["stdin", "empty"]),
+        ("- --pieces L3 --cells o", "...\n", ["stdin", "none of the cell characters"]),
+        ("6by8 --pieces L3", "", ["6by8", "not a size"]),
+        ("99999999999999999999x2 --pieces L3", "", ["x2", "past the limit"]),
+    ] {
+        assert_refused(&format!("count tilings {arguments}"), stdin, &phrases);
+    }
+}
+
+#[test]
+fn json_names_each_piece_and_its_cells() {
+    let answer = output("find tilings - --pieces L3,monomino --once --json", ".#.\n#..\n");
+    let pieces = serde_json::json!([
+        { "name": "monomino", "letter": "A", "cells": [[0, 0]] },
+        { "name": "L3", "letter": "L", "cells": [[0, 2], [1, 1], [1, 2]] },
+    ]);
+    let expected = serde_json::json!({ "grid": ["A#L", "#LL"], "pieces": pieces });
+    assert_eq!(answer, format!("{expected}\n"));
+}
+
+#[test]
+fn an_exported_file_has_the_same_count() {
+    for arguments in [
+        "4x6 --pieces L3",
+        "3x3x3 --pieces soma --once",
+        "4x4 --pieces tetrominoes:0..2,domino:2 --one-sided",
+        "3x3 --pieces domino",
+        "2x4 --pieces X5,L3 --once",
+        "2x4 --pieces L3:4000000000",
+    ] {
+        let file = output(&format!("export tilings {arguments}"), "");
+        assert_eq!(count("covers -", file), tilings(arguments), "{arguments}");
+    }
+    assert_refused("export tilings 2x2 --pieces domino --distinct", "", &["--distinct"]);
+}

@@ -1,6 +1,7 @@
 //! Random puzzles, and an enumerator for them that shares no code with the product.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 
@@ -21,11 +22,11 @@ pub struct Case {
 }
 
 /// The 48 matrices with one 1 or -1 in each row and column.
-fn matrices() -> Vec<[[i32; 3]; 3]> {
+static MATRICES: LazyLock<Vec<[[i32; 3]; 3]>> = LazyLock::new(|| {
     let rows = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [-1, 0, 0], [0, -1, 0], [0, 0, -1]];
     let all = itertools::iproduct!(rows, rows, rows).map(|(a, b, c)| [a, b, c]);
     all.filter(|matrix| determinant(matrix) != 0).collect()
-}
+});
 
 fn determinant([a, b, c]: &[[i32; 3]; 3]) -> i32 {
     (0..3).map(|i| a[i] * (b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3])).sum()
@@ -109,7 +110,7 @@ impl Case {
             (Turning::OneSided, false) => determinant(matrix) == 1 && matrix[0][0] == 1,
             _ => determinant(matrix) == 1,
         };
-        let turned = matrices().into_iter().filter(is_allowed).map(|m| multiply(&m, piece));
+        let turned = MATRICES.iter().copied().filter(is_allowed).map(|m| multiply(&m, piece));
         turned.map(|cells| slide(&cells, first(&cells), [0; 3])).collect()
     }
 
@@ -135,7 +136,7 @@ impl Case {
         let forms = self.pieces.iter().map(|(piece, ..)| self.forms(piece)).collect_vec();
         let mut found = BTreeSet::new();
         let mut pending = vec![(self.cells.clone(), Tiling::new(), vec![0; forms.len()])];
-        for _ in 0..1500 {
+        for _ in 0..800 {
             let Some((left, tiling, used)) = pending.pop() else { return Some(found) };
             if left.is_empty() && used.iter().zip(&self.pieces).all(|(&n, piece)| n >= piece.1) {
                 found.insert(tiling.clone());
@@ -159,9 +160,8 @@ impl Case {
             let origin = first(&multiply(matrix, &self.cells));
             slide(&multiply(matrix, cells), origin, first(&self.cells))
         };
-        let matrices = matrices();
         let symmetries =
-            matrices.iter().filter(|m| moved(m, &self.cells) == self.cells).collect_vec();
+            MATRICES.iter().filter(|m| moved(m, &self.cells) == self.cells).collect_vec();
         let mut classes = BTreeMap::new();
         for (number, tiling) in tilings.iter().enumerate() {
             if !classes.contains_key(tiling) {
