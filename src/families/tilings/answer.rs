@@ -39,10 +39,10 @@ fn letters_of_kinds(puzzle: &Puzzle, supply: &[Bounds]) -> Option<Vec<char>> {
     }
     let mut free: Vec<char> = ALPHABET.iter().map(|&letter| letter.into()).collect();
     let mut letters = vec![None; supply.len()];
-    for round in 0..3 {
+    // Kinds that are known by a letter choose first.
+    for takes_any in [false, true] {
         for kind in (0..supply.len()).filter(|&kind| supply[kind].high > 0) {
-            let own = puzzle.labels[kind].letter;
-            let wish = [own, own.map(|own| own.to_ascii_lowercase()), free.first().copied()][round];
+            let wish = if takes_any { free.first().copied() } else { puzzle.labels[kind].letter };
             if letters[kind].is_none() {
                 letters[kind] =
                     free.iter().position(|&l| Some(l) == wish).map(|at| free.remove(at));

@@ -105,6 +105,10 @@ impl Solver for Tilings {
         Some(Box::new(if self.distinct { tree } else { tree.keyed(Partial::key) }))
     }
 
+    fn engine(&self) -> Engine {
+        self.engine
+    }
+
     fn cover(&self) -> Option<&Cover> {
         self.cover.get_or_init(|| self.search(&Run::new())?.only_cover()).as_ref()
     }

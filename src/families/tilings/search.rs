@@ -24,35 +24,48 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// The largest cover is counted first, so that early progress is a fair guide to the whole.
+    /// Its figures are the ones reported.
     pub fn count(self) -> Result<BigUint, Stop> {
-        if !self.distinct {
-            return self.count_all(true);
-        }
         let Self { puzzle, engine, run, .. } = self;
-        symmetry::count_classes(puzzle, self.supply, run, &mut |supply, symmetry| {
+        let mut figures = None;
+        let mut count_cover = |cover: &Cover| {
+            let count = cover::count(cover, engine, run)?;
+            figures.get_or_insert_with(|| run.meter().notes());
+            Ok(count)
+        };
+        let mut count_fixed = |supply: &[Bounds], symmetry: usize| {
             if symmetry == 0 {
-                return Search { supply, ..self }.count_all(supply == self.supply);
+                return Search { supply, ..self }
+                    .count_all(supply == self.supply, &mut count_cover);
             }
             let placements = Placements::new(puzzle, supply, run)?;
-            match symmetry::fixed_tilings(puzzle, supply, symmetry, &placements.list, run)? {
-                Some(cover) => cover::count(&cover, engine, run),
-                None => Ok(BigUint::ZERO),
-            }
-        })
+            let cover = symmetry::fixed_tilings(puzzle, supply, symmetry, &placements.list, run)?;
+            cover.map_or(Ok(BigUint::ZERO), |cover| count_cover(&cover))
+        };
+        let count = match self.distinct {
+            true => symmetry::count_classes(puzzle, self.supply, run, &mut count_fixed),
+            false => count_fixed(self.supply, 0),
+        };
+        figures.into_iter().flatten().for_each(|(name, value)| run.meter().note(name, value));
+        count
     }
 
     /// Counts the tilings, symmetric copies included.
-    fn count_all(self, explain: bool) -> Result<BigUint, Stop> {
+    fn count_all(
+        self,
+        explain: bool,
+        count_cover: &mut dyn FnMut(&Cover) -> Result<BigUint, Stop>,
+    ) -> Result<BigUint, Stop> {
         let Some(mut placements) = self.placements(explain)? else { return Ok(BigUint::ZERO) };
         let mut parts = vec![(std::mem::take(&mut placements.list), self.group(), 1)];
         let mut count = BigUint::ZERO;
         while let Some((placements, group, weight)) = parts.pop() {
             let Some(fold) = self.fold(&placements, group) else {
-                let model = self.model(placements, weight > 1);
-                count += cover::count(&model.cover, self.engine, self.run)? * weight;
+                count += count_cover(&self.model(placements, weight > 1).cover)? * weight;
                 continue;
             };
-            for stabiliser in fold.stabilisers() {
+            for stabiliser in fold.stabilisers().into_iter().rev() {
                 let part = fold.restrict(&placements, |of_pivot| of_pivot == stabiliser);
                 parts.push((part, stabiliser, weight * fold.group.len() / stabiliser.len()));
             }

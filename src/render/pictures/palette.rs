@@ -18,26 +18,26 @@ pub(super) struct Colour {
     pub terminal: u8,
 }
 
-/// The colours, each with the pentomino or tetromino that has it.
-const PALETTE: [(char, &str, u8); 14] = [
-    ('F', "#f2766b", 203),
-    ('I', "#5fb0ea", 75),
-    ('L', "#f9a64a", 215),
-    ('N', "#63c17b", 71),
-    ('P', "#f59fc6", 218),
-    ('T', "#a98be8", 141),
-    ('U', "#f7d94c", 221),
-    ('V', "#45c4bc", 37),
-    ('W', "#b5dc5f", 149),
-    ('X', "#d974c4", 170),
-    ('Y', "#c99d74", 137),
-    ('Z', "#a9dcf5", 153),
-    ('S', "#a8ebcd", 158),
-    ('O', "#a3adbd", 248),
+/// The colours, each with its letters. The pentominoes differ, and so do the tetracubes.
+const PALETTE: [(&str, &str, u8); 14] = [
+    ("FA", "#f2766b", 203),
+    ("IM", "#5fb0ea", 75),
+    ("LQ", "#f9a64a", 215),
+    ("NB", "#63c17b", 71),
+    ("PE", "#f59fc6", 218),
+    ("TR", "#a98be8", 141),
+    ("UC", "#f7d94c", 221),
+    ("VD", "#45c4bc", 37),
+    ("WG", "#b5dc5f", 149),
+    ("XH", "#d974c4", 170),
+    ("YJ", "#c99d74", 137),
+    ("ZK", "#a9dcf5", 153),
+    ("S", "#a8ebcd", 158),
+    ("O", "#a3adbd", 248),
 ];
 
 fn own_colour(letter: char) -> usize {
-    let known = PALETTE.iter().position(|&(known, ..)| known == letter);
+    let known = PALETTE.iter().position(|(letters, ..)| letters.contains(letter));
     known.unwrap_or(letter as usize * 3 % PALETTE.len())
 }
 

@@ -4,7 +4,7 @@ use super::figure::Figure;
 use crate::search::Picture;
 
 const MARGIN: i64 = 12;
-const GAP: i64 = 24;
+const GAP: i64 = 30;
 
 /// An SVG document that shows `picture`. It has no script, style sheet or id, so it can also stand
 /// inside an HTML page.
@@ -42,7 +42,7 @@ impl Sheet {
 
 /// The columns that bring `count` boxes nearest to a landscape page, preferring full rows.
 fn columns(count: i64, width: i64, height: i64) -> i64 {
-    let ideal = (2 * count * height / width).isqrt().clamp(1, count.max(1));
+    let ideal = (((8 * count * height / width).isqrt() + 1) / 2).clamp(1, count);
     let near = [ideal, ideal + 1, ideal - 1].into_iter();
     near.filter(|&columns| columns > 0).find(|columns| count % columns == 0).unwrap_or(ideal)
 }

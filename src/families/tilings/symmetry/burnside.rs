@@ -50,8 +50,8 @@ pub(in crate::families::tilings) fn count_classes(
         }
     }
     let mut sum = BigInt::ZERO;
-    // The identity's term, much the largest, comes last, so that progress and figures are its own.
-    for ((index, part), times) in terms.into_iter().rev().filter(|&(_, times)| times != 0) {
+    // The identity's terms come first.
+    for ((index, part), times) in terms.into_iter().filter(|&(_, times)| times != 0) {
         sum += BigInt::from(count_fixed(&supply(&part), index)?) * times;
     }
     debug_assert_eq!(&sum % symmetries.len(), BigInt::ZERO);
