@@ -48,3 +48,12 @@ fn no_answer_makes_no_picture() {
 fn two_forms_at_once_are_refused() {
     assert_refused("find tilings 2x2 --pieces domino --json --format svg", "", &["--json"]);
 }
+
+#[test]
+fn the_manuals_picture_is_what_its_command_prints() {
+    let page = include_str!("../../docs/pictures.md");
+    let line = page.lines().find(|line| line.ends_with("> pentominoes.svg")).unwrap();
+    let arguments = line.strip_prefix("wantam ").unwrap().split(" > ").next().unwrap();
+    let committed = include_str!("../../docs/images/pentominoes.svg");
+    assert!(output(arguments, "").lines().eq(committed.lines()), "in docs/images, run: {line}");
+}
