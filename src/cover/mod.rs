@@ -1,16 +1,26 @@
 //! Exact cover: the model, its text format, the engines, and the choice among them.
 
+mod bits;
+mod builder;
+mod cells;
+mod choice;
 pub(crate) mod format;
 mod model;
 pub(crate) mod plain;
+mod product;
+mod reduce;
+mod rows;
+mod solve;
 pub(crate) mod sweep;
+#[cfg(test)]
+mod tests;
+mod walk;
 
+pub use builder::{BuildError, Builder};
 pub use model::Cover;
-pub(crate) use model::{Bounds, Entry, Hints, Visit};
-
-use num_bigint::BigUint;
-
-use crate::search::{Random, Run, Stop};
+pub(crate) use model::{Bounds, Entry, Visit};
+pub(crate) use solve::{Outlook, count, list, outlook, sample};
+pub(crate) use walk::{Narrator, WalkTree};
 
 /// A way to solve a [`Cover`]. All give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,30 +37,4 @@ pub enum Engine {
     Bits,
     /// A walk over sparse sets, for large sparse problems, colours and multiplicities.
     Cells,
-}
-
-pub(crate) fn count(cover: &Cover, engine: Engine, run: &Run) -> Result<BigUint, Stop> {
-    match engine {
-        Engine::Plain => plain::count(cover, run),
-        _ => sweep::Sweep::new(cover).count(run),
-    }
-}
-
-pub(crate) fn list(cover: &Cover, engine: Engine, run: &Run, visit: Visit) -> Result<(), Stop> {
-    match engine {
-        Engine::Plain => plain::list(cover, run, visit),
-        _ => sweep::Sweep::new(cover).list(run, visit),
-    }
-}
-
-/// Visits `draws` independent, exactly uniform answers, or none if there are none.
-pub(crate) fn sample(
-    cover: &Cover,
-    _engine: Engine,
-    run: &Run,
-    draws: u64,
-    random: &mut Random,
-    visit: Visit,
-) -> Result<(), Stop> {
-    sweep::Sweep::new(cover).sample(run, draws, random, visit)
 }

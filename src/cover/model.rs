@@ -25,6 +25,7 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub const ONCE: Self = Self { low: 1, high: 1 };
+    pub const AT_MOST_ONCE: Self = Self { low: 0, high: 1 };
 }
 
 /// An item of an option. Colour 0 means none; only secondary items have others.
@@ -79,6 +80,17 @@ impl Cover {
     /// The number of options.
     pub fn option_count(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    /// The number of items in all options together.
+    pub(crate) fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// No answer has more options than this.
+    pub(crate) fn longest_answer(&self) -> usize {
+        let most = self.bounds.iter().map(|bounds| u64::from(bounds.high)).sum::<u64>();
+        most.min(self.option_count() as u64) as usize
     }
 
     /// The bounds of each primary item.

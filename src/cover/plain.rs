@@ -71,7 +71,8 @@ enum Step {
     Undo(u32),
 }
 
-fn fits(cover: &Cover, uses: &[Vec<u32>], entry: Entry) -> bool {
+/// Whether `entry` can join the options chosen, which gave each item the colours in `uses`.
+pub(crate) fn fits(cover: &Cover, uses: &[Vec<u32>], entry: Entry) -> bool {
     let uses = &uses[entry.item as usize];
     match cover.bounds().get(entry.item as usize) {
         Some(bounds) => uses.len() < bounds.high as usize,

@@ -1,11 +1,14 @@
 //! Any exact cover, from a file in Knuth's format or a 0/1 matrix.
 
+mod every_order;
+
+use every_order::EveryOrder;
 use num_bigint::BigUint;
 
 use super::{Answer, Solver, Visit};
 use crate::cover::format::{self, Written};
-use crate::cover::{self, Cover, Engine};
-use crate::search::{Order, Random, Run, Stop, Tree};
+use crate::cover::{self, Cover, Engine, Narrator, WalkTree};
+use crate::search::{Order, ProblemTree, Random, Run, Stop, Tree};
 use crate::text::{InputError, Source};
 
 /// The answers of an exact cover file.
@@ -76,12 +79,29 @@ impl Solver for Covers {
         self.relay(visit, |visit| cover::sample(cover, self.engine, run, draws, random, visit))
     }
 
-    fn tree(&self, _order: Order) -> Option<Box<dyn Tree + '_>> {
-        None
+    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
+        Some(match order {
+            Order::Canonical => Box::new(WalkTree::new(&self.written.cover, &self.written).ok()?),
+            Order::Every => Box::new(ProblemTree::new(EveryOrder::new(&self.written))),
+        })
+    }
+
+    fn engine(&self) -> Engine {
+        self.engine
     }
 
     fn cover(&self) -> Option<&Cover> {
         Some(&self.written.cover)
+    }
+}
+
+impl Narrator for &Written {
+    fn item(&self, item: u32) -> String {
+        self.item_names[item as usize].clone()
+    }
+
+    fn option(&self, option: u32) -> String {
+        self.option_text(option).into()
     }
 }
 

@@ -1,0 +1,122 @@
+//! Preprocessing: take the forced options, drop those that block an item, and split the rest into
+//! parts that share nothing. Each step costs a few passes over the cover.
+
+mod blocking;
+mod parts;
+
+use std::borrow::Cow;
+
+use super::walk::Walk;
+use super::{Bounds, Cover, Engine, Entry};
+use crate::search::{Run, Stop};
+
+/// Dropping options can force others, and so on. Later rounds seldom find much.
+const ROUNDS: usize = 3;
+
+/// Every answer of the whole cover is `forced` with one answer of `rest`.
+pub(super) struct Reduced<'a> {
+    pub forced: Vec<u32>,
+    pub rest: Part<'a>,
+    /// The options of `rest` that make up each independent part, the fewest first.
+    pub parts: Vec<Vec<u32>>,
+}
+
+/// A cover made from some options of another.
+pub(super) struct Part<'a> {
+    pub cover: Cow<'a, Cover>,
+    /// The number that each option has in the whole cover.
+    pub original: Cow<'a, [u32]>,
+}
+
+/// `None` if there is plainly no answer.
+pub(super) fn reduce<'a>(cover: &'a Cover, run: &Run) -> Result<Option<Reduced<'a>>, Stop> {
+    let all = (0..cover.option_count() as u32).collect();
+    let mut rest = Part { cover: Cow::Borrowed(cover), original: all };
+    let (mut forced, mut blocking) = (Vec::new(), 0);
+    let mut dropped = Vec::new();
+    for round in 1..=ROUNDS {
+        run.spend(0)?;
+        if !dropped.is_empty() {
+            let kept = rest.cover.usable_options().map(|(option, _)| option);
+            let kept: Vec<u32> = kept.filter(|kept| dropped.binary_search(kept).is_err()).collect();
+            rest = rest.restricted(&kept, rest.cover.bounds(), true);
+        }
+        if has_forced_options(&rest.cover) {
+            let Some(taken) = Walk::new(&rest.cover, Engine::Cells, run)?.forced_options() else {
+                return Ok(None);
+            };
+            forced.extend(rest.originals(&taken));
+            rest = rest.after(&taken);
+        }
+        dropped = if round < ROUNDS { blocking::options(&rest.cover) } else { Vec::new() };
+        blocking += dropped.len();
+        if dropped.is_empty() {
+            break;
+        }
+    }
+    let parts = parts::split(&rest.cover);
+    let summary = format!("{} forced, {blocking} blocking, {} parts", forced.len(), parts.len());
+    run.meter().note("preprocessing", summary);
+    Ok(Some(Reduced { forced, rest, parts }))
+}
+
+/// Whether some item has no option to spare, or too few.
+fn has_forced_options(cover: &Cover) -> bool {
+    let mut holders = vec![0; cover.item_count()];
+    let entries = cover.usable_options().flat_map(|(_, option)| option);
+    entries.for_each(|entry| holders[entry.item as usize] += 1);
+    cover.bounds().iter().zip(holders).any(|(bounds, holders)| bounds.low >= u32::max(holders, 1))
+}
+
+impl Part<'_> {
+    pub fn cover(&self) -> &Cover {
+        &self.cover
+    }
+
+    /// Some of its options, as the whole cover numbers them.
+    pub fn originals<'a>(&'a self, options: &'a [u32]) -> impl Iterator<Item = u32> + 'a {
+        options.iter().map(|&option| self.original[option as usize])
+    }
+
+    /// The part made of `options`, which increase, and share no item that binds with the others.
+    pub fn part(&self, options: &[u32]) -> Part<'_> {
+        if options.len() == self.cover.option_count() {
+            return Part {
+                cover: Cow::Borrowed(&self.cover),
+                original: Cow::Borrowed(&self.original),
+            };
+        }
+        self.restricted(options, self.cover.bounds(), false)
+    }
+
+    /// What is left to solve once `taken` are chosen.
+    fn after(&self, taken: &[u32]) -> Part<'static> {
+        let cover = &*self.cover;
+        let mut bounds = cover.bounds().to_vec();
+        let mut colours = vec![None; cover.item_count()];
+        let mut is_taken = vec![false; cover.option_count()];
+        for &option in taken {
+            is_taken[option as usize] = true;
+            for &Entry { item, colour } in cover.option(option) {
+                colours[item as usize] = Some(colour);
+                if let Some(Bounds { low, high }) = bounds.get_mut(item as usize) {
+                    (*low, *high) = (low.saturating_sub(1), *high - 1);
+                }
+            }
+        }
+        let fits = |&Entry { item, colour }: &Entry| match bounds.get(item as usize) {
+            Some(bounds) => bounds.high > 0,
+            None => colours[item as usize].is_none_or(|given| given != 0 && given == colour),
+        };
+        let live: Vec<u32> = (cover.usable_options())
+            .filter(|&(index, option)| !is_taken[index as usize] && option.iter().all(fits))
+            .map(|(index, _)| index)
+            .collect();
+        self.restricted(&live, &bounds, false)
+    }
+
+    fn restricted(&self, options: &[u32], bounds: &[Bounds], keep_primary: bool) -> Part<'static> {
+        let cover = Cow::Owned(parts::restrict(&self.cover, options, bounds, keep_primary));
+        Part { cover, original: self.originals(options).collect() }
+    }
+}

@@ -1,0 +1,126 @@
+//! Short walks that tell what a long one would cost. Effort is reckoned in steps, never by a clock.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::cursor::{Counting, Cursor};
+use super::share::SLICE;
+use super::task::Task;
+use super::{Rules, Start, Walk};
+use crate::cover::bits::Isa;
+use crate::search::{Random, Run, Stop};
+
+/// A tree of more nodes is never walked, however many more.
+const ENDLESS: f64 = 1e24;
+
+/// `bits` for a plainly dense cover, `cells` for a plainly sparse one, or the winner of a race.
+pub(super) fn better_engine(rules: Arc<Rules>, run: &Run) -> Result<Walk, Stop> {
+    let bits = |rules| Walk::with_bits(rules, Isa::fastest(), run);
+    if rules.primary_count <= 128 && rules.option_count() * rules.slot_count() <= 1 << 20 {
+        return bits(rules);
+    }
+    let cells = Walk::with_cells(Arc::clone(&rules), run)?;
+    if rules.slot_count() > 400 * rules.row_length() {
+        return Ok(cells);
+    }
+    // The first lap goes down from the root, so only the second is like the rest of a walk.
+    let lap = 100_000 + 10 * rules.rows.total() as u64;
+    let pace = |walk: &Walk| {
+        let (mut cursor, mut task) = (walk.cursor(), Task::whole_tree());
+        let mut laps = (0..2)
+            .map(|_| (!task.is_done()).then(|| cursor.advance(&mut task, lap, &mut Counting)));
+        let second = laps.nth(1).flatten().filter(|_| !task.is_done())?;
+        Some(second.nodes as f64 / second.work as f64)
+    };
+    let Some(pace_of_cells) = pace(&cells) else { return Ok(cells) };
+    run.spend(0)?;
+    Ok(match bits(rules) {
+        Ok(bits) if pace(&bits).is_none_or(|pace| pace > pace_of_cells) => bits,
+        _ => cells,
+    })
+}
+
+/// A count begun on one thread, with random dives into the tree to tell how long it would take.
+pub(in crate::cover) struct Trial {
+    cursor: Cursor,
+    start: Start,
+    /// The cost of a node in the last stretch walked.
+    node_work: f64,
+    random: Random,
+    dives: f64,
+    nodes_foreseen: f64,
+}
+
+impl Trial {
+    pub fn new(walk: &Walk) -> Self {
+        let (cursor, start, random) = (walk.cursor(), Start::at_the_root(), Random::new(0));
+        Self { cursor, start, node_work: 0.0, random, dives: 0.0, nodes_foreseen: 0.0 }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.start.rest.is_done()
+    }
+
+    /// Counts on for about `work` nanoseconds.
+    pub fn walk(&mut self, work: f64, run: &Run) -> Result<(), Stop> {
+        let end = self.start.tally.work.saturating_add(work as u64);
+        while !self.is_done() && self.start.tally.work < end {
+            run.spend(0)?;
+            let slice = (end - self.start.tally.work).min(work as u64 / 2 + 1).min(SLICE);
+            let tally = self.cursor.advance(&mut self.start.rest, slice, &mut Counting);
+            self.node_work = tally.work as f64 / tally.nodes as f64;
+            self.start.tally += tally;
+        }
+        Ok(())
+    }
+
+    /// Dives for about `work` more nanoseconds, and returns those that the whole count would take.
+    pub fn foresee(&mut self, work: f64, run: &Run) -> Result<f64, Stop> {
+        let mut spent = 0.0;
+        while !self.is_done() && spent < work && self.nodes_foreseen < ENDLESS {
+            run.spend(0)?;
+            let (nodes, work) = dive(&mut self.cursor, &mut self.random);
+            self.nodes_foreseen += nodes;
+            self.dives += 1.0;
+            spent += work;
+        }
+        let foreseen = self.node_work * self.nodes_foreseen / self.dives.max(1.0);
+        let walked = self.start.tally.work as f64;
+        Ok(if self.is_done() { walked } else { foreseen.max(2.0 * walked) })
+    }
+
+    pub fn into_start(self) -> Start {
+        self.start
+    }
+}
+
+/// Knuth's estimate of the nodes in the tree from one random path, and the work that path took.
+fn dive(cursor: &mut Cursor, random: &mut Random) -> (f64, f64) {
+    cursor.seek(&[]);
+    let (mut branches, mut width, mut nodes, mut work) = (1, 1.0, 0.0, 0.0);
+    while branches > 0 && nodes < ENDLESS {
+        width *= f64::from(branches);
+        nodes += width;
+        let node = cursor.descend(random.below(branches.into()) as u32);
+        branches = node.branches;
+        work += f64::from(node.work);
+    }
+    (nodes, work)
+}
+
+impl Walk {
+    /// Whether about `work` nanoseconds of listing meet `wanted` answers, or all there are.
+    pub fn is_fruitful(&self, wanted: u64, work: f64, run: &Run) -> Result<bool, Stop> {
+        let (mut cursor, mut task) = (self.cursor(), Task::whole_tree());
+        let (mut met, mut left) = (0, work as u64);
+        while left > 0 && met < wanted && !task.is_done() {
+            run.spend(0)?;
+            let tally = cursor.advance(&mut task, left.min(SLICE), &mut |_: &[u32]| {
+                met += 1;
+                if met < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+            left = left.saturating_sub(tally.work);
+        }
+        Ok(met >= wanted || task.is_done())
+    }
+}
