@@ -115,6 +115,7 @@ fn bad_input_is_refused_with_its_place_and_cause() {
         ("- --pieces L3", "...\n..\n", ["stdin:2:1", "2 squares"]),
         ("- --pieces L3", "", ["stdin", "empty"]),
         ("- --pieces L3 --cells o", "...\n", ["stdin", "none of the cell characters"]),
+        ("1000x1000 --pieces 200x200", "", ["placements", "past the limit"]),
         ("6by8 --pieces L3", "", ["6by8", "not a size"]),
         ("99999999999999999999x2 --pieces L3", "", ["x2", "past the limit"]),
     ] {

@@ -107,9 +107,10 @@ impl Board {
         &self.points
     }
 
+    #[inline]
     pub(super) fn cell_at(&self, point: Point) -> Option<u32> {
         // A negative coordinate wraps to a large one.
-        let [layer, row, column] = point.map(|coordinate| coordinate as usize);
+        let (layer, row, column) = (point[0] as usize, point[1] as usize, point[2] as usize);
         let [layers, rows, columns] = self.size;
         if layer >= layers || row >= rows || column >= columns {
             return None;
@@ -133,7 +134,11 @@ impl Board {
     /// The cells, sorted by their coordinates on `axes`.
     pub(super) fn cells_along(&self, axes: [usize; 3]) -> Vec<u32> {
         let mut cells: Vec<u32> = (0..self.area() as u32).collect();
-        cells.sort_by_key(|&cell| axes.map(|axis| self.points[cell as usize][axis]));
+        let [_, b, c] = axes.map(|axis| self.size[axis] as i32);
+        cells.sort_by_cached_key(|&cell| {
+            let point = self.points[cell as usize];
+            (point[axes[0]] * b + point[axes[1]]) * c + point[axes[2]]
+        });
         cells
     }
 

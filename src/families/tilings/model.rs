@@ -4,7 +4,8 @@
 //! placement is an option.
 
 use super::puzzle::{Placement, Puzzle};
-use super::supply::is_limited;
+use super::shape::corners;
+use super::supply::{NONE, is_limited};
 use crate::cover::{Bounds, Cover};
 use crate::search::run::Reservation;
 use crate::search::{Run, Stop};
@@ -29,24 +30,43 @@ pub(super) struct Placements {
 impl Placements {
     pub fn new(puzzle: &Puzzle, supply: &[Bounds], run: &Run) -> Result<Self, Stop> {
         let (mut list, mut memory) = (Vec::new(), run.reserve(0)?);
-        let (mut entries, mut claimed) = (0, 0);
-        for anchor in 0..puzzle.board.area() as u32 {
-            for placement in puzzle.placements_at(anchor, supply) {
-                entries += puzzle.sizes[puzzle.kind(placement)] as u64 + 1;
-                list.push(placement);
-            }
+        let mut claim = |placements: u64, entries: u64| {
             if entries > MAX_ENTRIES {
                 let cause = format!("the placements are past the limit of {MAX_ENTRIES} cells");
                 return Err(Stop::Refused(cause));
             }
-            if entries > claimed + (1 << 16) {
+            memory.resize(8 * entries + 32 * placements)?;
+            run.check()
+        };
+        // What is sure to be too much is refused before any work.
+        let (placements, entries) = fewest(puzzle, supply);
+        claim(placements, entries)?;
+        let (mut entries, mut claimed) = (0, 0);
+        for anchor in 0..puzzle.board.area() as u32 {
+            for placement in puzzle.placements_at(anchor, supply) {
+                entries += puzzle.sizes[puzzle.kind(placement)] as u64;
+                list.push(placement);
+            }
+            if entries > claimed + (1 << 16) || anchor % 1024 == 1023 {
                 claimed = entries;
-                memory.resize(8 * entries + 24 * list.len() as u64)?;
-                run.spend(0)?;
+                claim(list.len() as u64, entries)?;
             }
         }
         Ok(Self { list, _memory: memory })
     }
+}
+
+/// A lower bound on the placements, and on their cells.
+fn fewest(puzzle: &Puzzle, supply: &[Bounds]) -> (u64, u64) {
+    let size = puzzle.board.size();
+    let blocked = (size.iter().product::<usize>() - puzzle.board.area()) as u64;
+    let used = puzzle.forms.iter().filter(|form| supply[form.kind] != NONE);
+    used.fold((0, 0), |(placements, entries), form| {
+        let ((least, most), cells) = (corners(form.shape.points()), form.shape.size() as u64);
+        let places: u64 = (0..3).map(|i| size[i] as u64 - (most[i] - least[i]) as u64).product();
+        let free = places.saturating_sub(blocked * cells);
+        (placements + free, entries + free * cells)
+    })
 }
 
 impl Model {

@@ -40,7 +40,8 @@ impl Search<'_> {
                     .count_all(supply == self.supply, &mut count_cover);
             }
             let placements = Placements::new(puzzle, supply, run)?;
-            let cover = symmetry::fixed_tilings(puzzle, supply, symmetry, &placements.list, run)?;
+            let symmetry = &puzzle.symmetries[symmetry];
+            let cover = symmetry::fixed_tilings(puzzle, supply, symmetry, &placements.list);
             cover.map_or(Ok(BigUint::ZERO), |cover| count_cover(&cover))
         };
         let count = match self.distinct {

@@ -42,8 +42,10 @@ impl Turn {
         })
     }
 
+    #[inline]
     pub fn apply(self, point: Point) -> Point {
-        [0, 1, 2].map(|i| self.signs[i] * point[self.axes[i]])
+        let along = |i: usize| self.signs[i] * point[self.axes[i]];
+        [along(0), along(1), along(2)]
     }
 
     /// Whether a solid object can do it, as opposed to its mirror image.

@@ -40,7 +40,7 @@ pub(in crate::families::tilings) fn count_classes(
     let conjugates = conjugates(symmetries);
     let mut terms: BTreeMap<(usize, Key), i64> = BTreeMap::new();
     for (part, sign) in union_of_images(puzzle, given, run)? {
-        run.spend(0)?;
+        run.check()?;
         for (index, symmetry) in symmetries.iter().enumerate() {
             let Some(kept) = largest_kept(puzzle, supply(&part), symmetry) else { continue };
             // Seen from another side of the board, a term has the same value: count it once.
@@ -73,7 +73,7 @@ fn union_of_images(
     for image in images {
         memory.resize(3 * signs.len() as u64 * (8 * given.len() as u64 + 64))?;
         for (part, sign) in signs.clone() {
-            run.spend(0)?;
+            run.check()?;
             let both = intersect(&supply(&part), &supply(&image));
             if let Some(both) = both.filter(|both| puzzle.settle(both).is_some()) {
                 *signs.entry(key(&both)).or_default() -= sign;

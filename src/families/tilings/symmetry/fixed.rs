@@ -3,28 +3,84 @@
 //! Such a tiling is made of whole orbits of placements. So an item is an orbit of cells, and an
 //! option is an orbit of placements that do not overlap. Its weight is the copies it uses of each
 //! kind it holds: fewer than usual where a piece is its own image.
+//!
+//! An item counts options but cannot weigh them, so an option of weight `w` becomes `w` options
+//! that are taken together. Each holds the kind's item and a link of its own, and the only other
+//! way to cover any of those links is one idle option that covers them all.
 
 use std::collections::BTreeMap;
 use std::iter::successors;
 
+use num_integer::gcd;
+
 use crate::cover::{Bounds, Cover};
-use crate::families::tilings::puzzle::{Placement, Puzzle};
+use crate::families::tilings::puzzle::{Placement, Puzzle, Symmetry};
 use crate::families::tilings::supply::is_limited;
-use crate::search::{Run, Stop};
 
 fn orbit<T: Copy + PartialEq>(start: T, image: impl Fn(T) -> T) -> impl Iterator<Item = T> {
     successors(Some(start), move |&last| Some(image(last)).filter(|&next| next != start))
+}
+
+struct Orbit {
+    /// The least of its kinds, which stands for them all.
+    kind: usize,
+    weight: u32,
+    items: Vec<u32>,
 }
 
 /// `None` if there is plainly no such tiling. The symmetry must keep the supply.
 pub(in crate::families::tilings) fn fixed_tilings(
     puzzle: &Puzzle,
     supply: &[Bounds],
-    symmetry: usize,
+    symmetry: &Symmetry,
     placements: &[Placement],
-    run: &Run,
-) -> Result<Option<Cover>, Stop> {
-    let symmetry = &puzzle.symmetries[symmetry];
+) -> Option<Cover> {
+    let (mut positions, mut orbits) = orbits(puzzle, symmetry, placements);
+    orbits.retain(|orbit| orbit.weight <= supply[orbit.kind].high);
+    // Copies are counted in the largest unit that divides all the weights.
+    let mut units = vec![0; supply.len()];
+    orbits.iter().for_each(|orbit| units[orbit.kind] = gcd(units[orbit.kind], orbit.weight));
+
+    // Options that start at one item exclude each other, so they can share their links.
+    let mut links: BTreeMap<(u32, usize, u32), u32> = BTreeMap::new();
+    for Orbit { kind, weight, items } in &mut orbits {
+        let steps = *weight / units[*kind];
+        if is_limited(supply[*kind]) && steps > 1 {
+            items.push(*links.entry((items[0], *kind, steps)).or_insert_with(|| {
+                positions.extend(vec![positions[items[0] as usize]; steps as usize]);
+                positions.len() as u32 - steps
+            }));
+        }
+    }
+
+    let (mut bounds, mut counters) =
+        (vec![Bounds::ONCE; positions.len()], vec![None; supply.len()]);
+    for (kind, &Bounds { low, high }) in supply.iter().enumerate() {
+        let unit = units[kind];
+        if unit > 0 && is_limited(supply[kind]) {
+            counters[kind] = Some(bounds.len() as u32);
+            let in_units = Bounds { low: low.div_ceil(unit), high: high / unit };
+            bounds.push(Some(in_units).filter(|copies| copies.low <= copies.high)?);
+        } else if low > 0 && orbit(kind, |kind| symmetry.kinds[kind]).all(|other| kind <= other) {
+            return None;
+        }
+    }
+
+    let mut cover = Cover::with_items(bounds, 0);
+    for orbit in orbits {
+        cover.push(orbit.items.into_iter().chain(counters[orbit.kind]));
+    }
+    for ((_, kind, steps), first) in links {
+        cover.push(first..first + steps);
+        (first + 1..first + steps)
+            .for_each(|link| cover.push(counters[kind].into_iter().chain([link])));
+    }
+    cover.hints.positions = positions;
+    Some(cover)
+}
+
+/// Where each orbit of cells starts, and the orbits of placements that do not overlap themselves.
+fn orbits(puzzle: &Puzzle, symmetry: &Symmetry, all: &[Placement]) -> (Vec<[i32; 3]>, Vec<Orbit>) {
     let mut item_of_cell = vec![u32::MAX; puzzle.board.area()];
     let (mut positions, mut lengths) = (Vec::new(), Vec::new());
     for cell in puzzle.board.scan_order() {
@@ -35,95 +91,21 @@ pub(in crate::families::tilings) fn fixed_tilings(
             positions.push(puzzle.board.points()[cell as usize]);
         }
     }
-    let kinds_with = |kind| orbit(kind, |kind: usize| symmetry.kinds[kind]);
-    // For the least kind of each orbit of kinds, and each weight: the options' items.
-    let mut options: Vec<ByWeight> = vec![BTreeMap::new(); supply.len()];
-    for &placement in placements {
+    let orbit_from = |&placement: &Placement| {
         let images = || orbit(placement, |placement| puzzle.move_placement(symmetry, placement));
         if images().any(|image| image < placement) {
-            continue;
+            return None;
         }
         let (kind, pieces) = (puzzle.kind(placement), images().count());
         let mut items: Vec<u32> =
-            puzzle.cells(placement).map(|c| item_of_cell[c as usize]).collect();
+            puzzle.cells(placement).map(|at| item_of_cell[at as usize]).collect();
         items.sort_unstable();
         items.dedup();
         let covered: usize = items.iter().map(|&item| lengths[item as usize]).sum();
-        let weight = (pieces / kinds_with(kind).count()) as u32;
-        if covered == pieces * puzzle.sizes[kind] && weight <= supply[kind].high {
-            let least = kinds_with(kind).fold(kind, usize::min);
-            options[least].entry(weight).or_default().push(items);
-        }
-    }
-    let mut builder = Builder { bounds: vec![Bounds::ONCE; positions.len()], options: Vec::new() };
-    for (kind, options) in options.into_iter().enumerate() {
-        if !is_limited(supply[kind]) {
-            builder.options.extend(options.into_values().flatten());
-        } else if kinds_with(kind).all(|other| kind <= other)
-            && !builder.add(options, supply[kind], run)?
-        {
-            return Ok(None);
-        }
-    }
-    let mut cover = Cover::with_items(builder.bounds, 0);
-    builder.options.into_iter().for_each(|option| cover.push(option));
-    cover.hints.positions = positions;
-    Ok(Some(cover))
-}
-
-type ByWeight = BTreeMap<u32, Vec<Vec<u32>>>;
-
-struct Builder {
-    bounds: Vec<Bounds>,
-    options: Vec<Vec<u32>>,
-}
-
-impl Builder {
-    fn item(&mut self, bounds: Bounds) -> u32 {
-        self.bounds.push(bounds);
-        self.bounds.len() as u32 - 1
-    }
-
-    /// Adds an item that counts `options`.
-    fn counted(&mut self, options: Vec<Vec<u32>>, bounds: Bounds) -> u32 {
-        let counter = self.item(bounds);
-        self.options.extend(options.into_iter().map(|items| [&items[..], &[counter]].concat()));
-        counter
-    }
-
-    /// Adds options whose weights must add up to within `copies`. Returns whether they can.
-    ///
-    /// An item can only count options, not weigh them. So each weight has its own counter, which
-    /// must be filled, by options or by fillers. One option for each allowed mix of weights takes
-    /// away just as many fillers of each weight as the mix has options.
-    fn add(&mut self, mut options: ByWeight, copies: Bounds, run: &Run) -> Result<bool, Stop> {
-        if options.len() <= 1 {
-            let Some((weight, options)) = options.pop_first() else { return Ok(copies.low == 0) };
-            let bounds = Bounds { low: copies.low.div_ceil(weight), high: copies.high / weight };
-            return Ok((bounds.low <= bounds.high)
-                .then(|| self.counted(options, bounds))
-                .is_some());
-        }
-        let mut mixes = vec![(0, vec![self.item(Bounds::ONCE)])];
-        let mut memory = run.reserve(0)?;
-        for (weight, options) in options {
-            let most = (copies.high / weight).min(options.len() as u32);
-            let counter = self.counted(options, Bounds { low: most, high: most });
-            let fillers: Vec<u32> = (0..most).map(|_| self.item(Bounds::ONCE)).collect();
-            self.options.extend(fillers.iter().map(|&filler| vec![filler, counter]));
-            let entries = mixes.iter().map(|(_, items)| (items.len() + fillers.len()) as u64);
-            memory.resize((12 * entries.sum::<u64>()).saturating_mul(u64::from(most) + 1))?;
-            let extend = |(used, items): &(u32, Vec<u32>)| -> Vec<(u32, Vec<u32>)> {
-                let counts = 0..=most.min((copies.high - used) / weight);
-                counts
-                    .map(|n| (used + n * weight, [items, &fillers[..n as usize]].concat()))
-                    .collect()
-            };
-            mixes = mixes.iter().flat_map(extend).collect();
-        }
-        mixes.retain(|&(used, _)| used >= copies.low);
-        let is_possible = !mixes.is_empty();
-        self.options.extend(mixes.into_iter().map(|(_, items)| items));
-        Ok(is_possible)
-    }
+        let kinds = || orbit(kind, |kind| symmetry.kinds[kind]);
+        let (least, weight) = (kinds().fold(kind, usize::min), (pieces / kinds().count()) as u32);
+        (covered == pieces * puzzle.sizes[kind]).then_some(Orbit { kind: least, weight, items })
+    };
+    let orbits = all.iter().filter_map(orbit_from).collect();
+    (positions, orbits)
 }
