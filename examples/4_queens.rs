@@ -63,6 +63,8 @@ pub fn main() -> Result<(), Box<dyn Error>> {
     assert_eq!(queens(8).find(&run)?.ok_or("no answer")?.choices, [0, 4, 7, 5, 2, 6, 1, 3]);
     println!("one at random: {:?}", queens(8).sample(&run, 1, 2026)?[0].choices);
 
+    println!("16 queens: {}", queens(16).estimate(&run, Duration::from_millis(200))?);
+
     // A run that is out of budget gives no count, rather than a part of one.
     let hurried = Run::new().time_budget(Duration::from_millis(10));
     assert_eq!(queens(20).count(&hurried), Err(Stop::Budget));

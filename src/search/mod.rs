@@ -1,21 +1,25 @@
 //! What a search problem is, and what can be done to any problem. Knows no family.
 
 mod audit;
+pub(crate) mod estimate;
 mod picture;
 mod problem;
 mod problem_tree;
 mod random;
 pub(crate) mod run;
+mod tour;
 mod tree;
 mod verbs;
 mod walk;
 
 pub use audit::{Audit, Mistake, MistakeKind, audit};
+pub use estimate::{Estimate, Figure};
 pub use picture::{Cell, Grid, Picture};
 pub use problem::{Problem, State, Step};
 pub(crate) use problem_tree::ProblemTree;
 pub(crate) use random::Random;
 pub use run::{Canceller, Run, Stop};
+pub(crate) use tour::{Move, Tour};
 pub(crate) use tree::{Order, Tree};
 pub use verbs::{Found, Search};
 pub(crate) use walk::Walk;

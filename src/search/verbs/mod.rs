@@ -11,10 +11,11 @@ mod ways;
 
 use std::hash::Hash;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::{Problem, Run, Stop, Walk};
+use super::{Estimate, Problem, Run, Stop, Walk};
 
 /// An answer of a [`Problem`].
 #[derive(Clone, Debug)]
@@ -145,6 +146,15 @@ pub trait Search: Problem + Clone {
         Self: Send + Problem<Choice: Send>,
     {
         sample::by_key(self, run, draws, seed, key)
+    }
+
+    /// What [`count`](Self::count) and [`visit`](Self::visit) would find and cost here, worked out
+    /// in about `time`. The figures are exact if counting takes less than a third of that.
+    fn estimate(&self, run: &Run, time: Duration) -> Result<Estimate, Stop>
+    where
+        Self: Send + Problem<Choice: Send>,
+    {
+        super::estimate::of_problem(self, run, time)
     }
 }
 

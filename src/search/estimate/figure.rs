@@ -1,0 +1,122 @@
+use std::f64::consts::{LN_2, LN_10};
+use std::fmt;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// A quantity with its 95% interval. It may be far past the range of an `f64`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    /// The natural logarithms of the value and of the interval's ends.
+    pub(crate) ln_value: f64,
+    pub(crate) ln_low: f64,
+    pub(crate) ln_high: f64,
+    exact: Option<BigUint>,
+}
+
+impl Figure {
+    /// The best single guess. Past about 1e308 it is infinite; see [`log10`](Self::log10).
+    pub fn value(&self) -> f64 {
+        self.or_exact(self.ln_value)
+    }
+
+    /// The lower end of the interval.
+    pub fn low(&self) -> f64 {
+        self.or_exact(self.ln_low)
+    }
+
+    /// The upper end of the interval; infinite if nothing bounds it.
+    pub fn high(&self) -> f64 {
+        self.or_exact(self.ln_high)
+    }
+
+    /// The decimal logarithm of the value.
+    pub fn log10(&self) -> f64 {
+        self.ln_value / LN_10
+    }
+
+    /// The figure itself, where it was counted and not estimated.
+    pub fn exact(&self) -> Option<&BigUint> {
+        self.exact.as_ref()
+    }
+
+    fn or_exact(&self, ln: f64) -> f64 {
+        self.exact.as_ref().and_then(BigUint::to_f64).unwrap_or(ln.exp())
+    }
+
+    pub(crate) fn exactly(count: impl Into<BigUint>) -> Self {
+        let count = count.into();
+        let excess = count.bits().saturating_sub(64);
+        let ln = (&count >> excess).to_f64().unwrap_or(0.0).ln() + excess as f64 * LN_2;
+        Self { exact: Some(count), ..Self::from_logarithms(ln, ln, ln) }
+    }
+
+    pub(crate) fn from_logarithms(ln_value: f64, ln_low: f64, ln_high: f64) -> Self {
+        Self { ln_value, ln_low, ln_high, exact: None }
+    }
+
+    /// `value`, give or take a `factor`.
+    pub(crate) fn about(value: f64, factor: f64) -> Self {
+        Self::from_logarithms(value.ln(), (value / factor).ln(), (value * factor).ln())
+    }
+
+    pub(crate) fn at_least(value: f64) -> Self {
+        Self::from_logarithms(value.ln(), value.ln(), f64::INFINITY)
+    }
+
+    /// Whether it is not known to be zero, though nothing was seen.
+    pub(crate) fn is_unseen(&self) -> bool {
+        self.exact.is_none() && self.ln_value == f64::NEG_INFINITY
+    }
+
+    pub(crate) fn is_unbounded(&self) -> bool {
+        self.ln_high == f64::INFINITY
+    }
+
+    pub(crate) fn plus(&self, other: &Self) -> Self {
+        match (&self.exact, &other.exact) {
+            (Some(a), Some(b)) => Self::exactly(a + b),
+            _ => self.combine(other, ln_sum),
+        }
+    }
+
+    pub(crate) fn times(&self, other: &Self) -> Self {
+        match (&self.exact, &other.exact) {
+            (Some(a), Some(b)) => Self::exactly(a * b),
+            (Some(zero), _) | (_, Some(zero)) if zero.bits() == 0 => Self::exactly(0u32),
+            // Of two upper ends, one may be infinite, but then the other is not zero.
+            _ => self.combine(other, |a, b| a + b),
+        }
+    }
+
+    /// The same, knowing that it is not below `floor`.
+    pub(crate) fn not_below(&self, floor: &Self) -> Self {
+        if self.exact.is_some() { self.clone() } else { self.combine(floor, f64::max) }
+    }
+
+    fn combine(&self, other: &Self, join: impl Fn(f64, f64) -> f64) -> Self {
+        Self::from_logarithms(
+            join(self.ln_value, other.ln_value),
+            join(self.ln_low, other.ln_low),
+            join(self.ln_high, other.ln_high),
+        )
+    }
+}
+
+/// `ln(e^a + e^b)`.
+pub(super) fn ln_sum(a: f64, b: f64) -> f64 {
+    let (less, more) = (a.min(b), a.max(b));
+    if more.is_infinite() { more } else { more + (less - more).exp().ln_1p() }
+}
+
+/// Reads "1,514", "about 4.2e17 (3.9e17 to 4.6e17)", "at least 300" or "none seen".
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.exact {
+            Some(count) if count.bits() <= 200 => f.write_str(&super::words::grouped(count)),
+            Some(_) => f.write_str(&super::words::number(self.ln_value)),
+            None if self.is_unseen() => f.write_str("none seen"),
+            None => f.write_str(&super::words::interval(self, super::words::number)),
+        }
+    }
+}

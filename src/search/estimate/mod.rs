@@ -1,0 +1,192 @@
+//! What a search will cost and find, without running it to its end.
+
+mod figure;
+mod population;
+mod repeat;
+#[cfg(test)]
+mod tests;
+mod trial;
+pub(crate) mod words;
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+pub use figure::Figure;
+use num_bigint::BigUint;
+use population::{Population, Totals};
+pub(crate) use repeat::{mean, repeat};
+pub(crate) use trial::Trial;
+
+use super::run::format_bytes;
+use super::{Problem, ProblemTree, Random, Run, Search, Stop, Tree};
+
+/// The parts of an estimate's time. The trial of `count` is first, so a cheap count is exact.
+pub(crate) const COUNT_SHARE: f64 = 0.35;
+pub(crate) const PROBE_SHARE: f64 = 0.5;
+pub(crate) const LIST_SHARE: f64 = 0.15;
+
+/// What a search will find and cost on this machine. It displays as a short report for people.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The answers. If the probes saw none, its value is 0 and its upper end is not.
+    pub answers: Figure,
+    /// The nodes that `count` visits.
+    pub nodes: Figure,
+    /// The seconds that `count` takes.
+    pub seconds: Figure,
+    /// The seconds it takes to visit every answer.
+    pub list_seconds: Figure,
+    /// For a sweep, the most states it holds at once.
+    pub peak_states: Option<Figure>,
+    /// For a sweep, the most bytes it holds at once.
+    pub peak_bytes: Option<Figure>,
+    /// The threads that the seconds are for.
+    pub threads: usize,
+}
+
+/// How to probe a tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Method {
+    Population,
+    /// One random path at a time: the baseline.
+    #[cfg_attr(not(any(test, feature = "cli")), expect(dead_code))]
+    Knuth,
+}
+
+/// The size of a tree.
+pub(crate) struct Size {
+    pub nodes: Figure,
+    pub answers: Figure,
+}
+
+/// Probes `tree` for `time`. It leaves the tree at any node.
+pub(crate) fn probe(
+    tree: &mut dyn Tree,
+    run: &Run,
+    time: Duration,
+    method: Method,
+    random: &mut Random,
+) -> Result<Size, Stop> {
+    let run = run.aside().time_budget(time);
+    let mut population = Population::new(tree, &run);
+    let sizes = if method == Method::Knuth { [1, 1] } else { [1, usize::MAX] };
+    let is_whole = |totals: &Totals| totals.whole.is_some();
+    let probes = repeat(time, sizes, |size| population.probe(size, random), is_whole)?;
+    let mean = |of: fn(&Totals) -> f64| mean(probes.iter().map(|(size, probe)| (*size, of(probe))));
+    Ok(match probes[..] {
+        [] => Size {
+            nodes: Figure::at_least(population.nodes_met() as f64),
+            answers: Figure::at_least(0.0),
+        },
+        [(_, Totals { whole: Some((nodes, answers)), .. })] => {
+            Size { nodes: Figure::exactly(nodes), answers: Figure::exactly(answers) }
+        }
+        _ => {
+            let (nodes, mut answers) =
+                (mean(|probe| probe.ln_nodes), mean(|probe| probe.ln_answers));
+            answers.ln_high = answers.ln_high.min(nodes.ln_high);
+            Size { nodes, answers }
+        }
+    })
+}
+
+pub(super) fn of_problem<P>(problem: &P, run: &Run, time: Duration) -> Result<Estimate, Stop>
+where
+    P: Problem<Choice: Send> + Clone + Send,
+{
+    let count = Trial::of(run, time.mul_f64(COUNT_SHARE), |run| problem.count(run))?;
+    let mut estimate = Estimate::after(&count, run);
+    if count.result.is_none() {
+        let (mut tree, time) = (ProblemTree::new(problem.clone()), time.mul_f64(PROBE_SHARE));
+        let size = probe(&mut tree, run, time, Method::Population, &mut Random::new(0))?;
+        estimate.learn(&count, size);
+    }
+    let visit = |run: &Run| problem.visit(run, |_, _| ControlFlow::Continue(()));
+    let list = Trial::of(run, time.mul_f64(LIST_SHARE), visit)?;
+    let paced = list.result.is_none().then(|| list.seconds_until(|at| at.nodes, &estimate.nodes));
+    estimate.list_seconds = paced.flatten().unwrap_or(list.seconds());
+    Ok(estimate)
+}
+
+impl Estimate {
+    /// What a trial of `count` shows by itself: everything if it ended, or else lower bounds.
+    pub(crate) fn after(count: &Trial<BigUint>, run: &Run) -> Self {
+        let (answers, nodes) = match &count.result {
+            Some(answers) => {
+                (Figure::exactly(answers.clone()), Figure::exactly(count.end.nodes as u64))
+            }
+            None => (Figure::at_least(count.end.answers), Figure::at_least(count.end.nodes)),
+        };
+        Self {
+            answers,
+            nodes,
+            seconds: count.seconds(),
+            list_seconds: Figure::at_least(0.0),
+            peak_states: None,
+            peak_bytes: None,
+            threads: run.thread_count(),
+        }
+    }
+
+    /// Takes in the size of the search that `count` began.
+    pub(crate) fn learn(&mut self, count: &Trial<BigUint>, size: Size) {
+        self.nodes = size.nodes.not_below(&Figure::about(count.end.nodes, 1.0));
+        self.learn_answers(count, &size.answers);
+        if let Some(seconds) = count.seconds_until(|at| at.nodes, &self.nodes) {
+            self.seconds = seconds;
+        }
+    }
+
+    pub(crate) fn learn_answers(&mut self, count: &Trial<BigUint>, answers: &Figure) {
+        let met = count.end.answers;
+        self.answers = if answers.is_unseen() && met > 0.0 {
+            Figure::at_least(met)
+        } else {
+            answers.not_below(&Figure::about(met, 1.0))
+        };
+    }
+
+    /// "Counting takes about 40 minutes on 2 cores, 3.0 GB."
+    fn sentence(&self) -> String {
+        let hedge = if self.seconds.is_unbounded() { "at least" } else { "about" };
+        let time = words::duration(self.seconds.ln_value);
+        let cores = if self.threads == 1 { "core" } else { "cores" };
+        let memory = self.peak_bytes.as_ref().map(|peak| format!(", {}", bytes(peak.ln_value)));
+        let memory = memory.unwrap_or_default();
+        format!("Counting takes {hedge} {time} on {} {cores}{memory}.", self.threads)
+    }
+}
+
+fn bytes(ln: f64) -> String {
+    match ln.exp() {
+        bytes if bytes < 1e19 => format_bytes(bytes as u64),
+        _ => format!("{} bytes", words::number(ln)),
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.sentence())?;
+        if self.answers.is_unseen() {
+            writeln!(f, "The probes saw no answer. That does not show that there is none.")?;
+        }
+        let exactly = |figure: &Figure| match figure.exact() {
+            Some(count) if count.bits() <= 200 => format!("exactly {figure}"),
+            _ => figure.to_string(),
+        };
+        let rows = [
+            ("answers", Some(exactly(&self.answers))),
+            ("nodes", Some(exactly(&self.nodes))),
+            ("count", Some(words::interval(&self.seconds, words::duration))),
+            ("list", Some(words::interval(&self.list_seconds, words::duration))),
+            ("peak states", self.peak_states.as_ref().map(exactly)),
+            ("memory", self.peak_bytes.as_ref().map(|peak| words::interval(peak, bytes))),
+        ];
+        rows.into_iter().try_for_each(|(name, text)| match text {
+            Some(text) => write!(f, "\n{name:<12} {text}"),
+            None => Ok(()),
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! The real search, cut short: it gives the exact figures if it ends, and its pace if it does not.
+
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+
+use super::Figure;
+use crate::search::{Run, Stop};
+
+/// How far a measured time may be off when the search is run again.
+const REPEATABILITY: f64 = 1.5;
+/// How far the pace of a search's start may be from that of the whole.
+const STEADINESS: f64 = 1.8;
+
+pub(crate) struct Trial<T> {
+    /// None if it was cut short.
+    pub result: Option<T>,
+    /// Late enough that setting up is over.
+    midway: Reading,
+    pub end: Reading,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reading {
+    pub seconds: f64,
+    pub nodes: f64,
+    pub answers: f64,
+    pub fraction: f64,
+}
+
+impl<T> Trial<T> {
+    /// Gives `search` `time` at most, on a run whose figures are its own.
+    pub fn of(
+        run: &Run,
+        time: Duration,
+        search: impl FnOnce(&Run) -> Result<T, Stop>,
+    ) -> Result<Self, Stop> {
+        let (aside, start) = (run.aside().time_budget(time), Instant::now());
+        let read = || Reading {
+            seconds: start.elapsed().as_secs_f64(),
+            nodes: aside.nodes() as f64,
+            answers: aside.meter().answers() as f64,
+            fraction: aside.meter().fraction(),
+        };
+        let (outcome, end, midway) = std::thread::scope(|scope| {
+            let (running, ended) = channel::<()>();
+            let watcher = scope.spawn(move || {
+                (ended.recv_timeout(time / 2) == Err(RecvTimeoutError::Timeout)).then(read)
+            });
+            let (outcome, end) = (search(&aside), read());
+            drop(running);
+            (outcome, end, watcher.join().ok().flatten().unwrap_or_default())
+        });
+        let result = match outcome {
+            Ok(result) => Some(result),
+            Err(stop @ (Stop::Cancelled | Stop::Refused(_))) => return Err(stop),
+            Err(_) => None,
+        };
+        if result.is_some() {
+            aside.meter().remarks().into_iter().for_each(|remark| run.meter().remark(remark));
+        }
+        Ok(Self { result, midway, end })
+    }
+
+    /// The seconds it took, or at least would have.
+    pub fn seconds(&self) -> Figure {
+        match self.result {
+            Some(_) => Figure::about(self.end.seconds, REPEATABILITY),
+            None => Figure::at_least(self.end.seconds),
+        }
+    }
+
+    /// The seconds until `reading` reaches `total`, at the pace of the trial's second half.
+    pub fn seconds_until(&self, reading: fn(&Reading) -> f64, total: &Figure) -> Option<Figure> {
+        let (midway, end) = (reading(&self.midway), reading(&self.end));
+        let (since, done) =
+            if end > midway { (self.midway.seconds, end - midway) } else { (0.0, end) };
+        if done <= 0.0 {
+            return None;
+        }
+        let each = (self.end.seconds - since) / done;
+        let setting_up = Figure::about((self.end.seconds - end * each).max(0.0), 1.0);
+        let seconds = total.times(&Figure::about(each, STEADINESS)).plus(&setting_up);
+        Some(seconds.not_below(&Figure::about(self.end.seconds, 1.0)))
+    }
+}
