@@ -1,9 +1,12 @@
+use std::borrow::Cow;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use crate::cover::{Cover, Engine};
-use crate::search::{Order, Picture, Random, Run, Stop, Tree};
+use crate::search::estimate::Method;
+use crate::search::{Estimate, Order, Picture, Random, Run, Stop, Tree};
 
 /// One answer of a family.
 pub trait Answer {
@@ -52,6 +55,11 @@ pub(crate) trait Solver: Sync {
     /// The exact cover that `count_answers` solves, if it solves one.
     fn cover(&self) -> Option<&Cover> {
         None
+    }
+
+    /// The covers that `count_answers` solves. Their counts times their weights add up to its count.
+    fn weighted_covers(&self, _run: &Run) -> Result<Vec<(Cow<'_, Cover>, f64)>, Stop> {
+        Ok(Vec::from_iter(self.cover().map(|cover| (Cow::Borrowed(cover), 1.0))))
     }
 
     /// The engine that solves `cover`.
@@ -129,6 +137,11 @@ pub trait Family: Solver {
         mut visit: impl FnMut(&dyn Answer) -> ControlFlow<()> + Send,
     ) -> Result<(), Stop> {
         self.sample_answers(run, draws, &mut Random::new(seed), &mut visit)
+    }
+
+    /// What `count` and `list` would find and cost here, worked out in about `time`.
+    fn estimate(&self, run: &Run, time: Duration) -> Result<Estimate, Stop> {
+        super::estimate::estimate(self, run, time, Method::Population, 0)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod choices;
 pub mod covers;
+pub(crate) mod estimate;
 mod family;
 pub mod inputs;
 pub mod pairings;

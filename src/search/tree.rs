@@ -16,11 +16,6 @@ pub(crate) trait Tree {
     /// Whether this node is an answer. It may still have branches.
     fn is_answer(&self) -> bool;
 
-    /// How many answers this one stands for, where a search leaves out symmetric copies.
-    fn weight(&self) -> f64 {
-        1.0
-    }
-
     /// The last choice made, in the family's words: "pair 민준 with 서연".
     fn last_choice(&self) -> String;
 

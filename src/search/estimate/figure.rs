@@ -61,7 +61,12 @@ impl Figure {
     }
 
     pub(crate) fn at_least(value: f64) -> Self {
-        Self::from_logarithms(value.ln(), value.ln(), f64::INFINITY)
+        Self::about(value, 1.0).as_floor()
+    }
+
+    /// A figure of which only this one's value is known, as a lower bound.
+    pub(crate) fn as_floor(&self) -> Self {
+        Self::from_logarithms(self.ln_value, self.ln_value, f64::INFINITY)
     }
 
     /// Whether it is not known to be zero, though nothing was seen.
@@ -100,6 +105,20 @@ impl Figure {
             join(self.ln_low, other.ln_low),
             join(self.ln_high, other.ln_high),
         )
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Figure {
+    /// `{"value", "low", "high", "exact"}`. An end that nothing bounds is `null`.
+    pub(crate) fn json(&self) -> String {
+        let write = |ln: f64| match &self.exact {
+            Some(count) if count.bits() <= 1000 => count.to_string(),
+            _ if ln.is_finite() => super::words::scientific(ln, 5),
+            _ => if ln < 0.0 { "0" } else { "null" }.into(),
+        };
+        let [value, low, high] = [self.ln_value, self.ln_low, self.ln_high].map(write);
+        format!(r#"{{"value":{value},"low":{low},"high":{high},"exact":{}}}"#, self.exact.is_some())
     }
 }
 

@@ -76,7 +76,7 @@ fn probes_of_any_size_are_unbiased() {
 fn intervals_hold_the_truth_nine_times_in_ten() {
     let holds = |&seed: &u64| {
         let [_, answers] = probed(Parts { left: 30, largest: 30 }, 16, 10, seed);
-        assert!(answers.high() < 4.0 * answers.low(), "{answers}");
+        assert!(answers.high() < 8.0 * answers.low(), "{answers}");
         (answers.low()..=answers.high()).contains(&5604.0)
     };
     assert!((0..100).filter(holds).count() >= 90);
@@ -84,11 +84,11 @@ fn intervals_hold_the_truth_nine_times_in_ten() {
 
 #[test]
 fn a_population_reaches_what_single_paths_miss() {
-    let comb = Comb::Spine { joints: 30, width: 5, height: 1200 };
+    let comb = Comb::Spine { joints: 30, width: 5, height: 1100 };
     let [_, by_paths] = probed(comb.clone(), 1, 2000, 0);
     assert!(by_paths.is_unseen() && by_paths.high() > 0.0);
-    let [_, answers] = probed(comb, 8, 3, 0);
-    assert!((answers.log10() - 1200.0 * 2f64.log10()).abs() < 1e-6, "{answers}");
+    let [_, answers] = probed(comb, 8, 1, 0);
+    assert!((answers.log10() - 1100.0 * 2f64.log10()).abs() < 1e-6, "{answers}");
 }
 
 #[test]

@@ -1,0 +1,90 @@
+//! The trace as a sequence of events, and their text.
+
+use std::ops::ControlFlow;
+
+use crate::render::pictures;
+use crate::search::{Move, Picture, Stop, Tour};
+
+/// Past this depth the indentation stops growing, and lines give their depth instead.
+const MAX_INDENT: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum EventKind {
+    Start,
+    Choose,
+    DeadEnd,
+    Answer,
+    Undo,
+}
+
+pub(crate) struct Event {
+    pub kind: EventKind,
+    /// Of the node that is entered, judged or left.
+    pub depth: usize,
+    /// The choice, the dead end's reason, or the answer's number.
+    pub detail: String,
+    /// The state after it. A choice leaves its picture to the verdict that follows, if one does.
+    pub picture: Option<Picture>,
+}
+
+pub(super) fn narrate(
+    tour: &mut Tour,
+    with_pictures: bool,
+    visit: &mut dyn FnMut(&Event) -> ControlFlow<()>,
+) -> Result<(), Stop> {
+    while let Some(step) = tour.step()? {
+        let (depth, choice) = (tour.depth(), tour.depth() > 0);
+        let event = |kind, detail| Event { kind, depth, detail, picture: None };
+        let choice = if choice { tour.tree.last_choice() } else { String::new() };
+        let mut events = Vec::new();
+        if let Move::Enter { branches, is_answer } = step {
+            events
+                .push(event(if depth == 0 { EventKind::Start } else { EventKind::Choose }, choice));
+            if is_answer {
+                events.push(event(EventKind::Answer, tour.answers.to_string()));
+            } else if branches == 0 {
+                events.push(event(EventKind::DeadEnd, tour.tree.dead_end()));
+            }
+        } else {
+            tour.undo();
+            events.push(event(EventKind::Undo, choice));
+        }
+        if let Some(last) = events.last_mut().filter(|_| with_pictures) {
+            last.picture = Some(tour.tree.picture());
+        }
+        if events.iter().try_for_each(&mut *visit).is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+impl EventKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Choose => "choose",
+            Self::DeadEnd => "dead end",
+            Self::Answer => "answer",
+            Self::Undo => "undo",
+        }
+    }
+}
+
+impl Event {
+    /// Appends its line, then its picture as `draw` gives it.
+    pub fn write(&self, out: &mut String, draw: fn(&Picture) -> String) {
+        let mut indent = "  ".repeat(self.depth.min(MAX_INDENT));
+        let colon = if self.kind == EventKind::DeadEnd { ":" } else { "" };
+        let depth =
+            if self.depth > MAX_INDENT { format!("[{}] ", self.depth) } else { String::new() };
+        let line = format!("{depth}{}{colon} {}", self.kind.name(), self.detail.replace('\n', " "));
+        // Drawn as a picture, the users' text in it is made harmless.
+        *out += &indent;
+        *out += &pictures::plain(&Picture::Text(line));
+        indent += "| ";
+        for line in self.picture.as_ref().map(draw).unwrap_or_default().lines() {
+            out.extend([&indent, line, "\n"]);
+        }
+    }
+}
