@@ -13,7 +13,7 @@ pub(super) fn count(routes: &[Route], run: &Run) -> Result<BigUint, Stop> {
         power_of_two(f64::from(plan.entropy[stage as usize]).clamp(0.0, 900.0))
     };
     let all: f64 = routes.iter().map(|route| route.counting().cost).sum();
-    let (mut done, mut peak) = (0.0, 0);
+    let (mut done, mut peak, mut limbs) = (0.0, 0, 1);
     let mut product = BigUint::from(1u32);
     for route in routes {
         let plan = route.counting();
@@ -22,6 +22,7 @@ pub(super) fn count(routes: &[Route], run: &Run) -> Result<BigUint, Stop> {
             let stage = front.course.stage;
             front = front.advance(&route.island, plan, run)?.0;
             peak = peak.max(front.layer.size.states);
+            limbs = limbs.max(front.layer.blocks.iter().filter_map(|b| Some(b.ways.as_ref()?.limbs())).max().unwrap_or(0));
             if front.course.stage > stage {
                 done += weight(plan, stage);
                 run.meter().set_fraction(done / all);
@@ -44,5 +45,6 @@ pub(super) fn count(routes: &[Route], run: &Run) -> Result<BigUint, Stop> {
         }
     }
     run.meter().note("peak states", peak);
+    run.meter().note("count bytes", 8 * limbs);
     Ok(product)
 }

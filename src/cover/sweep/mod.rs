@@ -32,7 +32,7 @@ use tuning::Tuning;
 use super::{Cover, Visit};
 use crate::search::{Random, Run, Stop};
 
-pub(super) fn tune(name: &'static str, default: u64) -> u64 {
+pub(crate) fn tune(name: &'static str, default: u64) -> u64 {
     static ALL: OnceLock<Vec<(String, u64)>> = OnceLock::new();
     let all = ALL.get_or_init(|| {
         std::env::vars()
