@@ -19,7 +19,9 @@ pub fn shapes(size: usize, axes: usize) -> Vec<Vec<Cell>> {
                 next[axis] += step;
                 if cells.insert(next) {
                     let first = *cells.first().expect("not empty");
-                    grown.insert(cells.iter().map(|cell| [0, 1, 2].map(|a| cell[a] - first[a])).collect());
+                    grown.insert(
+                        cells.iter().map(|cell| [0, 1, 2].map(|a| cell[a] - first[a])).collect(),
+                    );
                 }
             }
         }
@@ -41,7 +43,8 @@ pub fn count(sides: Cell, open: &[bool], shapes: &[Vec<Cell>], limbs: usize) -> 
         let fitting = shapes.iter().filter_map(|shape| shape.iter().map(bit).sum());
         if open[index(anchor)] { fitting.collect() } else { vec![1] }
     };
-    let masks: Vec<Vec<u64>> = itertools::iproduct!(0..sides[0], 0..sides[1], 0..sides[2]).map(masks_at).collect();
+    let masks: Vec<Vec<u64>> =
+        itertools::iproduct!(0..sides[0], 0..sides[1], 0..sides[2]).map(masks_at).collect();
     match limbs {
         1 => sweep::<1>(&masks),
         2 => sweep::<2>(&masks),
@@ -89,7 +92,10 @@ impl<const LIMBS: usize> Table<LIMBS> {
     #[cold]
     fn grow(&mut self) {
         let old = std::mem::replace(self, Self::new(2 * self.slots.len()));
-        old.slots.into_iter().filter(|slot| slot.0 != EMPTY).for_each(|(key, ways)| self.add(key, ways));
+        old.slots
+            .into_iter()
+            .filter(|slot| slot.0 != EMPTY)
+            .for_each(|(key, ways)| self.add(key, ways));
     }
 }
 
@@ -106,7 +112,10 @@ fn sweep<const LIMBS: usize>(masks: &[Vec<u64>]) -> BigUint {
             if key & 1 == 1 {
                 next.add(key >> 1, slot.1);
             } else {
-                masks.iter().filter(|&&mask| key & mask == 0).for_each(|mask| next.add((key | mask) >> 1, slot.1));
+                masks
+                    .iter()
+                    .filter(|&&mask| key & mask == 0)
+                    .for_each(|mask| next.add((key | mask) >> 1, slot.1));
             }
         }
         now.len = 0;

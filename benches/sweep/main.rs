@@ -40,7 +40,16 @@ fn main() {
     }
     let folder = tempfile::tempdir().expect("a temporary folder");
     let file = |name: &str| folder.path().join(name).display().to_string();
-    header(&["tilings", "wantam", "peer", "its time", "times faster", "peak states", "memory", "bound"]);
+    header(&[
+        "tilings",
+        "wantam",
+        "peer",
+        "its time",
+        "times faster",
+        "peak states",
+        "memory",
+        "bound",
+    ]);
     let mut ratios = Vec::new();
     for (number, instance) in INSTANCES.iter().enumerate() {
         let name = format!("{} {}", instance.pieces, instance.board);
@@ -51,12 +60,14 @@ fn main() {
         let board = if instance.board == HOLES { write_holes(&picture) } else { instance.board };
         let ours = count(&format!("{board} --pieces {}", instance.pieces), 1);
         let mut baseline = Command::new(std::env::current_exe().expect("this program"));
-        let theirs = fastest(baseline.arg(format!("--baseline={number},{},{picture}", limbs(&ours))));
+        let theirs =
+            fastest(baseline.arg(format!("--baseline={number},{},{picture}", limbs(&ours))));
         ratios.push(compare(&name, &ours, "hash table", &theirs));
     }
     if !ratios.is_empty() {
         let mut cells = vec![String::new(); 8];
-        (cells[0], cells[4]) = ("geometric mean".into(), format!("{:.1}", support::geometric_mean(&ratios)));
+        (cells[0], cells[4]) =
+            ("geometric mean".into(), format!("{:.1}", support::geometric_mean(&ratios)));
         row(&cells);
     }
     for python in flag_values("python").iter().filter(|_| selected("Graphillion")) {
@@ -84,7 +95,8 @@ fn limbs(counted: &Measured) -> u64 {
 fn compare(name: &str, ours: &Measured, peer: &str, theirs: &Measured) -> f64 {
     assert_eq!(ours.stdout, theirs.stdout, "{name}");
     let ratio = theirs.seconds / ours.seconds;
-    let times = [name.into(), time(ours.seconds), peer.into(), time(theirs.seconds), format!("{ratio:.1}")];
+    let times =
+        [name.into(), time(ours.seconds), peer.into(), time(theirs.seconds), format!("{ratio:.1}")];
     row(&[&times[..], &memory(ours)].concat());
     ratio
 }
@@ -94,15 +106,37 @@ fn memory(ours: &Measured) -> [String; 3] {
     let figure = |name| ours.stat(name).parse::<u64>().expect("a number");
     let state_bytes = figure("frontier bits").div_ceil(8) + figure("count bytes");
     let bound = 3 * state_bytes * figure("peak states") + (20 << 20);
-    [figure("peak states").to_string(), format!("{} MB", ours.peak_bytes >> 20), format!("{} MB", bound >> 20)]
+    [
+        figure("peak states").to_string(),
+        format!("{} MB", ours.peak_bytes >> 20),
+        format!("{} MB", bound >> 20),
+    ]
 }
 
 fn threads() {
-    header(&["tilings", "one thread", "two threads", "times faster", "peak states", "memory", "bound"]);
-    for tilings in ["21x24 --pieces L3", "26x26 --pieces domino", "12x12 --pieces tetrominoes", "10x10 --pieces pentominoes"] {
+    header(&[
+        "tilings",
+        "one thread",
+        "two threads",
+        "times faster",
+        "peak states",
+        "memory",
+        "bound",
+    ]);
+    for tilings in [
+        "21x24 --pieces L3",
+        "26x26 --pieces domino",
+        "12x12 --pieces tetrominoes",
+        "10x10 --pieces pentominoes",
+    ] {
         let (one, two) = (count(tilings, 1), count(tilings, 2));
         assert_eq!(one.stdout, two.stdout);
-        let times = [tilings.into(), time(one.seconds), time(two.seconds), format!("{:.2}", one.seconds / two.seconds)];
+        let times = [
+            tilings.into(),
+            time(one.seconds),
+            time(two.seconds),
+            format!("{:.2}", one.seconds / two.seconds),
+        ];
         row(&[&times[..], &memory(&two)].concat());
     }
 }
@@ -124,10 +158,15 @@ fn contest(path: &str) {
         let picture: Vec<String> = cells.chunks(columns).map(<[&str]>::concat).collect();
         format!("{rows} {columns}\n{}\n", picture.join("\n"))
     };
-    std::fs::write(path, format!("30\n{}", (0..30).map(board).collect::<String>())).expect("a writable file");
+    std::fs::write(path, format!("30\n{}", (0..30).map(board).collect::<String>()))
+        .expect("a writable file");
     header(&["command", "time"]);
-    for (name, arguments) in [("oracle boardcover, 30 cases", "oracle boardcover"), ("--version", "--version")] {
-        let run = |_| measure(wantam(arguments).stdin(std::fs::File::open(path).expect("written"))).seconds;
+    for (name, arguments) in
+        [("oracle boardcover, 30 cases", "oracle boardcover"), ("--version", "--version")]
+    {
+        let run = |_| {
+            measure(wantam(arguments).stdin(std::fs::File::open(path).expect("written"))).seconds
+        };
         row(&[name.into(), time((0..100).map(run).fold(f64::MAX, f64::min))]);
     }
 }
@@ -139,7 +178,8 @@ fn write_holes(path: &str) -> &str {
         while cells.iter().filter(|&&cell| cell == b'#').count() < 40 {
             cells[random.next_u32() as usize % 400] = b'#';
         }
-        std::fs::write(path, cells.chunks(20).collect::<Vec<_>>().join(&b'\n')).expect("a writable file");
+        std::fs::write(path, cells.chunks(20).collect::<Vec<_>>().join(&b'\n'))
+            .expect("a writable file");
         if measure(&mut wantam(&format!("count tilings {path} --pieces L3"))).stdout != "0\n" {
             break;
         }
@@ -149,15 +189,19 @@ fn write_holes(path: &str) -> &str {
 
 /// `job` is the instance's number, the limbs of its count, and its picture.
 fn run_baseline(job: &str) {
-    let [number, limbs, picture] = job.splitn(3, ',').collect::<Vec<_>>()[..] else { panic!("bad job") };
-    let Instance { board, pieces, sides, size } = INSTANCES[number.parse::<usize>().expect("a number")];
+    let [number, limbs, picture] = job.splitn(3, ',').collect::<Vec<_>>()[..] else {
+        panic!("bad job")
+    };
+    let Instance { board, pieces, sides, size } =
+        INSTANCES[number.parse::<usize>().expect("a number")];
     let mut open = vec![true; sides.iter().product::<i32>() as usize];
     if board == HOLES {
         let text = std::fs::read_to_string(picture).expect("the picture");
         open = text.lines().flat_map(str::bytes).map(|cell| cell == b'.').collect();
     }
     let mut shapes = baseline::shapes(size, if sides[0] == 1 { 2 } else { 3 });
-    let is_bent = |shape: &Vec<Cell>| [1, 2].iter().all(|&axis| shape.iter().any(|cell| cell[axis] != 0));
+    let is_bent =
+        |shape: &Vec<Cell>| [1, 2].iter().all(|&axis| shape.iter().any(|cell| cell[axis] != 0));
     shapes.retain(|shape| pieces != "L3" || is_bent(shape));
     println!("{}", baseline::count(sides, &open, &shapes, limbs.parse().expect("a number")));
 }

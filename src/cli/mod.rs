@@ -6,6 +6,8 @@ mod families;
 mod output;
 mod progress;
 mod run_flags;
+mod shard_file;
+mod signals;
 
 use std::process::ExitCode;
 

@@ -1,5 +1,7 @@
 use std::ops::ControlFlow;
 
+use crate::search::run::Fingerprint;
+
 /// An exact cover problem: items, and options that each hold some of them.
 ///
 /// An answer is a set of options in which each primary item occurs as often as its bounds allow,
@@ -105,6 +107,16 @@ impl Cover {
     /// An option's entries, sorted by item, so that primary ones come first.
     pub(crate) fn option(&self, index: u32) -> &[Entry] {
         &self.entries[self.starts[index as usize]..self.starts[index as usize + 1]]
+    }
+
+    /// Names this cover, for the purpose `kind`.
+    pub(crate) fn fingerprint(&self, kind: &str) -> Fingerprint {
+        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+        Fingerprint::new(kind)
+            .number(self.item_count as u64)
+            .numbers(self.bounds.iter().map(|bounds| pair(bounds.high, bounds.low)))
+            .numbers(self.starts.iter().map(|&start| start as u64))
+            .numbers(self.entries.iter().map(|entry| pair(entry.colour, entry.item)))
     }
 
     /// The options that can be in an answer: those with a primary item.

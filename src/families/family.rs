@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 
 use crate::cover::{Cover, Engine};
 use crate::search::estimate::Method;
+use crate::search::run::{Fingerprint, Part, Shard};
 use crate::search::{Estimate, Order, Picture, Random, Run, Stop, Tree};
 
 /// One answer of a family.
@@ -52,6 +53,24 @@ pub(crate) trait Solver: Sync {
     /// The search as a person would write it, or `None` if the family has no search in that order.
     fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>>;
 
+    /// Equal for two problems only if they have the same answers.
+    fn fingerprint(&self) -> Fingerprint {
+        self.cover().map_or_else(|| Fingerprint::new("unnamed"), |cover| cover.fingerprint("cover"))
+    }
+
+    /// A shard's part of the count: by default, its even share of the whole.
+    fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
+        let ranks = shard.ranks(&self.count_answers(run)?);
+        Ok(Part::new(ranks.end - ranks.start, "ranks"))
+    }
+
+    /// A shard's part of the list: by default, its even stretch of the whole.
+    fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
+        let ranks = shard.ranks(&self.count_answers(run)?);
+        let length = u128::try_from(ranks.end - &ranks.start).unwrap_or(u128::MAX);
+        within(&BigUint::ZERO, length, visit, |visit| self.list_from(run, &ranks.start, visit))
+    }
+
     /// The exact cover that `count_answers` solves, if it solves one.
     fn cover(&self) -> Option<&Cover> {
         None
@@ -77,15 +96,7 @@ pub(crate) trait Solver: Sync {
 
     /// Lists the answers after the first `skip`.
     fn list_from(&self, run: &Run, skip: &BigUint, visit: Visit) -> Result<(), Stop> {
-        // No walk gets past 2^128 answers.
-        let mut skip = u128::try_from(skip).unwrap_or(u128::MAX);
-        self.list_answers(run, &mut |answer| match skip.checked_sub(1) {
-            Some(left) => {
-                skip = left;
-                ControlFlow::Continue(())
-            }
-            None => visit(answer),
-        })
+        within(skip, u128::MAX, visit, |visit| self.list_answers(run, visit))
     }
 
     /// Hands `write` the text of up to `limit` answers after the first `skip`, in blocks. Returns
@@ -99,6 +110,29 @@ pub(crate) trait Solver: Sync {
     ) -> Result<bool, Stop> {
         Ok(false)
     }
+}
+
+/// Visits at most `limit` of the answers that `list` gives after its first `skip`.
+pub(crate) fn within(
+    skip: &BigUint,
+    limit: u128,
+    visit: Visit,
+    list: impl FnOnce(Visit) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    if limit == 0 {
+        return Ok(());
+    }
+    // No walk gets past 2^128 answers.
+    let (mut skip, mut left) = (u128::try_from(skip).unwrap_or(u128::MAX), limit);
+    list(&mut |answer| {
+        if skip > 0 {
+            skip -= 1;
+            return ControlFlow::Continue(());
+        }
+        left -= 1;
+        visit(answer)?;
+        if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })
 }
 
 /// The verbs that every family has.

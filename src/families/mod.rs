@@ -8,7 +8,9 @@ pub mod inputs;
 pub mod pairings;
 pub mod signs;
 pub mod tilings;
+mod verify;
 pub mod words;
 
 pub use family::{Answer, Family};
-pub(crate) use family::{Solver, Visit};
+pub(crate) use family::{Solver, Visit, within};
+pub(crate) use verify::verified_count;

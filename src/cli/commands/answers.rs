@@ -1,7 +1,6 @@
 //! The verbs that print answers: `find`, `list` and `sample`.
 
 use std::hash::{BuildHasher, RandomState};
-use std::ops::ControlFlow;
 
 use clap::Args;
 use num_bigint::BigUint;
@@ -9,7 +8,8 @@ use num_bigint::BigUint;
 use crate::cli::exit::{Done, Outcome, say};
 use crate::cli::families::Subject;
 use crate::cli::output::{OutputFlags, Printer};
-use crate::families::{Solver, Visit};
+use crate::cli::run_flags::ShardFlag;
+use crate::families::{Solver, Visit, within};
 use crate::search::{Random, Run, Stop};
 
 /// Print one answer
@@ -34,6 +34,9 @@ pub(in crate::cli) struct List {
     /// Leave out the first N answers
     #[arg(long, global = true, value_name = "N", default_value = "0")]
     skip: BigUint,
+
+    #[command(flatten)]
+    shard: ShardFlag,
 
     #[command(flatten)]
     output: OutputFlags,
@@ -92,23 +95,18 @@ impl List {
     }
 
     fn list(&self, family: &dyn Solver, run: &Run, printer: &mut Printer) -> Result<(), Stop> {
-        let plain = printer.is_plain();
-        let write = &mut |text: &[u8]| printer.text(text);
-        if self.limit == Some(0)
-            || (plain && family.write_in_bulk(run, &self.skip, self.limit, write)?)
-        {
+        let (skip, limit) = (&self.skip, self.limit.map_or(u128::MAX, u128::from));
+        let in_bulk = printer.is_plain() && self.shard.shard.is_none() && limit > 0;
+        if in_bulk && family.write_in_bulk(run, skip, self.limit, &mut |text| printer.text(text))? {
             return Ok(());
         }
-        let mut printed = 0;
-        family.list_from(run, &self.skip, &mut |answer| {
-            printer.answer(answer)?;
-            printed += 1;
-            if Some(printed) == self.limit {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
+        let print: Visit = &mut |answer| printer.answer(answer);
+        match self.shard.shard {
+            Some(shard) => within(skip, limit, print, |visit| family.list_shard(run, shard, visit)),
+            None => {
+                within(&BigUint::ZERO, limit, print, |visit| family.list_from(run, skip, visit))
             }
-        })
+        }
     }
 }
 

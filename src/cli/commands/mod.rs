@@ -5,6 +5,7 @@ mod completions;
 mod count;
 mod estimate;
 mod export;
+mod merge;
 mod oracle;
 mod stress;
 mod trace;
@@ -22,6 +23,7 @@ pub(super) enum Command {
     Estimate(estimate::Estimate),
     Trace(trace::Trace),
     Export(export::Export),
+    Merge(merge::Merge),
     Oracle(oracle::Oracle),
     Stress(stress::Stress),
     Completions(completions::Completions),
@@ -30,6 +32,10 @@ pub(super) enum Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
+        // A hunt has children to end first.
+        if !matches!(self, Self::Stress(_)) {
+            super::signals::exit_at_once();
+        }
         match self {
             Self::Count(command) => command.run(),
             Self::Find(command) => command.run(),
@@ -38,6 +44,7 @@ impl Command {
             Self::Estimate(command) => command.run(),
             Self::Trace(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::Merge(command) => command.run(),
             Self::Oracle(command) => command.run(),
             Self::Stress(command) => command.run(),
             Self::Completions(command) => command.run(),

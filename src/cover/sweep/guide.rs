@@ -5,10 +5,12 @@
 use num_bigint::BigUint;
 
 use super::history::History;
-use super::layer::{Layer, to_big};
+use super::layer::Layer;
 use super::plan::Island;
 use super::step::{Change, Step, apply};
 use crate::cover::Visit;
+use crate::search::run::Shard;
+use crate::search::run::wire::from_limbs;
 use crate::search::{Random, Run, Stop};
 
 /// A state of a layer: its block, and its place there.
@@ -21,19 +23,29 @@ struct State {
 /// A way back from a state: the option chosen, if any, and the state before.
 type Arrival = (Option<u32>, State);
 
-/// Visits every answer, in an order that depends on the cover alone.
+/// Visits every answer, or a shard's even stretch of them, in an order that depends on the cover
+/// alone. A shard needs the layers counted.
 pub(super) fn list(
     island: &Island,
     history: &mut History,
     run: &Run,
+    shard: Option<Shard>,
     visit: Visit,
 ) -> Result<(), Stop> {
+    let (mut skip, mut left) = (BigUint::ZERO, u128::MAX);
+    if let Some(shard) = shard {
+        let ranks = shard.ranks(&history.total()?);
+        left = u128::try_from(ranks.end - &ranks.start).unwrap_or(left);
+        skip = ranks.start;
+    }
     let (mut chosen, mut arrivals, mut key) = (Vec::new(), Vec::new(), Vec::new());
     // The states still to walk back from. Each has its key here, as its layer may be forgotten.
     let mut keys = Vec::new();
     push_key(history.layer(history.len())?, State::default(), &mut keys);
     let mut pending = vec![Pending { layer: history.len(), key_start: 0, depth: 0, option: None }];
-    while let Some(Pending { layer: index, key_start, depth, option }) = pending.pop() {
+    while let Some(Pending { layer: index, key_start, depth, option }) =
+        pending.pop().filter(|_| left > 0)
+    {
         key.clear();
         key.extend(keys.drain(key_start..));
         chosen.truncate(depth);
@@ -41,6 +53,7 @@ pub(super) fn list(
         if index == 0 {
             run.check()?;
             run.meter().add_answers(1);
+            left -= 1;
             if visit(&chosen).is_break() {
                 break;
             }
@@ -48,7 +61,8 @@ pub(super) fn list(
         }
         let (layer, step) = history.departure(index - 1)?;
         find_arrivals(layer, step, &key, &mut arrivals);
-        for &(option, state) in arrivals.iter().rev() {
+        let first = if skip == BigUint::ZERO { 0 } else { pick(layer, &arrivals, &mut skip) };
+        for &(option, state) in arrivals[first..].iter().rev() {
             pending.push(Pending {
                 layer: index - 1,
                 key_start: keys.len(),
@@ -79,10 +93,9 @@ pub(super) fn sample(
     visit: Visit,
 ) -> Result<(), Stop> {
     const BATCH_BYTES: u64 = 16 << 20;
-    let last = history.layer(history.len())?;
-    let total = to_big(last.ways(0).get(0));
+    let total = history.total()?;
     let mut end = Vec::new();
-    push_key(last, State::default(), &mut end);
+    push_key(history.layer(history.len())?, State::default(), &mut end);
     let walker_bytes = 4 * history.len() as u64 + total.bits() / 8 + 128;
     let mut arrivals = Vec::new();
     while draws > 0 {
@@ -95,7 +108,7 @@ pub(super) fn sample(
             let (layer, step) = history.departure(index)?;
             for (rank, key, chosen) in &mut walkers {
                 find_arrivals(layer, step, key, &mut arrivals);
-                let (option, state) = pick(layer, &arrivals, rank);
+                let (option, state) = arrivals[pick(layer, &arrivals, rank)];
                 chosen.extend(option.map(|option| island.cover_options[option as usize]));
                 key.clear();
                 push_key(layer, state, key);
@@ -110,16 +123,15 @@ pub(super) fn sample(
 }
 
 /// The arrival that the answer of this `rank` takes; `rank` becomes its rank among those that do.
-fn pick(layer: &Layer, arrivals: &[Arrival], rank: &mut BigUint) -> Arrival {
-    let (last, others) = arrivals.split_last().expect("every state was reached");
-    for &(option, state) in others {
-        let ways = to_big(layer.ways(state.block).get(state.place));
+fn pick(layer: &Layer, arrivals: &[Arrival], rank: &mut BigUint) -> usize {
+    for (at, (_, state)) in arrivals[..arrivals.len() - 1].iter().enumerate() {
+        let ways = from_limbs(layer.ways(state.block).get(state.place));
         if *rank < ways {
-            return (option, state);
+            return at;
         }
         *rank -= ways;
     }
-    *last
+    arrivals.len() - 1
 }
 
 fn push_key(layer: &Layer, state: State, key: &mut Vec<u64>) {

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use num_bigint::BigUint;
+
 use super::front::Front;
 use super::layer::Layer;
 use super::plan::{Island, Plan};
@@ -49,6 +51,11 @@ impl<'a> History<'a> {
     /// The number of steps, and so the index of the last layer.
     pub fn len(&self) -> usize {
         self.steps.len()
+    }
+
+    /// The number of answers, if the layers are counted.
+    pub fn total(&mut self) -> Result<BigUint, Stop> {
+        Ok(self.layer(self.len())?.total())
     }
 
     pub fn layer(&mut self, index: usize) -> Result<&Layer, Stop> {

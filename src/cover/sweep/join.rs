@@ -3,10 +3,11 @@
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::layer::{Layer, to_big};
+use super::layer::Layer;
 use super::layout::{Field, LOW_BITS, Layout};
 use super::plan::{HalfTurn, Island, Kind, middle_choices};
 use super::step::{Change, apply, choose, counter_start};
+use crate::search::run::wire::from_limbs;
 use crate::search::{Run, Stop};
 
 /// Maps a key to that of the state which, turned, covers what it leaves open.
@@ -184,6 +185,6 @@ impl Products {
     fn total(&self) -> BigUint {
         let (low, high): (Vec<u64>, Vec<u64>) =
             self.0.iter().map(|&sum| (sum as u64, (sum >> 64) as u64)).unzip();
-        to_big(&low) + (to_big(&high) << 64)
+        from_limbs(&low) + (from_limbs(&high) << 64)
     }
 }

@@ -30,6 +30,7 @@ use plan::{Island, Plan, Route, colouring};
 use tuning::Tuning;
 
 use super::{Cover, Visit};
+use crate::search::run::Shard;
 use crate::search::{Random, Run, Stop};
 
 pub(crate) fn tune(name: &'static str, default: u64) -> u64 {
@@ -41,6 +42,9 @@ pub(crate) fn tune(name: &'static str, default: u64) -> u64 {
     });
     all.iter().find(|(k, _)| k == name).map_or(default, |x| x.1)
 }
+
+/// The nanoseconds of a state, in a sweep of middling size.
+const STATE_WORK: f64 = 10.0;
 
 /// The widest frontier, in bits.
 const MAX_WIDTH: u32 = 4096;
@@ -57,6 +61,16 @@ pub(crate) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     pub fn new(cover: &'a Cover) -> Self {
         Self::tuned(cover, Tuning::MEASURED)
+    }
+
+    /// As `new`, with no more planning than is worth it beside a search of `rival` nanoseconds.
+    pub fn rivalling(cover: &'a Cover, rival: f64) -> Self {
+        Self::tuned(cover, Tuning { worth: rival / STATE_WORK, ..Tuning::MEASURED })
+    }
+
+    /// Roughly the nanoseconds of `count`, from the plan alone. It may be far off.
+    pub fn rough_work(&self) -> f64 {
+        self.routes.iter().flatten().map(|route| STATE_WORK * route.counting().cost).sum()
     }
 
     fn tuned(cover: &'a Cover, tuning: Tuning) -> Self {
@@ -81,7 +95,7 @@ impl<'a> Sweep<'a> {
         let Some(routes) = &self.routes else { return true };
         let refutes = |route: &Route| {
             let passes = 100.0 * route.island.options.values().len() as f64;
-            let effort = (self.tuning.planning_zeal * route.whole.cost / 16.0).min(passes + 3e6);
+            let effort = (self.tuning.at_stake(&route.whole) / 16.0).min(passes + 3e6);
             colouring::refutes(&route.island, &route.island.positions(self.cover), effort)
         };
         let refuted = *self.refuted.get_or_init(|| routes.iter().any(refutes));
@@ -105,11 +119,27 @@ impl<'a> Sweep<'a> {
     }
 
     pub fn count(&self, run: &Run) -> Result<BigUint, Stop> {
-        self.open_routes(run)?.map_or(Ok(BigUint::ZERO), |routes| count::count(routes, run))
+        self.open_routes(run)?
+            .map_or(Ok(BigUint::ZERO), |routes| count::count(self.cover, routes, run))
+    }
+
+    /// The count's remainder, by a route that shares little with `count`: the items in the opposite
+    /// order, no symmetry, no colouring, and no wide counts.
+    pub fn count_modulo(&self, run: &Run, modulus: u64) -> Result<u64, Stop> {
+        self.routes
+            .as_deref()
+            .map_or(Ok(0), |routes| count::count_modulo(self.cover, routes, run, modulus))
     }
 
     pub fn list(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        self.walk_back(false, run, |island, history| guide::list(island, history, run, visit))
+        self.walk_back(false, run, |island, history| guide::list(island, history, run, None, visit))
+    }
+
+    /// Lists the stretch `shard.ranks(count)` of the answers, going straight to its start.
+    pub fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
+        self.walk_back(true, run, |island, history| {
+            guide::list(island, history, run, Some(shard), visit)
+        })
     }
 
     pub fn sample(

@@ -1,3 +1,5 @@
+use super::plan::Plan;
+
 /// The sizes at which the sweep changes its ways. They never change its answers, so tests shrink
 /// them until small problems take every path.
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +12,8 @@ pub(super) struct Tuning {
     pub grain: usize,
     /// How many times dearer than it looks the planner takes a sweep to be.
     pub planning_zeal: f64,
+    /// The cost, in states, of the search that would run instead.
+    pub worth: f64,
     /// Beyond these bytes of old layers, fresh memory costs as much time as sweeping again.
     pub history_bytes: u64,
 }
@@ -20,6 +24,12 @@ impl Tuning {
         prune_from: 5_000,
         grain: 1 << 14,
         planning_zeal: 1.0,
+        worth: f64::INFINITY,
         history_bytes: 1 << 30,
     };
+
+    /// The most states that bettering `plan` could save.
+    pub fn at_stake(self, plan: &Plan) -> f64 {
+        self.planning_zeal * plan.cost.min(self.worth)
+    }
 }

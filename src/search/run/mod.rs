@@ -1,16 +1,26 @@
 //! The conditions a search runs under: threads, memory, budget, cancellation; and its meters.
 
+mod checkpoint;
+mod fingerprint;
 mod memory;
 mod meter;
+mod shard;
 mod stop;
+pub(crate) mod wire;
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use checkpoint::Checkpoint;
+pub(crate) use checkpoint::Slot;
+pub(crate) use fingerprint::Fingerprint;
 use memory::Ledger;
 pub(crate) use memory::{Reservation, format_bytes};
 pub(crate) use meter::Meter;
+use num_bigint::BigUint;
+pub(crate) use shard::{Part, Shard};
 pub use stop::Stop;
 
 /// The conditions of a search. Clones share the cancellation, memory allowance and meters.
@@ -28,6 +38,9 @@ pub struct Run {
     ledger: Arc<Ledger>,
     meter: Arc<Meter>,
     pool: Arc<OnceLock<rayon::ThreadPool>>,
+    checkpoint: Option<Arc<Checkpoint>>,
+    scratch: Option<PathBuf>,
+    verifying: bool,
 }
 
 /// Cancels a [`Run`] from another thread.
@@ -83,7 +96,74 @@ impl Run {
 
     /// The same conditions with meters of its own, for probes that must not show in the figures.
     pub(crate) fn aside(&self) -> Self {
-        Self { meter: Arc::default(), node_budget: None, ..self.clone() }
+        Self {
+            meter: Arc::default(),
+            node_budget: None,
+            checkpoint: None,
+            verifying: false,
+            ..self.clone()
+        }
+    }
+
+    /// The same run, deaf to cancellation and the clock, for work that cannot be saved halfway.
+    pub(crate) fn uninterrupted(&self) -> Self {
+        Self { cancelled: Arc::default(), deadline: None, ..self.clone() }
+    }
+
+    /// Saves to `path` and resumes from it. A file that is damaged or not of `problem` is refused.
+    pub(crate) fn checkpoint(
+        self,
+        path: &Path,
+        problem: &Fingerprint,
+        every: Option<Duration>,
+    ) -> Result<Self, Stop> {
+        let checkpoint = Checkpoint::open(path, problem.value(), every)?;
+        Ok(Self { checkpoint: Some(Arc::new(checkpoint)), ..self })
+    }
+
+    /// Lets sweeps spill into `folder`.
+    pub(crate) fn scratch(self, folder: &Path) -> Result<Self, Stop> {
+        let usable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+        usable.map_err(|error| {
+            Stop::Refused(format!("{}: cannot write there: {error}", folder.display()))
+        })?;
+        Ok(Self { scratch: Some(folder.into()), ..self })
+    }
+
+    pub(crate) fn scratch_folder(&self) -> Option<&Path> {
+        self.scratch.as_deref()
+    }
+
+    /// The figure that says a count was checked.
+    pub(crate) const VERIFIED: &str = "verified";
+
+    /// Asks engines to check each count by a second route.
+    pub(crate) fn verifying(self) -> Self {
+        Self { verifying: true, ..self }
+    }
+
+    pub(crate) fn is_verifying(&self) -> bool {
+        self.verifying
+    }
+
+    /// Checks `count` against the `remainder` that the second `route` found.
+    pub(crate) fn compare(
+        &self,
+        count: &BigUint,
+        remainder: u64,
+        prime: u64,
+        route: &str,
+    ) -> Result<(), Stop> {
+        if count % prime != remainder.into() {
+            return Err(Stop::Limit(format!(
+                "verification failed: modulo {prime} the count is {}, but {route} finds {remainder}; \
+                 either this machine or wantam is at fault",
+                count % prime
+            )));
+        }
+        self.meter.note(Self::VERIFIED, format!("by {route}, modulo {prime}"));
+        self.meter.remark(format!("verified by {route}"));
+        Ok(())
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -18,7 +18,9 @@ pub enum Stop {
         /// The bytes it may use.
         allowed: u64,
     },
-    /// It met another limit of the machine, such as a full disk.
+    /// A file could not be written or read back, as on a full disk.
+    Disk(String),
+    /// It met another limit.
     Limit(String),
     /// It cannot be done as asked, and was not started.
     Refused(String),
@@ -35,7 +37,7 @@ impl fmt::Display for Stop {
                 format_bytes(*needed),
                 format_bytes(*allowed)
             ),
-            Self::Limit(cause) | Self::Refused(cause) => f.write_str(cause),
+            Self::Disk(cause) | Self::Limit(cause) | Self::Refused(cause) => f.write_str(cause),
         }
     }
 }

@@ -15,10 +15,13 @@ mod ways;
 
 use std::sync::{Arc, OnceLock};
 
+use num_bigint::BigUint;
+
 pub(super) use keys::{KeyTable, hash};
-pub(super) use ways::{Ways, to_big};
+pub(super) use ways::Ways;
 
 use crate::search::run::Reservation;
+use crate::search::run::wire::from_limbs;
 use crate::search::{Run, Stop};
 
 /// A test of one word of a key.
@@ -146,6 +149,26 @@ impl Layer {
     /// The ways of a block, in a layer that is counted.
     pub fn ways(&self, block: usize) -> &Ways {
         self.blocks[block].ways.as_ref().expect("the layer is counted")
+    }
+
+    /// The ways of all states together.
+    pub fn total(&self) -> BigUint {
+        let ways = self.blocks.iter().filter_map(|block| block.ways.as_deref());
+        ways.flat_map(|ways| ways.values().chunks_exact(ways.limbs())).map(from_limbs).sum()
+    }
+
+    /// The limbs of the widest count.
+    pub fn limbs(&self) -> usize {
+        self.blocks.iter().filter_map(|block| Some(block.ways.as_ref()?.limbs())).max().unwrap_or(0)
+    }
+
+    /// Replaces counts that are about to need a second limb by their remainders.
+    pub fn reduce(&mut self, modulus: u64) {
+        for ways in self.blocks.iter_mut().filter_map(|block| block.ways.as_mut()) {
+            if let Some(reduced) = ways.reduced(modulus) {
+                *ways = Arc::new(reduced);
+            }
+        }
     }
 
     /// The block with these high words.

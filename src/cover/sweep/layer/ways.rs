@@ -1,8 +1,6 @@
 //! The ways to reach each state of a block: exact integers side by side, all as wide as the
 //! largest needs.
 
-use num_bigint::BigUint;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::cover::sweep) struct Ways {
     /// The 64-bit limbs of each number, least significant first.
@@ -47,6 +45,20 @@ impl Ways {
 
     pub fn get(&self, at: usize) -> &[u64] {
         &self.values[at * self.limbs..][..self.limbs]
+    }
+
+    /// The remainders of these numbers, unless they are all small enough as they are.
+    pub(super) fn reduced(&self, modulus: u64) -> Option<Self> {
+        let remainder = |number: &[u64]| match number {
+            [only] => only % modulus,
+            _ => number
+                .iter()
+                .rev()
+                .fold(0, |high, &limb| (high << 64 | u128::from(limb)) % u128::from(modulus))
+                as u64,
+        };
+        let large = self.limbs > 1 || self.ceiling >> 58 != 0;
+        large.then(|| Self::new(1, self.values.chunks_exact(self.limbs).map(remainder).collect()))
     }
 
     /// The limbs that hold any sum of up to `terms` numbers out of `sources`.
@@ -133,8 +145,4 @@ fn add_number(sum: &mut [u64], term: &[u64]) {
         (*limb, carry) = (total as u64, total >> 64);
     }
     debug_assert_eq!(carry, 0, "the sum was given too few limbs");
-}
-
-pub(in crate::cover::sweep) fn to_big(limbs: &[u64]) -> BigUint {
-    BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
 }

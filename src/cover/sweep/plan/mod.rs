@@ -25,7 +25,7 @@ impl Route {
     /// Tries more orders only while the sweep looks dearer than the trying.
     pub fn new(cover: &Cover, island: Island) -> Self {
         let positions = island.positions(cover);
-        let effort = island.options.values().len() as f64 / island.tuning.planning_zeal;
+        let effort = island.options.values().len() as f64;
         let priced = |order| Plan::new(&island, order, None);
         let mut plans = vec![priced(order::straight(&island, &positions))];
         let add = |plans: &mut Vec<Plan>, orders: Vec<Vec<u32>>| {
@@ -35,16 +35,16 @@ impl Route {
                 plans.truncate(3);
             }
         };
-        if plans[0].cost > 20.0 * effort {
+        if island.tuning.at_stake(&plans[0]) > 20.0 * effort {
             add(&mut plans, order::slanted(&island, &positions));
         }
         let graph_effort = order::Neighbours::cost(&island);
-        if plans[0].cost > 30.0 * graph_effort / island.tuning.planning_zeal && graph_effort < 1e8 {
+        if island.tuning.at_stake(&plans[0]) > 30.0 * graph_effort && graph_effort < 1e8 {
             add(&mut plans, order::Neighbours::new(&island, positions.len()).orders());
         }
 
         let mut half: Option<(Plan, HalfTurn)> = None;
-        if plans[0].cost > 15.0 * effort && plans[0].cost < 1e20 {
+        if island.tuning.at_stake(&plans[0]) > 15.0 * effort && plans[0].cost < 1e20 {
             for turn in HalfTurn::all(cover, &island) {
                 let best = half.as_ref().map_or(plans[0].cost, |(plan, _)| plan.cost);
                 let halves = plans.iter().filter_map(|plan| turn.plan(&island, plan.order.clone()));

@@ -1,0 +1,33 @@
+//! SIGINT and SIGTERM end a run with status 130: at once, or after it has saved its checkpoint.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::exit::INTERRUPTED;
+use crate::search::Canceller;
+
+/// Whether the next signal ends the process. Handlers belong to the whole process, so this does too.
+static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+
+/// Where a handler cannot be set, the signal keeps its usual effect, which ends the run too.
+pub(super) fn exit_at_once() {
+    for signal in [SIGINT, SIGTERM] {
+        let _ = flag::register_conditional_shutdown(
+            signal,
+            INTERRUPTED.into(),
+            Arc::clone(&EXIT_AT_ONCE),
+        );
+    }
+}
+
+/// Makes signals cancel the run instead. Only a second SIGINT, a person insisting, ends it at once.
+pub(super) fn cancel_first(canceller: &Canceller) {
+    EXIT_AT_ONCE.store(false, std::sync::atomic::Ordering::SeqCst);
+    for signal in [SIGINT, SIGTERM] {
+        let _ = flag::register(signal, Arc::clone(&canceller.0));
+    }
+    let _ = flag::register(SIGINT, Arc::clone(&EXIT_AT_ONCE));
+}
