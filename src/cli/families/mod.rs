@@ -2,7 +2,7 @@
 
 mod choices;
 mod covers;
-mod inputs;
+pub(super) mod inputs;
 mod pairings;
 mod signs;
 pub(super) mod tilings;

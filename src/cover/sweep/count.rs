@@ -1,67 +1,232 @@
-//! Counting: each island's sweep, and their product.
+//! Counting: each island's sweep, in memory or on disk, and their product.
 
 use num_bigint::BigUint;
+use rustc_hash::FxHashSet;
 
-use super::front::Front;
+use super::front::{Course, Front};
 use super::join::Complement;
-use super::plan::{Plan, Route, power_of_two};
-use crate::search::run::wire::from_limbs;
+use super::layer::{Layer, Size};
+use super::plan::{Island, Plan, Route, power_of_two};
+use super::saved::{self, Resumed};
+use super::spill::Spilled;
+use crate::cover::Cover;
+use crate::search::run::Slot;
 use crate::search::{Run, Stop};
 
+/// Where a layer is.
+pub(super) enum Body {
+    Memory(Layer),
+    Disk(Spilled),
+}
+
+impl Body {
+    fn size(&self) -> Size {
+        match self {
+            Self::Memory(layer) => layer.size,
+            Self::Disk(spilled) => spilled.size(),
+        }
+    }
+}
+
+/// The islands that are counted.
+pub(super) struct Finished {
+    pub names: Vec<u32>,
+    pub product: BigUint,
+}
+
+pub(super) fn count(cover: &Cover, routes: &[Route], run: &Run) -> Result<BigUint, Stop> {
+    let plans: Vec<_> = routes.iter().map(|route| (&route.island, route.counting())).collect();
+    run.resumable(
+        || cover.fingerprint("sweep"),
+        |slot| Counter::new(&plans, None, slot, run).count(),
+    )
+}
+
+/// The count modulo `modulus`, sweeping each island whole and backwards.
 pub(super) fn count_modulo(
-    cover: &crate::cover::Cover,
+    cover: &Cover,
     routes: &[Route],
     run: &Run,
     modulus: u64,
 ) -> Result<u64, Stop> {
-    Ok(u64::try_from(count(cover, routes, run)? % modulus).expect("a remainder"))
+    let backwards: Vec<Plan> = routes.iter().map(Route::backwards).collect();
+    let plans: Vec<_> = routes.iter().map(|route| &route.island).zip(&backwards).collect();
+    let job = || cover.fingerprint("sweep for a remainder").number(modulus);
+    let count =
+        run.resumable(job, |slot| Counter::new(&plans, Some(modulus), slot, run).count())?;
+    Ok(u64::try_from(count % modulus).expect("it is less than the modulus"))
 }
 
-pub(super) fn count(_: &crate::cover::Cover, routes: &[Route], run: &Run) -> Result<BigUint, Stop> {
-    let weight = |plan: &Plan, stage: u32| {
-        power_of_two(f64::from(plan.entropy[stage as usize]).clamp(0.0, 900.0))
-    };
-    let all: f64 = routes.iter().map(|route| route.counting().cost).sum();
-    let (mut done, mut peak, mut limbs) = (0.0, 0, 1);
-    let mut product = BigUint::from(1u32);
-    for route in routes {
-        let plan = route.counting();
-        let mut front = Front::start(true, run)?;
-        while !front.is_finished(plan) {
-            let stage = front.course.stage;
-            front = front.advance(&route.island, plan, run)?.0;
-            peak = peak.max(front.layer.size.states);
-            limbs = limbs.max(
-                front
-                    .layer
-                    .blocks
-                    .iter()
-                    .filter_map(|b| Some(b.ways.as_ref()?.limbs()))
-                    .max()
-                    .unwrap_or(0),
-            );
-            if front.course.stage > stage {
-                done += weight(plan, stage);
-                run.meter().set_fraction(done / all);
-            }
-        }
-        let t = std::time::Instant::now();
-        product *= match (&route.half, &plan.middle) {
-            _ if front.layer.size.states == 0 => BigUint::ZERO,
-            (Some((_, turn)), Some(middle)) => {
-                Complement::new(&route.island, turn, middle, &front.course.layout)
-                    .join(&front.layer, run)?
-            }
-            _ => from_limbs(front.layer.ways(0).get(0)),
-        };
-        if super::tune("V", 0) > 0 {
-            eprintln!("join {:?} {:?}", t.elapsed(), &plan.order[..plan.order.len().min(20)]);
-        }
-        if product == BigUint::ZERO {
-            break;
+struct Counter<'a> {
+    plans: &'a [(&'a Island, &'a Plan)],
+    /// Counts may be replaced by their remainders modulo this.
+    modulus: Option<u64>,
+    slot: &'a Slot<'a>,
+    run: &'a Run,
+    /// The island and the stage last begun in memory, and those found not to fit there.
+    last_in_memory: Option<(u32, u32)>,
+    too_large: Vec<(u32, u32)>,
+    /// The plans' cost, and the part of it that is behind.
+    cost: f64,
+    done: f64,
+    peak_states: u64,
+    peak_limbs: usize,
+}
+
+impl<'a> Counter<'a> {
+    fn new(
+        plans: &'a [(&'a Island, &'a Plan)],
+        modulus: Option<u64>,
+        slot: &'a Slot,
+        run: &'a Run,
+    ) -> Self {
+        let cost = plans.iter().map(|(_, plan)| plan.cost).sum();
+        let (last_in_memory, too_large, done, peak_states, peak_limbs) = Default::default();
+        Self {
+            plans,
+            modulus,
+            slot,
+            run,
+            last_in_memory,
+            too_large,
+            cost,
+            done,
+            peak_states,
+            peak_limbs,
         }
     }
-    run.meter().note("peak states", peak);
-    run.meter().note("count bytes", 8 * limbs);
-    Ok(product)
+
+    fn count(mut self) -> Result<BigUint, Stop> {
+        loop {
+            let counted = self.attempt();
+            self.run.meter().note("peak states", self.peak_states);
+            self.run.meter().note("count bytes", 8 * self.peak_limbs);
+            // A step that outgrows memory has consumed its layer: start again, and spill in time.
+            match (&counted, self.last_in_memory.take()) {
+                (Err(Stop::Memory { .. }), Some(place)) if self.run.scratch_folder().is_some() => {
+                    self.too_large.push(place);
+                }
+                _ => return counted,
+            }
+        }
+    }
+
+    fn attempt(&mut self) -> Result<BigUint, Stop> {
+        let islands = self.plans.iter().map(|&(island, _)| island);
+        let mut finished = Finished { names: Vec::new(), product: 1u32.into() };
+        self.done = 0.0;
+        if let Some(resumed) = self.slot.load(|input| saved::read(input, islands, self.run))? {
+            let Resumed { finished: before, island, plan, course, body } = resumed;
+            finished = before;
+            self.sweep(island, &plan, course, body, &mut finished)?;
+        }
+        let resumed: FxHashSet<u32> = finished.names.iter().copied().collect();
+        for &(island, plan) in
+            self.plans.iter().filter(|(island, _)| !resumed.contains(&island.name()))
+        {
+            if finished.product != BigUint::ZERO {
+                let Front { course, layer } = Front::start(true, self.run)?;
+                self.sweep(island, plan, course, Body::Memory(layer), &mut finished)?;
+            }
+        }
+        Ok(finished.product)
+    }
+
+    /// Sweeps the rest of an island, and adds it to `finished`.
+    fn sweep(
+        &mut self,
+        island: &Island,
+        plan: &Plan,
+        mut course: Course,
+        mut body: Body,
+        finished: &mut Finished,
+    ) -> Result<(), Stop> {
+        let run = self.run;
+        // A step in memory consumes its layer, so with a checkpoint it must not be cut short.
+        let steady = if self.slot.is_kept() { &run.uninterrupted() } else { run };
+        let save = |course: &Course, body: &Body| {
+            self.slot.save(|out| saved::write(out, finished, island, plan, course, body, run))
+        };
+        let mut reported = 0;
+        let count = loop {
+            if self.slot.is_due() {
+                save(&course, &body)?;
+                run.check()?;
+            }
+            let entropies = &plan.entropy[reported..course.stage as usize];
+            self.done += entropies
+                .iter()
+                .map(|&bits| power_of_two(f64::from(bits).clamp(0.0, 900.0)))
+                .sum::<f64>();
+            reported = course.stage as usize;
+            run.meter().set_fraction((self.done / self.cost).min(1.0));
+            self.peak_states = self.peak_states.max(body.size().states);
+            let place = (island.name(), course.stage);
+            let is_over = course.stage == plan.stage_count() || body.size().states == 0;
+            self.last_in_memory = matches!(body, Body::Memory(_)).then_some(place);
+
+            let stopped = match body {
+                Body::Memory(layer)
+                    if run.scratch_folder().is_some() && self.must_spill(&layer, place) =>
+                {
+                    let room = run.memory_left() + layer.bytes();
+                    let mut spilled =
+                        Spilled::new(island, plan, &course, layer.bytes(), room, run)?;
+                    spilled.add(&layer)?;
+                    run.meter().note("spilled at stage", course.stage);
+                    body = Body::Disk(spilled);
+                    continue;
+                }
+                _ if is_over => match total(island, plan, &course, &body, run) {
+                    Ok(count) => break count,
+                    Err(stop) => stop,
+                },
+                Body::Memory(layer) => {
+                    let mut front = Front { course, layer }.advance(island, plan, steady)?.0;
+                    front.layer.reduce(self.modulus);
+                    self.peak_limbs = self.peak_limbs.max(front.layer.limbs());
+                    (course, body) = (front.course, Body::Memory(front.layer));
+                    continue;
+                }
+                Body::Disk(ref spilled) => {
+                    match spilled.pass(island, plan, &course, self.modulus, run) {
+                        Ok((next, spilled)) => {
+                            (course, body) = (next, Body::Disk(spilled));
+                            continue;
+                        }
+                        Err(stop) => stop,
+                    }
+                }
+            };
+            if stopped == Stop::Cancelled {
+                save(&course, &body)?;
+            }
+            return Err(stopped);
+        };
+        finished.product *= count;
+        finished.names.push(island.name());
+        Ok(())
+    }
+
+    /// A step takes about half as much again as its layer, more while layers grow.
+    fn must_spill(&self, layer: &Layer, place: (u32, u32)) -> bool {
+        layer.bytes() > self.run.memory_left() || self.too_large.contains(&place)
+    }
+}
+
+/// The answers of an island whose stages or states have run out.
+fn total(
+    island: &Island,
+    plan: &Plan,
+    course: &Course,
+    body: &Body,
+    run: &Run,
+) -> Result<BigUint, Stop> {
+    let turn = plan.turn.as_ref().filter(|_| body.size().states > 0);
+    match (turn.map(|turn| Complement::new(island, turn, &course.layout)), body) {
+        (Some(complement), Body::Memory(layer)) => complement.join(layer, layer, run),
+        (Some(complement), Body::Disk(spilled)) => spilled.join(&complement, run),
+        (None, Body::Memory(layer)) => Ok(layer.total()),
+        (None, Body::Disk(spilled)) => spilled.total(run),
+    }
 }

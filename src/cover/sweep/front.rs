@@ -4,12 +4,15 @@
 //! copied or restored takes the same steps again.
 
 use super::balance::{self, Side};
-use super::layer::{Layer, Pattern};
+use super::layer::{Layer, Pattern, Size};
 use super::layout::Layout;
 use super::plan::{Island, Plan};
 use super::prune::dead_patterns;
 use super::step::Step;
 use crate::search::{Run, Stop};
+
+/// The most steps between two stages that only move items.
+const MOST_SHIFTS: u32 = 3;
 
 /// A front without its states.
 #[derive(Clone, Debug)]
@@ -17,8 +20,9 @@ pub(super) struct Course {
     /// The next stage.
     pub stage: u32,
     pub layout: Layout,
-    /// The side that items have moved to since the last stage. They do not move back before the next.
-    filling: Option<Side>,
+    /// The side that items have moved to since the last stage, and in how many steps. They do not
+    /// move back before the next.
+    filling: Option<(Side, u32)>,
     /// Stages in a row at which no dead state was found.
     fruitless: u32,
 }
@@ -34,16 +38,21 @@ impl Course {
     }
 
     /// The step that moves items to the side that wants them, if it is time for one.
-    pub fn rebalance(&mut self, island: &Island, size: super::layer::Size) -> Option<Step> {
-        let side = balance::wanting(island, size)
-            .filter(|&side| self.filling.is_none_or(|filling| filling == side))?;
-        self.filling = Some(side);
+    fn rebalance(&mut self, island: &Island, size: Size) -> Option<Step> {
+        let side = balance::wanting(island, size)?;
+        let (filling, shifts) = self.filling.get_or_insert((side, 0));
+        *shifts += 1;
+        (*filling == side && *shifts <= MOST_SHIFTS).then(|| self.shift(island, side))?
+    }
+
+    /// The step that moves a few items to `side`, if any can go.
+    pub fn shift(&mut self, island: &Island, side: Side) -> Option<Step> {
         let moves = balance::shift(island, &mut self.layout, side);
         (!moves.is_empty()).then(|| Step::of_moves(self.layout.words(), &moves))
     }
 
     /// The step of the next stage.
-    pub fn next_stage(&mut self, island: &Island, plan: &Plan, size: super::layer::Size) -> Step {
+    pub fn next_stage(&mut self, island: &Island, plan: &Plan, size: Size) -> Step {
         for &item in &plan.entering[self.stage] {
             balance::place(island, &mut self.layout, size, item, plan.ranks[item as usize]);
         }

@@ -2,10 +2,11 @@
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::layer::Layer;
 use super::layout::{Field, LOW_BITS, Layout};
-use super::plan::{HalfTurn, Island, Kind, middle_choices};
+use super::plan::{HalfTurn, Island, Kind};
 use super::step::{Change, apply, choose, counter_start};
 use crate::search::run::wire::from_limbs;
 use crate::search::{Run, Stop};
@@ -26,7 +27,7 @@ pub(super) struct Complement {
 }
 
 impl Complement {
-    pub fn new(island: &Island, turn: &HalfTurn, middle: &[u32], layout: &Layout) -> Self {
+    pub fn new(island: &Island, turn: &HalfTurn, layout: &Layout) -> Self {
         let words = layout.words();
         let pair = |&(item, field): &(u32, Field)| {
             let sum = match island.kind(item) {
@@ -55,37 +56,40 @@ impl Complement {
             options.iter().for_each(|&option| choose(island, option, layout, &mut rule));
             rule
         };
-        let middles = middle_choices(island, middle)
-            .expect("the plan checked them")
-            .iter()
-            .map(rule)
-            .collect();
+        let middles =
+            turn.middle_choices(island).expect("the plan checked them").iter().map(rule).collect();
         Self { words, grain: island.tuning.grain, fields, low_flags, low_counters, inner, middles }
     }
 
-    /// The number of answers, from the last layer of the first half.
-    pub fn join(&self, layer: &Layer, run: &Run) -> Result<BigUint, Stop> {
-        let mut total = BigUint::ZERO;
-        for rule in &self.middles {
-            let _room = run
-                .reserve(layer.size.blocks * (64 + 8 * (self.words + run.thread_count()) as u64))?;
-            let mut blocks: Vec<_> = (0..layer.blocks.len())
-                .filter_map(|block| self.prepare(layer, block, rule))
-                .collect();
+    /// The answers whose first half is in `layer` and whose second is in `partners`. Over all pairs
+    /// of the pieces of a last layer, that is the count.
+    pub fn join(&self, layer: &Layer, partners: &Layer, run: &Run) -> Result<BigUint, Stop> {
+        let parallel = layer.size.states > 2 * self.grain as u64 && run.thread_count() > 1;
+        let cursor_bytes = 4 * partners.size.blocks * run.thread_count() as u64;
+        let _room = run.reserve(layer.size.blocks * (64 + 8 * self.words as u64) + cursor_bytes)?;
+        let meet = |rule: &Vec<Change>| {
+            let prepared =
+                (0..layer.blocks.len()).filter_map(|block| self.prepare(layer, block, rule));
+            let mut blocks: Vec<_> = prepared.collect();
             // In this order the same partner blocks are read again and again, front to back.
             blocks.sort_unstable_by(|a, b| {
                 (&a.image[1..], a.image[0]).cmp(&(&b.image[1..], b.image[0]))
             });
-            let sum = |blocks: &[Prepared]| self.sum(layer, blocks, rule[0], run);
-            total += if layer.size.states > 2 * self.grain as u64 && run.thread_count() > 1 {
-                let share = blocks.len().div_ceil(8 * run.thread_count()).max(1);
-                run.pool()?
-                    .install(|| blocks.par_chunks(share).map(sum).sum::<Result<BigUint, _>>())?
+            let sum = |blocks: &[Prepared]| self.sum(layer, partners, blocks, rule[0], run);
+            if parallel {
+                blocks
+                    .par_chunks(blocks.len().div_ceil(2 * run.thread_count()).max(1))
+                    .map(sum)
+                    .sum()
             } else {
-                sum(&blocks)?
-            };
+                sum(&blocks)
+            }
+        };
+        if parallel {
+            run.pool()?.install(|| self.middles.par_iter().map(meet).sum())
+        } else {
+            self.middles.iter().map(meet).sum()
         }
-        Ok(total)
     }
 
     fn prepare(&self, layer: &Layer, block: usize, rule: &[Change]) -> Option<Prepared> {
@@ -106,39 +110,80 @@ impl Complement {
     fn sum(
         &self,
         layer: &Layer,
+        partners: &Layer,
         blocks: &[Prepared],
         change: Change,
         run: &Run,
     ) -> Result<BigUint, Stop> {
+        const MOST_LINKS: usize = 1 << 18;
         let mut sums = [Products::default(), Products::default()];
-        let mut cursors = vec![0u32; layer.blocks.len()];
-        let mut partner = vec![0; self.words];
-        for Prepared { block, image, twice } in blocks {
-            run.check()?;
-            let ways = layer.ways(*block);
-            for (at, &low) in
-                layer.lows(*block).iter().enumerate().filter(|&(_, &low)| change.allows(low))
-            {
-                let low = change.result(low);
-                for (word, (partner, image)) in partner.iter_mut().zip(image).enumerate() {
-                    let byte = |byte: usize| {
-                        self.low_flags
-                            [(byte * 256 + (low >> (8 * byte)) as u8 as usize) * self.words + word]
-                    };
-                    *partner =
-                        (0..LOW_BITS as usize / 8).map(byte).fold(*image, |all, part| all | part);
+        let mut cursors = vec![0u32; partners.blocks.len()];
+        // Blocks of one shape whose images agree in their high words meet the same partner blocks.
+        let (mut links, mut linked) = (Vec::new(), FxHashMap::default());
+        for blocks in blocks.chunk_by(|a, b| a.image[1..] == b.image[1..]) {
+            for (at, Prepared { block, image, twice }) in blocks.iter().enumerate() {
+                run.check()?;
+                if at == 0 || links.len() > MOST_LINKS {
+                    links.clear();
+                    linked.clear();
                 }
-                for &(field, turned, sum) in &self.low_counters {
-                    partner[turned.word] |= (sum - field.read(&[low])) << turned.shift;
-                }
-                let Some(other) = layer.find(&partner[1..]) else { continue };
-                if let Some(place) = seek(layer.lows(other), partner[0], &mut cursors[other]) {
-                    sums[usize::from(*twice)].add(ways.get(at), layer.ways(other).get(place));
+                let span = linked.entry(layer.blocks[*block].shape).or_insert_with(|| {
+                    let start = links.len();
+                    self.link(layer.lows(*block), change, image, partners, &mut links);
+                    start..links.len()
+                });
+                let (ways, sum) = (layer.ways(*block), &mut sums[usize::from(*twice)]);
+                for &Link { place, block, low } in &links[span.clone()] {
+                    let block = block as usize;
+                    if let Some(found) =
+                        seek(partners.lows(block), image[0] | low, &mut cursors[block])
+                    {
+                        sum.add(ways.get(place as usize), partners.ways(block).get(found));
+                    }
                 }
             }
         }
         Ok(sums[0].total() + sums[1].total() * 2u32)
     }
+
+    /// Adds a link for each of `lows` whose partner's block exists.
+    fn link(
+        &self,
+        lows: &[u64],
+        change: Change,
+        image: &[u64],
+        partners: &Layer,
+        links: &mut Vec<Link>,
+    ) {
+        let mut partner = vec![0; self.words];
+        for (place, &low) in (0..).zip(lows).filter(|&(_, &low)| change.allows(low)) {
+            let low = change.result(low);
+            for (word, partner) in partner.iter_mut().enumerate() {
+                let byte = |byte: usize| {
+                    self.low_flags
+                        [(byte * 256 + (low >> (8 * byte)) as u8 as usize) * self.words + word]
+                };
+                let from_block = if word == 0 { 0 } else { image[word] };
+                *partner =
+                    (0..LOW_BITS as usize / 8).map(byte).fold(from_block, |all, part| all | part);
+            }
+            for &(field, turned, sum) in &self.low_counters {
+                partner[turned.word] |= (sum - field.read(&[low])) << turned.shift;
+            }
+            links.extend(partners.find(&partner[1..]).map(|block| Link {
+                place,
+                block: block as u32,
+                low: partner[0],
+            }));
+        }
+    }
+}
+
+/// The state at `place` of a shape has its partner in `block`, and gives it these low bits.
+struct Link {
+    place: u32,
+    block: u32,
+    low: u64,
 }
 
 struct Prepared {

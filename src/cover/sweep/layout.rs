@@ -44,7 +44,11 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new() -> Self {
-        Self { fields: Vec::new(), used: vec![0; 2] }
+        Self::with_words(2)
+    }
+
+    pub fn with_words(words: usize) -> Self {
+        Self { fields: Vec::new(), used: vec![0; words] }
     }
 
     /// The words of a key. It never shrinks.

@@ -16,6 +16,8 @@ mod layout;
 mod lists;
 mod plan;
 mod prune;
+mod saved;
+mod spill;
 mod step;
 #[cfg(test)]
 mod tests;

@@ -84,6 +84,10 @@ impl Step {
         (size_of::<Self>() + size_of_val(&self.changes[..]) + size_of_val(&self.options[..])) as u64
     }
 
+    pub fn identity(words: usize) -> Self {
+        Self::of_moves(words, &[])
+    }
+
     /// The rules of a stage. `layout` holds the items that enter and those that leave.
     pub fn of_stage(island: &Island, plan: &Plan, stage: u32, layout: &Layout) -> Self {
         let (words, options) = (layout.words(), &plan.options[stage]);

@@ -247,12 +247,12 @@ fn winding_boards_keep_a_narrow_frontier() {
     }
     let comb = region(60, 62, |row, column| (28..32).contains(&row) || column % 6 < 2);
     for (name, board, most) in
-        [("ring", ring, 15), ("band", band, 10), ("spiral", spiral, 10), ("comb", comb, 12)]
+        [("ring", ring, 13), ("band", band, 8), ("spiral", spiral, 8), ("comb", comb, 10)]
     {
         for mut cover in [dominoes(&board), l_trominoes(&board)] {
             for _ in ["with positions", "without"] {
-                let width = Sweep::new(&cover).width().unwrap();
-                assert!(width <= most, "{name}: {width} bits");
+                let forecast = Sweep::new(&cover).forecast(&Run::new(), 200, 1).unwrap();
+                assert!(forecast.peak_states <= f64::from(1 << most), "{name}: {forecast:?}");
                 cover.hints.positions.clear();
             }
         }
@@ -265,7 +265,9 @@ fn islands_multiply() {
         measured(&dominoes(&region(89, 89, |row, column| row % 9 < 8 && column % 9 < 8)));
     // The 8x8 board, OEIS A004003.
     assert_eq!(count, BigUint::from(12_988_816u32).pow(100));
-    assert_eq!(states, 100 * measured(&dominoes(&region(8, 8, |_, _| true))).1);
+    let mut one = dominoes(&region(8, 8, |_, _| true));
+    one.hints.symmetries.clear();
+    assert_eq!(states, 100 * measured(&one).1);
 }
 
 #[test]
@@ -295,6 +297,28 @@ fn stops_at_its_memory() {
     let stop =
         Sweep::new(&cover).list(&Run::new().memory(100_000), &mut |_| ControlFlow::Break(()));
     assert!(matches!(stop, Err(Stop::Memory { allowed: 100_000, .. })), "{stop:?}");
+}
+
+#[test]
+fn a_spilling_sweep_counts_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let square = region(14, 14, |_, _| true);
+    let pieces = [(vec![(0, 0), (0, 1), (1, 0)], None), (vec![(0, 0)], Some(Bounds::ONCE))];
+    let mut whole = dominoes(&region(16, 24, |row, column| row > 0 || column > 1));
+    whole.hints.symmetries.clear();
+    for cover in [tilings(&square, &pieces), whole] {
+        let sweep = Sweep::tuned(&cover, Tuning { smallest_block: 30, ..Tuning::MEASURED });
+        let cramped = Run::new().threads(2).memory(150_000);
+        assert!(matches!(sweep.count(&cramped), Err(Stop::Memory { .. })));
+        let spilling = cramped.scratch(folder.path()).unwrap();
+        let count = measured(&cover).0;
+        assert_eq!(sweep.count(&spilling).unwrap(), count);
+        assert_eq!(
+            BigUint::from(sweep.count_modulo(&spilling, 1_000_003).unwrap()),
+            count % 1_000_003u32
+        );
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 
 #[test]

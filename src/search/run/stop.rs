@@ -43,3 +43,10 @@ impl fmt::Display for Stop {
 }
 
 impl std::error::Error for Stop {}
+
+/// Lets a stop pass through code that reads and writes files.
+impl From<Stop> for std::io::Error {
+    fn from(stop: Stop) -> Self {
+        Self::other(stop)
+    }
+}

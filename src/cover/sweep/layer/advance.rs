@@ -78,6 +78,14 @@ impl Layer {
     }
 }
 
+impl Layer {
+    /// The same states, with blocks of equal high words made one.
+    pub fn merged(self, run: &Run) -> Result<Self, Stop> {
+        let step = Step::identity(self.high_words + 1);
+        self.advance(&step, &[], usize::MAX / 8, run)
+    }
+}
+
 impl Batch {
     fn source_states(&self) -> usize {
         self.sources.iter().map(|(shape, _)| shape.keys.len()).sum()
@@ -146,7 +154,7 @@ impl Workshop<'_> {
     /// The one shape with these keys.
     fn intern(&self, keys: &[u64], purse: &mut Purse) -> Result<Arc<Shape>, Stop> {
         let lock = || self.shapes.lock().unwrap_or_else(PoisonError::into_inner);
-        let hash = xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(keys));
+        let hash = Shape::digest(keys);
         let mut known = lock().get(&hash).cloned();
         if known.as_ref().is_none_or(|known| *known.keys != *keys) {
             let shape = Arc::new(Shape::new(keys));

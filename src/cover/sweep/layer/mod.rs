@@ -6,6 +6,7 @@
 //! an addition.
 
 mod advance;
+mod codec;
 mod keys;
 mod merge;
 mod purse;
@@ -17,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
+pub(super) use codec::Gathering;
 pub(super) use keys::{KeyTable, hash};
 pub(super) use ways::Ways;
 
@@ -54,7 +56,11 @@ impl Shape {
         Self { keys: keys.into(), always, ever }
     }
 
-    fn bytes(&self) -> u64 {
+    pub fn digest(keys: &[u64]) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(keys))
+    }
+
+    pub fn bytes(&self) -> u64 {
         8 * self.keys.len() as u64 + 96
     }
 }
@@ -111,10 +117,8 @@ impl Layer {
         let index = OnceLock::new();
         let mut layer =
             Self { high_words, highs, blocks, shapes, size, keys_merged: 0, index, held };
-        let ways: u64 =
-            layer.blocks.iter().filter_map(|block| Some(block.ways.as_ref()?.bytes())).sum();
-        let shapes: u64 = layer.shapes.iter().map(|shape| shape.bytes()).sum();
-        layer.held.resize(ways + shapes + size.blocks * (BLOCK_BYTES + 16 * high_words as u64))?;
+        let blocks: u64 = (0..layer.blocks.len()).map(|block| layer.block_bytes(block)).sum();
+        layer.held.resize(blocks + layer.shapes.iter().map(|shape| shape.bytes()).sum::<u64>())?;
         Ok(layer)
     }
 
@@ -132,6 +136,12 @@ impl Layer {
 
     pub fn bytes(&self) -> u64 {
         self.held.bytes()
+    }
+
+    /// The memory of a block, apart from its shape.
+    pub fn block_bytes(&self, block: usize) -> u64 {
+        let ways = self.blocks[block].ways.as_ref().map_or(0, |ways| ways.bytes());
+        ways + BLOCK_BYTES + 16 * self.high_words as u64
     }
 
     pub fn high_words(&self) -> usize {
@@ -163,7 +173,8 @@ impl Layer {
     }
 
     /// Replaces counts that are about to need a second limb by their remainders.
-    pub fn reduce(&mut self, modulus: u64) {
+    pub fn reduce(&mut self, modulus: Option<u64>) {
+        let Some(modulus) = modulus else { return };
         for ways in self.blocks.iter_mut().filter_map(|block| block.ways.as_mut()) {
             if let Some(reduced) = ways.reduced(modulus) {
                 *ways = Arc::new(reduced);

@@ -35,6 +35,10 @@ impl Ways {
         self.limbs
     }
 
+    pub(super) fn ceiling(&self) -> u64 {
+        self.ceiling
+    }
+
     pub fn values(&self) -> &[u64] {
         &self.values
     }

@@ -162,6 +162,11 @@ impl Island {
         Self { kinds, primary_count, options, holders, cover_items, cover_options, tuning }
     }
 
+    /// What tells it from the cover's other islands: its first item.
+    pub fn name(&self) -> u32 {
+        self.cover_items[0]
+    }
+
     pub fn item_count(&self) -> usize {
         self.kinds.len()
     }

@@ -6,7 +6,7 @@ mod island;
 mod order;
 mod stages;
 
-pub(super) use half_turn::{HalfTurn, middle_choices};
+pub(super) use half_turn::HalfTurn;
 pub(super) use island::{Island, Kind, islands, open_options};
 pub(super) use stages::{Plan, logarithm, power_of_two};
 
@@ -18,7 +18,7 @@ pub(super) struct Route {
     /// The best plan that sweeps all of it.
     pub whole: Plan,
     /// A cheaper plan that stops halfway, for counting.
-    pub half: Option<(Plan, HalfTurn)>,
+    pub half: Option<Plan>,
 }
 
 impl Route {
@@ -43,25 +43,45 @@ impl Route {
             add(&mut plans, order::Neighbours::new(&island, positions.len()).orders());
         }
 
-        let mut half: Option<(Plan, HalfTurn)> = None;
+        let mut half = None;
         if island.tuning.at_stake(&plans[0]) > 15.0 * effort && plans[0].cost < 1e20 {
-            for turn in HalfTurn::all(cover, &island) {
-                let best = half.as_ref().map_or(plans[0].cost, |(plan, _)| plan.cost);
-                let halves = plans.iter().filter_map(|plan| turn.plan(&island, plan.order.clone()));
-                match halves.min_by(|a, b| a.cost.total_cmp(&b.cost)) {
-                    Some(plan) if plan.cost < best * island.tuning.planning_zeal => {
-                        half = Some((plan, turn))
-                    }
-                    _ => {}
-                }
-            }
+            let turns = HalfTurn::all(cover, &island);
+            let halves = turns.iter().flat_map(|turn| {
+                plans.iter().filter_map(|plan| turn.plan(&island, plan.order.clone()))
+            });
+            half = halves.min_by(|a, b| a.cost.total_cmp(&b.cost));
         }
         let whole = plans.swap_remove(0);
+        let half = half.filter(|half| half.cost < whole.cost * island.tuning.planning_zeal);
         Self { island, whole, half }
     }
 
     /// The plan that counting follows.
     pub fn counting(&self) -> &Plan {
-        self.half.as_ref().map_or(&self.whole, |(plan, _)| plan)
+        self.half.as_ref().unwrap_or(&self.whole)
+    }
+
+    /// The whole sweep from the other end: the items in the opposite order.
+    pub fn backwards(&self) -> Plan {
+        let Self { island, whole, .. } = self;
+        let mut order = whole.order.clone();
+        order.reverse();
+        // Items that span most of the sweep, such as a piece's supply, stay last.
+        let span = |item: u32| {
+            let stages = island.holders[item].iter().map(|&option| whole.stage_of[option as usize]);
+            stages.clone().max().unwrap_or(0) - stages.min().unwrap_or(0)
+        };
+        let is_pivot = |item: u32| {
+            let is_first = |&option: &u32| {
+                island
+                    .items(option)
+                    .all(|other| whole.ranks[other as usize] >= whole.ranks[item as usize])
+            };
+            island.holders[item].iter().any(is_first)
+        };
+        order.sort_by_cached_key(|&item| {
+            !is_pivot(item) && 4 * span(item) > 3 * whole.stage_count()
+        });
+        Plan::new(island, order, None)
     }
 }

@@ -24,8 +24,8 @@ pub(in crate::cover::sweep) struct Plan {
     pub width: u32,
     /// Roughly the states of all stages together; for comparing plans.
     pub cost: f64,
-    /// If the stages stop halfway: the options that the half turn leaves in place.
-    pub middle: Option<Vec<u32>>,
+    /// The symmetry that supplies the other half, if the stages stop halfway.
+    pub turn: Option<HalfTurn>,
 }
 
 impl Plan {
@@ -54,9 +54,7 @@ impl Plan {
             entropy: Vec::new(),
             width: 0,
             cost: 0.0,
-            middle: turn.map(|turn| {
-                all.filter(|&option| turn.options[option as usize] == option).collect()
-            }),
+            turn: turn.cloned(),
         };
         let (mut entering, mut leaving, mut counters) = (Vec::new(), Vec::new(), Vec::new());
         for (&pivot, options) in order.iter().zip(by_pivot.iter()) {
@@ -81,7 +79,9 @@ impl Plan {
                 }
             }
         }
-        for item in plan.middle.iter().flatten().flat_map(|&option| island.items(option)) {
+        for item in
+            turn.iter().flat_map(|turn| &turn.middle).flat_map(|&option| island.items(option))
+        {
             if pending[item as usize] == island.holders[item].len() && !entering.contains(&item) {
                 entering.push(item);
             }
@@ -107,11 +107,14 @@ impl Plan {
         self.options.len() as u32
     }
 
-    /// The items still in the frontier after the last stage.
-    pub fn last_frontier(&self, island: &Island) -> Vec<u32> {
+    /// The items in the frontier before `stage`.
+    pub fn frontier(&self, island: &Island, stage: u32) -> Vec<u32> {
         let mut left = vec![false; island.item_count()];
-        self.leaving.values().iter().for_each(|&item| left[item as usize] = true);
-        self.entering.values().iter().copied().filter(|&item| !left[item as usize]).collect()
+        (0..stage)
+            .flat_map(|stage| &self.leaving[stage])
+            .for_each(|&item| left[item as usize] = true);
+        let entered = (0..stage).flat_map(|stage| &self.entering[stage]);
+        entered.copied().filter(|&item| !left[item as usize]).collect()
     }
 
     fn price(&mut self, island: &Island) {

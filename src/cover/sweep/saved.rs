@@ -1,0 +1,126 @@
+//! A sweep's state in a checkpoint. It names its own order and layout, so a version that would
+//! plan the sweep otherwise can still finish it. `docs/formats.md` has the layout.
+
+use std::io::{self, Read, Write};
+
+use super::count::{Body, Finished};
+use super::front::Course;
+use super::layer::Layer;
+use super::layout::{Field, LOW_BITS, Layout};
+use super::plan::{HalfTurn, Island, Plan};
+use super::spill::Spilled;
+use crate::search::Run;
+use crate::search::run::wire::{ReadWire, WriteWire, nonsense};
+
+pub(super) struct Resumed<'a> {
+    pub finished: Finished,
+    pub island: &'a Island,
+    pub plan: Plan,
+    pub course: Course,
+    pub body: Body,
+}
+
+pub(super) fn write(
+    out: &mut dyn Write,
+    finished: &Finished,
+    island: &Island,
+    plan: &Plan,
+    course: &Course,
+    body: &Body,
+    run: &Run,
+) -> io::Result<()> {
+    let fields = course.layout.fields().iter();
+    let fields: Vec<u32> =
+        fields.flat_map(|&(item, field)| [item, field.word as u32, field.shift]).collect();
+    let place = [island.name(), course.stage, course.layout.words() as u32];
+    let turn = plan.turn.as_ref().map_or(&[][..], |turn| &turn.items);
+    out.write_big(&finished.product)?;
+    for list in [&finished.names[..], &place, &plan.order, turn, &fields] {
+        out.write_numbers(list.iter().map(|&number| number.into()))?;
+    }
+    match body {
+        Body::Memory(layer) => layer.write(out)?,
+        Body::Disk(spilled) => spilled.write(out, run)?,
+    }
+    Layer::write_end(out)
+}
+
+pub(super) fn read<'a>(
+    input: &mut dyn Read,
+    mut islands: impl Iterator<Item = &'a Island>,
+    run: &Run,
+) -> io::Result<Resumed<'a>> {
+    let product = input.read_big()?;
+    let mut list = || -> io::Result<Vec<u32>> {
+        input
+            .read_numbers()?
+            .into_iter()
+            .map(|number| number.try_into().map_err(|_| nonsense()))
+            .collect()
+    };
+    let (names, place, order, turn, fields) = (list()?, list()?, list()?, list()?, list()?);
+    let [name, stage, words] = place[..] else { return Err(nonsense()) };
+    let island = islands.find(|island| island.name() == name).ok_or_else(nonsense)?;
+    let plan = plan(island, order, turn).ok_or_else(nonsense)?;
+    let layout = layout(island, &plan, stage, words as usize, &fields).ok_or_else(nonsense)?;
+    let course = Course::new(stage, layout);
+
+    let free = run.memory_left();
+    let most_bytes = if run.scratch_folder().is_some() { free / 2 } else { u64::MAX };
+    let mut spilled = None;
+    let last = Layer::read(input, words as usize - 1, most_bytes, run, |piece| {
+        if spilled.is_none() {
+            spilled = Some(Spilled::new(island, &plan, &course, 16 * free, free, run)?);
+        }
+        spilled.iter_mut().try_for_each(|spilled| spilled.add(&piece))
+    })?;
+    let body = match spilled {
+        Some(mut spilled) => spilled.add(&last).map(|()| Body::Disk(spilled))?,
+        None => Body::Memory(last.merged(run)?),
+    };
+    Ok(Resumed { finished: Finished { names, product }, island, plan, course, body })
+}
+
+fn plan(island: &Island, order: Vec<u32>, turn: Vec<u32>) -> Option<Plan> {
+    let mut sorted = order.clone();
+    sorted.sort_unstable();
+    if !sorted.into_iter().eq(0..island.primary_count as u32) {
+        return None;
+    }
+    if turn.is_empty() {
+        Some(Plan::new(island, order, None))
+    } else {
+        HalfTurn::new(island, turn)?.plan(island, order)
+    }
+}
+
+/// `fields` holds an item, its word and its shift for each item of the frontier.
+fn layout(
+    island: &Island,
+    plan: &Plan,
+    stage: u32,
+    words: usize,
+    fields: &[u32],
+) -> Option<Layout> {
+    let fields = fields.as_chunks::<3>().0;
+    let mut frontier = plan.frontier(island, (stage <= plan.stage_count()).then_some(stage)?);
+    frontier.sort_unstable();
+    if !fields.iter().map(|field| field[0]).eq(frontier)
+        || !(2..=plan.width as usize + 2).contains(&words)
+    {
+        return None;
+    }
+    let mut layout = Layout::with_words(words);
+    for &[item, word, shift] in fields {
+        let field = Field {
+            word: word as usize,
+            shift,
+            bits: island.kind(item).bits(),
+            rank: plan.ranks[item as usize],
+        };
+        let room = if field.is_low() { LOW_BITS } else { u64::BITS };
+        (field.word < words && shift < room && shift + field.bits <= room)
+            .then(|| layout.assign(item, field))?;
+    }
+    Some(layout)
+}
