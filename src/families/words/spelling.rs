@@ -1,0 +1,105 @@
+//! One word on one board, when cells may be reused: a table of slots by letters.
+//!
+//! Invariant: a slot is live at a position if the rest of the word can be spelled from it with
+//! reuse. With reuse that is the whole story. Without, it still rules out most slots.
+
+use num_bigint::BigUint;
+
+use super::Board;
+use crate::search::run::Reservation;
+use crate::search::{Run, Stop};
+
+pub(super) struct Spelling<'a> {
+    pub board: &'a Board,
+    pub word: &'a [char],
+    /// For each position, a bit for each slot.
+    live: Vec<u64>,
+    stride: usize,
+    _claim: Reservation,
+}
+
+/// Where the last letter may lie.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ending {
+    EndOfCell,
+    /// For the start of a longer word.
+    Anywhere,
+}
+
+impl<'a> Spelling<'a> {
+    /// `word` must not be empty.
+    pub fn new(
+        board: &'a Board,
+        word: &'a [char],
+        ending: Ending,
+        run: &Run,
+    ) -> Result<Self, Stop> {
+        let stride = board.letters.len().div_ceil(64);
+        let _claim = run.reserve(8 * (stride * word.len()) as u64)?;
+        let mut spelling = Self { board, word, live: vec![0; stride * word.len()], stride, _claim };
+        for (position, letter) in word.iter().enumerate().rev() {
+            run.spend(board.letters.len() as u64)?;
+            for slot in (0..board.letters.len()).filter(|&slot| board.letters[slot] == *letter) {
+                let is_live = if position + 1 == word.len() {
+                    ending == Ending::Anywhere || board.ends_cell(slot)
+                } else {
+                    board.successors(slot).any(|next| spelling.is_live(position + 1, next))
+                };
+                spelling.live[position * stride + slot / 64] |= u64::from(is_live) << (slot % 64);
+            }
+            if spelling.live_slots(position).next().is_none() {
+                break;
+            }
+        }
+        Ok(spelling)
+    }
+
+    pub fn is_live(&self, position: usize, slot: usize) -> bool {
+        self.live[position * self.stride + slot / 64] >> (slot % 64) & 1 == 1
+    }
+
+    /// The live slots at each position as one word, if the board is that small.
+    pub fn masks(&self) -> Option<&[u64]> {
+        (self.stride == 1).then_some(&self.live)
+    }
+
+    pub fn live_slots(&self, position: usize) -> impl Iterator<Item = usize> {
+        let words = self.live[position * self.stride..][..self.stride].iter().enumerate();
+        words.flat_map(|(index, &word)| bits(word).map(move |bit| 64 * index + bit))
+    }
+
+    /// The ways to finish from each slot at the first position, or at every position in turn.
+    pub fn ways(
+        &self,
+        keep_all: bool,
+        run: &Run,
+    ) -> Result<(Vec<Vec<BigUint>>, Reservation), Stop> {
+        let (mut rows, mut claim, mut kept) = (Vec::<Vec<BigUint>>::new(), run.reserve(0)?, 0);
+        for position in (0..self.word.len()).rev() {
+            let (slots, live) = (self.board.letters.len(), self.live_slots(position).count());
+            // A step multiplies a count by at most 8.
+            let bytes = slots * size_of::<BigUint>() + live * (self.word.len() - position) * 3 / 8;
+            kept = bytes + if keep_all { kept } else { 0 };
+            claim.resize((kept + bytes) as u64)?;
+            run.spend(live as u64)?;
+            let mut row = vec![BigUint::ZERO; slots];
+            for slot in self.live_slots(position) {
+                let onward =
+                    |later: &Vec<_>| self.board.successors(slot).map(|next| &later[next]).sum();
+                row[slot] = rows.last().map_or_else(|| 1u32.into(), onward);
+            }
+            if !keep_all {
+                rows.clear();
+            }
+            rows.push(row);
+        }
+        rows.reverse();
+        Ok((rows, claim))
+    }
+}
+
+/// The positions of the ones in `word`.
+pub(super) fn bits(word: u64) -> impl Iterator<Item = usize> {
+    let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
+    rest.take_while(|&word| word != 0).map(|word| word.trailing_zeros() as usize)
+}
