@@ -1,0 +1,192 @@
+//! Cuts a graph into parts whose counts multiply, and picks the cheapest method for each.
+//!
+//! Costs are in nanoseconds of a present-day processor, worked out from sizes and never from a
+//! clock, so every machine plans alike.
+
+use num_bigint::BigUint;
+
+use super::blossom::Matching;
+use super::complement::Complement;
+use super::cycles::{self, Cycles};
+use super::graph::{Graph, Pair};
+use super::permanent;
+use crate::cover::sweep::Sweep;
+use crate::cover::{self, Cover, Engine};
+use crate::search::{Run, Stop};
+
+/// Less than looking for something cheaper would cost.
+const SLIGHT_WORK: f64 = 1e6;
+
+/// Years.
+const HOPELESS_WORK: f64 = 1e17;
+
+pub(super) enum Method {
+    Complement(Complement),
+    Cycles,
+    Permanent([Vec<u32>; 2]),
+    Cover(Cover, Engine),
+    Hopeless,
+}
+
+/// A connected group that pairs off among itself.
+pub(super) struct Part {
+    /// Each member's number in the whole graph.
+    pub members: Vec<u32>,
+    pub graph: Graph,
+    pub method: Method,
+}
+
+pub(super) struct Plan {
+    /// The pairs that are in every pairing.
+    pub forced: Vec<Pair>,
+    pub parts: Vec<Part>,
+}
+
+/// The count of a graph that has a pairing.
+pub(super) fn count(graph: &Graph, run: &Run) -> Result<BigUint, Stop> {
+    let plan = Plan::new(graph, run)?;
+    if let Some(part) = plan.parts.iter().find(|part| matches!(part.method, Method::Hopeless)) {
+        return part.count(run);
+    }
+    let mut counts =
+        plan.parts.iter().map(|part| part.count(run)).collect::<Result<Vec<_>, _>>()?;
+    while counts.len() > 1 {
+        counts = counts.chunks(2).map(|two| two.iter().product()).collect();
+    }
+    Ok(counts.into_iter().product())
+}
+
+impl Plan {
+    /// `graph` must have a pairing.
+    pub fn new(graph: &Graph, run: &Run) -> Result<Self, Stop> {
+        let mut plan = Self { forced: Vec::new(), parts: Vec::new() };
+        plan.add(graph, &graph.people().collect::<Vec<_>>(), true, run)?;
+        Ok(plan)
+    }
+
+    fn add(
+        &mut self,
+        whole: &Graph,
+        numbers: &[u32],
+        may_prune: bool,
+        run: &Run,
+    ) -> Result<(), Stop> {
+        let (forced, present) = forced_pairs(whole);
+        self.forced
+            .extend(forced.into_iter().map(|pair| pair.map(|person| numbers[person as usize])));
+        for group in whole.groups(present) {
+            let graph = whole.among(&group);
+            let members: Vec<u32> =
+                group.into_iter().map(|person| numbers[person as usize]).collect();
+            let (method, work) = cheapest(&graph, run)?;
+            let pruning_work = 10.0 * graph.len() as f64 * graph.pair_count() as f64;
+            let is_worthwhile =
+                may_prune && work > SLIGHT_WORK.max(10.0 * pruning_work) && pruning_work < 1e10;
+            match is_worthwhile.then(|| pruned(&graph, run)).transpose()?.flatten() {
+                Some(pruned) => self.add(&pruned, &members, false, run)?,
+                None => self.parts.push(Part { members, graph, method }),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Part {
+    pub fn count(&self, run: &Run) -> Result<BigUint, Stop> {
+        let note = |method| run.meter().note("method", method);
+        match &self.method {
+            Method::Complement(complement) => {
+                note("inclusion and exclusion over the forbidden pairs");
+                complement.count(run)
+            }
+            Method::Cycles => {
+                note("cycles through couples");
+                Ok(Cycles::new(&self.graph, false, run)?.count())
+            }
+            Method::Permanent(sides) => {
+                note("Ryser's permanent");
+                permanent::count(&self.graph, sides, run)
+            }
+            Method::Cover(cover, engine) => cover::count(cover, *engine, run),
+            Method::Hopeless => Err(Stop::Limit(format!(
+                "a group of {} people with {} allowed pairs is too tangled to count exactly",
+                self.graph.len(),
+                self.graph.pair_count()
+            ))),
+        }
+    }
+}
+
+/// The best method for a connected graph, and its cost.
+fn cheapest(graph: &Graph, run: &Run) -> Result<(Method, f64), Stop> {
+    let half = graph.len() / 2;
+    let subsets = || (1u64 << half) as f64;
+    let mut best = (Method::Hopeless, HOPELESS_WORK);
+    if half <= cycles::MAX_COUPLES {
+        best = (Method::Cycles, subsets() * (half * half) as f64 / 3.0);
+    }
+    if best.1 < SLIGHT_WORK / 100.0 {
+        return Ok(best);
+    }
+    let sides = graph.sides();
+    let complement = Complement::new(graph, sides.as_ref());
+    if let Some(sides) = sides.filter(|_| half <= permanent::MAX_SIDE) {
+        best = (Method::Permanent(sides), subsets() * 12.0);
+    }
+    if let Some(complement) = complement.filter(|complement| complement.work < best.1) {
+        let work = complement.work;
+        best = (Method::Complement(complement), work);
+    }
+    // Wherever a sweep starts, its frontier soon holds most sets of one person's friends.
+    let least_friends = graph.people().map(|person| graph.friends(person).len()).min().unwrap_or(0);
+    if best.1 < SLIGHT_WORK || least_friends > half.min(64) {
+        return Ok(best);
+    }
+    let cover = graph.cover();
+    let sweep = Sweep::new(&cover);
+    let Some(width) = sweep.width() else { return Ok(best) };
+    let most_work = (1u64 << width.min(63)) as f64 * graph.pair_count() as f64;
+    if width <= 20 && most_work < best.1 {
+        // Most states of a narrow frontier never arise.
+        return Ok((Method::Cover(cover, Engine::Sweep), most_work / 16.0));
+    }
+    let forecast = sweep.forecast(&run.aside(), 64, 0)?;
+    Ok(match best {
+        // A walk may still reach a few answers where a sweep is lost.
+        (Method::Hopeless, _) if forecast.work < best.1 || forecast.ln_answers < 30.0 => {
+            (Method::Cover(cover, Engine::Auto), forecast.work)
+        }
+        _ if forecast.work < best.1 => (Method::Cover(cover, Engine::Sweep), forecast.work),
+        _ => best,
+    })
+}
+
+/// Pairs off whoever has one friend left, again and again. Also says who is still present.
+fn forced_pairs(graph: &Graph) -> (Vec<Pair>, Vec<bool>) {
+    let (mut forced, mut present) = (Vec::new(), vec![true; graph.len()]);
+    let mut left: Vec<usize> = graph.people().map(|person| graph.friends(person).len()).collect();
+    let mut urgent: Vec<u32> =
+        graph.people().filter(|&person| left[person as usize] == 1).collect();
+    while let Some(person) = urgent.pop() {
+        let partner = graph.friends(person).iter().find(|&&friend| present[friend as usize]);
+        let Some(&partner) = partner.filter(|_| present[person as usize]) else { continue };
+        (present[person as usize], present[partner as usize]) = (false, false);
+        forced.push([person, partner]);
+        for &friend in graph.friends(partner) {
+            left[friend as usize] -= 1;
+            urgent.extend((left[friend as usize] == 1).then_some(friend));
+        }
+    }
+    (forced, present)
+}
+
+/// The graph without the pairs that are in no pairing, or `None` if there are no such pairs.
+pub(super) fn pruned(graph: &Graph, run: &Run) -> Result<Option<Graph>, Stop> {
+    let Ok(mut matching) = Matching::find(graph, run)? else { return Ok(None) };
+    let mut pairs = Vec::new();
+    for person in graph.people() {
+        let later = matching.partners(person)?.into_iter().filter(|&partner| partner > person);
+        pairs.extend(later.map(|partner| [person, partner]));
+    }
+    Ok((pairs.len() < graph.pair_count()).then(|| Graph::new(graph.len(), pairs.into_iter())))
+}

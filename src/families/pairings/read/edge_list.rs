@@ -1,0 +1,101 @@
+//! A pair of names a line. A name alone is a person, who may be in no pair.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::FirstLine;
+use super::fields::{Row, rows};
+use super::heading::Heading;
+use crate::families::pairings::graph::Graph;
+use crate::families::pairings::{Pairings, check_size};
+use crate::text::{InputError, Source};
+
+pub(super) fn read(source: &Source, first_line: FirstLine) -> Result<Pairings, InputError> {
+    if let Some(stray) =
+        source.text().matches(|c: char| c.is_control() && !c.is_whitespace()).next()
+    {
+        return Err(source.error_at(stray, "a control character"));
+    }
+    let mut rows = rows(source)?;
+    let Heading { rows: skipped, people, columns, mut remarks } =
+        Heading::read(source, &rows, first_line)?;
+    let rows = &mut rows[skipped..];
+    drop_other_columns(rows, columns);
+    settle_loose_rows(source, rows)?;
+    if let Some(row) = rows.iter().find(|row| row.names.len() > 2) {
+        let cause = format!(
+            "expected two names, not {}; put a name with spaces in quotes",
+            row.names.len()
+        );
+        return Err(source.error_at(row.line, cause));
+    }
+    if let Some(row) = rows.iter().find(|row| row.names.get(1) == row.names.first()) {
+        return Err(source.error_at(row.line, format!("{} is paired with itself", row.names[0])));
+    }
+    let names = everybody(rows, people.unwrap_or(0));
+    check_size(names.len(), rows.len()).map_err(|cause| source.error(cause))?;
+    let numbers: FxHashMap<&str, u32> = names.iter().map(String::as_str).zip(0..).collect();
+    let pair = |row: &Row| Some([numbers[&*row.names[0]], numbers[&**row.names.get(1)?]]);
+    let pairs: Vec<_> = rows.iter().filter_map(pair).collect();
+    let graph = Graph::new(names.len(), pairs.iter().copied());
+    remarks.extend(differing_in_case(&names));
+    Ok(Pairings { remarks, ..Pairings::of(graph, names) })
+}
+
+/// Keeps the two named `columns`, or drops a weight of 1 that every pair has.
+fn drop_other_columns(rows: &mut [Row], columns: Option<std::ops::Range<usize>>) {
+    let has_unit_weight =
+        |row: &Row| matches!(&row.names[..], [_, _, weight] if weight.parse() == Ok(1.0));
+    let Some(columns) = columns.or_else(|| rows.iter().all(has_unit_weight).then_some(0..2)) else {
+        return;
+    };
+    for row in rows.iter_mut().filter(|row| row.names.len() >= columns.end) {
+        row.names = row.names.drain(columns.clone()).collect();
+    }
+}
+
+/// Among lines with commas, `Ann Lee` is one person or two, as the other lines show.
+fn settle_loose_rows(source: &Source, rows: &mut [Row]) -> Result<(), InputError> {
+    let is_doubtful = |row: &Row| row.is_loose && row.names.len() > 1;
+    if !rows.iter().any(is_doubtful) {
+        return Ok(());
+    }
+    let sure = rows.iter().filter(|row| !is_doubtful(row));
+    let known: FxHashSet<String> =
+        sure.flat_map(|row| &row.names).map(|name| name.to_string()).collect();
+    let has_full_names = known.iter().any(|name| name.contains(' '));
+    for row in rows.iter_mut().filter(|row| is_doubtful(row)) {
+        if known.contains(row.line) {
+            row.names = vec![row.line.into()];
+        } else if has_full_names && !row.names.iter().all(|name| known.contains(&**name)) {
+            let cause =
+                "this line lacks the others' separator: add it, or put a lone name in quotes";
+            return Err(source.error_at(row.line, cause));
+        }
+    }
+    Ok(())
+}
+
+/// The names in the order they come, or numbers in increasing order, made up to `promised`.
+fn everybody(rows: &[Row], promised: usize) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    let written = rows.iter().flat_map(|row| &row.names).filter(|name| seen.insert(&***name));
+    let mut names: Vec<String> = written.map(|name| name.to_string()).collect();
+    let are_numbers = names.iter().all(|name| name.parse::<u64>().is_ok());
+    let first = usize::from(!seen.contains("0"));
+    let unnamed = (first..)
+        .map(|number| if are_numbers { number.to_string() } else { format!("person {number}") });
+    let missing = promised.saturating_sub(names.len());
+    names.extend(unnamed.filter(|name| !seen.contains(&**name)).take(missing));
+    if are_numbers {
+        names.sort_by_cached_key(|name| name.parse::<u64>().ok());
+    }
+    names
+}
+
+fn differing_in_case(names: &[String]) -> Option<String> {
+    let mut folded = FxHashMap::default();
+    let mut worded = names.iter().filter(|name| name.contains(char::is_alphabetic));
+    let (first, second) =
+        worded.find_map(|name| Some((folded.insert(name.to_lowercase(), name)?, name)))?;
+    Some(format!("{first} and {second} differ only in letter case, and are taken for two people"))
+}

@@ -1,0 +1,115 @@
+//! Cuts the lines of an edge list into names.
+
+use std::borrow::Cow;
+
+use crate::text::{InputError, Source};
+
+/// A line that holds something.
+pub(super) struct Row<'a> {
+    pub line: &'a str,
+    pub names: Vec<Cow<'a, str>>,
+    /// Whether a blank line follows.
+    pub is_set_apart: bool,
+    /// Whether it lacks the separator that most lines have, and was cut at spaces.
+    pub is_loose: bool,
+}
+
+impl Row<'_> {
+    /// Its fields as numbers, if they all are.
+    pub fn numbers(&self) -> Option<Vec<usize>> {
+        self.names.iter().map(|name| name.parse().ok()).collect()
+    }
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '%']) || line.starts_with("//")
+}
+
+/// The separators that a name with spaces needs, the least likely within a name first.
+const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
+
+/// What people write between two names.
+const LINKS: [&str; 8] = ["-", "--", "->", "<->", "–", "—", "&", "→"];
+
+pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
+    let is_data = |line: &&str| {
+        !is_comment(line.trim_start_matches([' ', '\t'])) && !line.starts_with("sep=")
+    };
+    let lines: Vec<&str> = source.text().lines().filter(is_data).collect();
+    let filled = lines.iter().filter(|line| !line.trim().is_empty()).take(1000);
+    let cuts =
+        |line: &str, separator| split(line, Some(separator)).is_ok_and(|names| names.len() > 1);
+    let votes = |separator| filled.clone().filter(|line| cuts(line, separator)).count();
+    let usual = SEPARATORS.into_iter().rev().max_by_key(|&separator| votes(separator));
+    let usual =
+        usual.filter(|&usual| votes(usual) > 0 && 2 * votes(usual) >= filled.clone().count());
+    let mut rows: Vec<Row> = Vec::new();
+    for line in lines {
+        let mut separators =
+            usual.into_iter().chain(SEPARATORS).filter(|&separator| line.contains(separator));
+        let separator = separators.find(|&separator| cuts(line, separator));
+        let line =
+            if separator.is_some() { line } else { line.trim_matches([' ', '\t', ',', ';']) };
+        let names = split(line, separator)
+            .map_err(|quote| source.error_at(quote, "this quote is never closed"))?;
+        let is_loose = usual.is_some() && separator.is_none();
+        match rows.last_mut() {
+            _ if !names.is_empty() => {
+                rows.push(Row { line: line.trim(), names, is_set_apart: false, is_loose })
+            }
+            Some(last) => last.is_set_apart = true,
+            None => {}
+        }
+    }
+    Ok(rows)
+}
+
+/// The names between each `separator`, or between spaces. Fails with an unclosed quote.
+fn split(line: &str, separator: Option<char>) -> Result<Vec<Cow<'_, str>>, &str> {
+    let is_cut = |c: char| separator.map_or(c.is_whitespace(), |separator| c == separator);
+    let (mut names, mut links, mut rest) = (Vec::new(), Vec::new(), line);
+    loop {
+        rest = rest.trim_start_matches(|c: char| is_cut(c) || c.is_whitespace());
+        if rest.is_empty()
+            || rest.starts_with("# ")
+            || (names.len() >= 2 && (is_comment(rest) || rest.starts_with('{')))
+        {
+            break;
+        }
+        let (name, after) = quoted(rest)?.unwrap_or_else(|| {
+            let (field, after) = rest.split_at(rest.find(is_cut).unwrap_or(rest.len()));
+            let comment = field.find(" # ").or(field.find(" // "));
+            let name = field[..comment.unwrap_or(field.len())].trim_end();
+            links.extend((separator.is_none() && LINKS.contains(&name)).then_some(names.len()));
+            (name.into(), if comment.is_some() { "" } else { after })
+        });
+        names.extend((!name.is_empty()).then_some(name));
+        rest = after;
+    }
+    Ok(match links[..] {
+        [link] if link > 0 && link + 1 < names.len() => {
+            vec![names[..link].join(" ").into(), names[link + 1..].join(" ").into()]
+        }
+        _ => names,
+    })
+}
+
+/// A name in quotes at the start of `text`, and what follows it. A doubled quote stands for one.
+fn quoted(text: &str) -> Result<Option<(Cow<'_, str>, &str)>, &str> {
+    let (open, close) = match text.chars().next() {
+        Some(quote @ ('"' | '\'')) => (quote, quote),
+        Some('“') => ('“', '”'),
+        _ => return Ok(None),
+    };
+    let (mut name, mut rest) = (String::new(), &text[open.len_utf8()..]);
+    while let Some((part, after)) = rest.split_once(close) {
+        name += part;
+        if !after.starts_with(|c: char| c == close || c.is_alphanumeric()) {
+            return Ok(Some((name.trim().to_owned().into(), after)));
+        }
+        name.push(close);
+        rest = after.strip_prefix(close).unwrap_or(after);
+    }
+    // A name such as 't Hooft starts with an apostrophe.
+    if open == '\'' { Ok(None) } else { Err(text) }
+}

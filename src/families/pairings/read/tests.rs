@@ -1,0 +1,128 @@
+use super::*;
+use crate::families::Family;
+use crate::families::checks::mutated;
+use crate::search::{Random, Run};
+
+fn read(text: &str, first_line: FirstLine) -> Result<Pairings, InputError> {
+    Pairings::read(&Source::new("file", text), first_line)
+}
+
+/// The people, then the pairs.
+fn described(text: &str) -> String {
+    let group = read(text, FirstLine::Auto).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    let pairs = group.graph.pairs().map(|[a, b]| format!("{}+{}", group.name(a), group.name(b)));
+    format!("{}: {}", group.graph.len(), pairs.collect::<Vec<_>>().join(" "))
+}
+
+#[test]
+fn edge_lists_read_alike_however_they_are_saved() {
+    for text in [
+        "a b\nb c\nc d\n",
+        "a,b\r\nb,c\r\nc,d\r\nb,a\r\n,\r\n",
+        "sep=;\na; b;\nb; c;\nc; d;",
+        "\"a\"\t\"b\"\n'b'\t'c'\n\n“c”\td",
+        "# friends\na b # old friends\nb   c // new\n% more\nc\td\n",
+        "a -- b\nb - c\nc -> d",
+        "Source,Target,Weight\na,b,2\nb,c,1\nc,d,5",
+        ",name_a,name_b\n0,a,b\n1,b,c\n2,c,d",
+        "Friends of class 3\nStudent 1,Student 2\na,b\nb,c\nc,d",
+        "Friends\n\na b\nb c\nc d",
+        "My friends\na,b\nb,c\nc,d",
+        "a b {}\nb c {'weight': 2}\nc d {}",
+        "a b 1\nb c 1.0\nc d 1",
+        "4 3\na b\nb c\nc d",
+        "a\nb\nc\nd\na b\nb,c\nc;d",
+    ] {
+        assert_eq!(described(text), "4: a+b b+c c+d", "{text:?}");
+    }
+}
+
+#[test]
+fn names_may_be_any_text() {
+    assert_eq!(
+        described("Ann Lee,\"Kim, \"\"Jo\"\"\"\nO'Neil,Ann Lee\nAnn Lee"),
+        "3: Ann Lee+Kim, \"Jo\" Ann Lee+O'Neil"
+    );
+    assert_eq!(described("Lee, Ann\tC#\nC#\t't Hooft"), "3: Lee, Ann+C# C#+'t Hooft");
+    assert_eq!(described("node1 node2\nnode3 node4"), "4: node1+node2 node3+node4");
+    assert_eq!(described("c p\ne p\nZed"), "4: c+p p+e");
+    assert_eq!(described("# nobody\n"), "0: ");
+}
+
+#[test]
+fn the_rest_of_the_file_settles_a_first_line_of_numbers() {
+    assert_eq!(described("4 3\n0 1\n1 2\n2 3"), "4: 0+1 1+2 2+3");
+    assert_eq!(described("4 3\n1 2\n2 3\n3 4"), "4: 1+2 2+3 3+4");
+    assert_eq!(described("6 2\n0 1\n2 3"), "6: 0+1 2+3");
+    assert_eq!(described("4\n0 1\n2 3"), "4: 0+1 2+3");
+    assert_eq!(described("2 0\n"), "2: ");
+    assert_eq!(described("0 1\n2 3"), "4: 0+1 2+3");
+    assert_eq!(described("1 2\n2 3\n3 4"), "4: 1+2 2+3 3+4");
+    assert_eq!(described("3 4\n1 2"), "4: 1+2 3+4");
+    assert_eq!(described("10 20\n20 30\n30 40"), "4: 10+20 20+30 30+40");
+    assert_eq!(described("u v\n1 2"), "2: 1+2");
+}
+
+#[test]
+fn a_flag_settles_what_the_file_does_not() {
+    for (text, with, without) in [("4 3\n1 2\n2 3\n4 1", 1u32, 2u32), ("Zed\na b\nb c\nc d", 1, 0)]
+    {
+        assert!(read(text, FirstLine::Auto).unwrap_err().cause().contains("--header"));
+        let count = |first_line| read(text, first_line).unwrap().count(&Run::new()).unwrap();
+        assert_eq!(
+            (count(FirstLine::Header), count(FirstLine::Data)),
+            (with.into(), without.into())
+        );
+    }
+    assert!(
+        read("Owl Cat\na b\nb c\nc d", FirstLine::Auto).unwrap().remarks[0].contains("--header")
+    );
+}
+
+#[test]
+fn dimacs_and_graph6_are_recognised() {
+    assert_eq!(described("c a path\np edge 4 2\ne 1 2\nE 3 2\n"), "4: 1+2 2+3");
+    assert_eq!(described("p tw 2 1\n1 2\n2 1"), "2: 1+2");
+    assert_eq!(described(">>graph6<<DQc\n"), "5: 0+2 0+4 1+3 3+4");
+    assert_eq!(described(&format!("~?@?{}", "?".repeat(336))), "64: ");
+}
+
+#[test]
+fn faults_have_their_line_and_cause() {
+    for (text, line, cause) in [
+        ("a b\nb b", 2, "b is paired with itself"),
+        ("a b\nb c d", 2, "not 3"),
+        ("a b\nb \"c", 2, "never closed"),
+        ("6 9\n0 1\n2 3\n4 5", 1, "promises 9 pairs, but there are 3"),
+        ("4 2\n0 1\n2 7", 1, "no person 7 among 4"),
+        ("p edge 2 1\ne 1 3", 2, "from 1 to 2"),
+        ("p edge 2 5\ne 1 2", 1, "promises 5 pairs"),
+        ("p edge 99999999999 0", 1, "limit"),
+        ("IheA@GUA", 1, "10 people take 8 characters"),
+        ("DQc\nDQc", 2, "one at a time"),
+    ] {
+        let error = read(text, FirstLine::Auto).unwrap_err();
+        assert!(error.line() == Some(line) && error.cause().contains(cause), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn damaged_files_are_answered_or_refused() {
+    let mut random = Random::new(1);
+    for good in [
+        "from,to\n\"a b\",c\nc,d\nd,e\n",
+        "4 3\n0 1\n1 2\n2 3\n",
+        "p edge 4 2\ne 1 2\ne 3 4\n",
+        "IheA@GUAo",
+    ] {
+        for _ in 0..1500 {
+            match read(&mutated(good, &mut random), FirstLine::Auto) {
+                Ok(group) => assert!(group.count(&Run::new()).is_ok()),
+                Err(error) => assert!(error.line().is_some(), "{error}"),
+            }
+        }
+    }
+    for good in ["king:4x4", "cube:3", "torus:2x4", "complete:6"] {
+        (0..100).for_each(|_| drop(Pairings::parse(&mutated(good, &mut random))));
+    }
+}

@@ -1,0 +1,175 @@
+//! Uniform pairings: each part is drawn on its own, in the way that suits it.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use super::blossom::Matching;
+use super::cycles::Cycles;
+use super::graph::{Graph, Pair};
+use super::plan::{Method, Part, Plan};
+use super::walk::Walk;
+use crate::cover::{self, Engine};
+use crate::families::pace::Pace;
+use crate::search::{Random, Run, Stop};
+
+/// The most couples for which all of `Cycles`' tables are kept, in under 2 GB.
+const KEPT_COUPLES: usize = 23;
+
+/// The random pairs tried for one draw before guessing is given up.
+const PATIENCE: usize = 1 << 25;
+
+pub(super) type Drawn<'a> = &'a mut (dyn FnMut(&mut [Pair]) -> ControlFlow<()> + Send);
+
+/// `graph` must have a pairing.
+pub(super) fn sample(
+    graph: &Graph,
+    draws: u64,
+    random: &mut Random,
+    run: &Run,
+    drawn: Drawn,
+) -> Result<(), Stop> {
+    let plan = Plan::new(graph, run)?;
+    let (swept, others): (Vec<_>, Vec<_>) =
+        plan.parts.iter().partition(|part| matches!(part.method, Method::Cover(..)));
+    let mut samplers = others
+        .into_iter()
+        .map(|part| Ok((part, Sampler::new(part, run)?)))
+        .collect::<Result<Vec<_>, Stop>>()?;
+    let (mut own_random, mut pairs, mut outcome) = (Random::new(random.word()), Vec::new(), Ok(()));
+    let mut complete = |begun: &mut [Pair]| {
+        pairs.clear();
+        pairs.extend(begun.iter().chain(&plan.forced));
+        outcome = run.spend(1).and_then(|()| {
+            samplers.iter_mut().try_for_each(|(part, sampler)| {
+                sampler.draw(part, &mut own_random, run, &mut pairs)
+            })
+        });
+        if outcome.is_ok() { drawn(&mut pairs) } else { ControlFlow::Break(()) }
+    };
+    if swept.is_empty() {
+        let _ = (0..draws).try_for_each(|_| complete(&mut []));
+    } else {
+        // The engines draw all their answers in one call, so their parts go in one cover.
+        let mut members: Vec<u32> = swept.iter().flat_map(|part| &part.members).copied().collect();
+        members.sort_unstable();
+        let place = |person: u32| members.partition_point(|&member| member < person) as u32;
+        let inner = swept.iter().flat_map(|part| {
+            part.graph.pairs().map(|pair| pair.map(|at| place(part.members[at as usize])))
+        });
+        by_engine(
+            &Graph::new(members.len(), inner),
+            Engine::Auto,
+            draws,
+            random,
+            run,
+            &mut |pairs| {
+                pairs
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .for_each(|person| *person = members[*person as usize]);
+                complete(pairs)
+            },
+        )?;
+    }
+    outcome
+}
+
+pub(super) fn by_engine(
+    graph: &Graph,
+    engine: Engine,
+    draws: u64,
+    random: &mut Random,
+    run: &Run,
+    drawn: Drawn,
+) -> Result<(), Stop> {
+    let pairs: Vec<Pair> = graph.pairs().collect();
+    cover::sample(&graph.cover(), engine, run, draws, random, &mut |options| {
+        drawn(&mut options.iter().map(|&option| pairs[option as usize]).collect::<Vec<_>>())
+    })
+}
+
+pub(super) enum Sampler<'a> {
+    /// Pairs everybody at random, across the sides if there are two, until all pairs are allowed.
+    Guess(Option<[Vec<u32>; 2]>),
+    Tables(Cycles<'a>),
+    /// Draws a rank below this count, and counts its way to that pairing.
+    Rank(BigUint),
+}
+
+impl<'a> Sampler<'a> {
+    fn new(part: &'a Part, run: &Run) -> Result<Self, Stop> {
+        let (half, sides) = (part.graph.len() / 2, part.graph.sides());
+        let possible = half as f64 * if sides.is_some() { half } else { 2 * half - 1 } as f64;
+        let luck = (0..half).fold(1.0, |luck, _| luck * part.graph.pair_count() as f64 / possible);
+        // The harder a count would be, the longer the odds worth taking.
+        let is_lucky = luck > if half <= KEPT_COUPLES { 1e-2 } else { 1e-6 };
+        if is_lucky { Ok(Self::Guess(sides)) } else { Self::by_counts(part, run) }
+    }
+
+    fn by_counts(part: &'a Part, run: &Run) -> Result<Self, Stop> {
+        if part.graph.len() <= 2 * KEPT_COUPLES {
+            return Ok(Self::Tables(Cycles::new(&part.graph, true, run)?));
+        }
+        Ok(Self::Rank(part.count(run)?))
+    }
+
+    pub fn draw(
+        &mut self,
+        part: &'a Part,
+        random: &mut Random,
+        run: &Run,
+        pairs: &mut Vec<Pair>,
+    ) -> Result<(), Stop> {
+        let start = pairs.len();
+        match self {
+            Self::Guess(sides) => {
+                let Some(guessed) = guess(&part.graph, sides.as_ref(), random, run)? else {
+                    *self = Self::by_counts(part, run)?;
+                    return self.draw(part, random, run, pairs);
+                };
+                pairs.extend(guessed);
+            }
+            Self::Tables(cycles) => cycles.draw(random, pairs),
+            Self::Rank(count) => {
+                let matching =
+                    Matching::find(&part.graph, run)?.ok().expect("a part has a pairing");
+                pairs.extend(
+                    Walk::new(&part.graph, matching, random.big_below(count), run)?.pairs(),
+                );
+            }
+        }
+        pairs[start..]
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|at| *at = part.members[*at as usize]);
+        Ok(())
+    }
+}
+
+fn guess(
+    graph: &Graph,
+    sides: Option<&[Vec<u32>; 2]>,
+    random: &mut Random,
+    run: &Run,
+) -> Result<Option<Vec<Pair>>, Stop> {
+    // Pair k is at places 2k and 2k + 1. With two sides, the second holds the odd places.
+    let mut pairs: Vec<Pair> = match sides {
+        Some([left, right]) => left.iter().zip(right).map(|(&a, &b)| [a, b]).collect(),
+        None => graph.people().step_by(2).map(|a| [a, a + 1]).collect(),
+    };
+    let (row, stride) = (pairs.as_flattened_mut(), if sides.is_some() { 2 } else { 1 });
+    let (mut second, mut pace) = (1, Pace::new(run));
+    for _ in 0..PATIENCE {
+        pace.spend(1)?;
+        row.swap(
+            second,
+            second + stride * random.below((row.len() - second).div_ceil(stride) as u64) as usize,
+        );
+        second = if graph.allows(row[second - 1], row[second]) { second + 2 } else { 1 };
+        if second > row.len() {
+            return Ok(Some(pairs));
+        }
+    }
+    Ok(None)
+}

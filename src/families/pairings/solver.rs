@@ -1,0 +1,189 @@
+//! The verbs, and an answer's forms.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use super::blossom::{Matching, Obstacle};
+use super::graph::Pair;
+use super::plan::{self, Method, Plan};
+use super::tree::PairTree;
+use super::walk::Walk;
+use super::{Pairings, sample};
+use crate::cover::{self, Cover, Engine};
+use crate::families::digits::push_decimal;
+use crate::families::{Answer, Solver, Visit};
+use crate::search::run::Fingerprint;
+use crate::search::{Order, Picture, Random, Run, Stop, Tree};
+
+/// Walking past this many answers is quicker than counting a way past them.
+const SHORT_SKIP: u32 = if cfg!(test) { 1 } else { 1 << 20 };
+
+impl Pairings {
+    /// A pairing, or `None` with the reason remarked.
+    fn matching<'a>(&'a self, run: &'a Run) -> Result<Option<Matching<'a>>, Stop> {
+        self.remarks.iter().for_each(|remark| run.meter().remark(remark));
+        let loner = self.graph.people().find(|&person| self.graph.friends(person).is_empty());
+        let reason = match loner {
+            Some(loner) => format!("{} is in no allowed pair", self.name(loner)),
+            None if self.graph.len() % 2 == 1 => {
+                format!("{} people are an odd number", self.graph.len())
+            }
+            None => match Matching::find(&self.graph, run)? {
+                Ok(matching) => return Ok(Some(matching)),
+                Err(obstacle) => self.explain(obstacle),
+            },
+        };
+        run.meter().remark(reason);
+        Ok(None)
+    }
+
+    fn explain(&self, Obstacle { keys, stranded }: Obstacle) -> String {
+        let list = |mut people: Vec<u32>| {
+            people.sort_unstable();
+            let names: Vec<String> =
+                people.iter().take(6).map(|&person| self.name(person)).collect();
+            let more = people.len() - names.len();
+            names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+        };
+        match keys.len() {
+            0 => format!("{} are an odd group with no friend outside it", list(stranded)),
+            few => format!(
+                "{} need {} partners from outside, and have only {}",
+                list(stranded),
+                few + 1,
+                list(keys)
+            ),
+        }
+    }
+
+    /// Visits `pairs`, put in order.
+    fn offer(&self, pairs: &mut [Pair], visit: Visit) -> ControlFlow<()> {
+        pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+        pairs.sort_unstable();
+        visit(&Paired { group: self, pairs })
+    }
+
+    pub(super) fn picture(&self, chosen: &[Pair]) -> Picture {
+        let edge = |[a, b]: Pair| (a as usize, b as usize);
+        Picture::Graph {
+            names: self.graph.people().map(|person| self.name(person)).collect(),
+            edges: self.graph.pairs().map(edge).collect(),
+            chosen: chosen.iter().copied().map(edge).collect(),
+        }
+    }
+}
+
+impl Solver for Pairings {
+    fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
+        match (self.matching(run)?, self.engine) {
+            (None, _) => Ok(BigUint::ZERO),
+            (Some(_), Engine::Auto) => plan::count(&self.graph, run),
+            (Some(_), engine) => cover::count(&self.graph.cover(), engine, run),
+        }
+    }
+
+    fn find_answer(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
+        if let Some(matching) = self.matching(run)? {
+            let pairs = self.graph.people().map(|person| [person, matching.mate(person)]);
+            let _ = self.offer(&mut pairs.filter(|[a, b]| a < b).collect::<Vec<_>>(), visit);
+        }
+        Ok(())
+    }
+
+    fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
+        self.list_from(run, &BigUint::ZERO, visit)
+    }
+
+    fn list_from(&self, run: &Run, skip: &BigUint, visit: Visit) -> Result<(), Stop> {
+        let Some(matching) = self.matching(run)? else { return Ok(()) };
+        let (jump, mut steps) = match u32::try_from(skip) {
+            Ok(steps) if steps <= SHORT_SKIP => (BigUint::ZERO, steps),
+            _ if *skip >= plan::count(&self.graph, run)? => return Ok(()),
+            _ => (skip.clone(), 0),
+        };
+        let mut walk = Walk::new(&self.graph, matching, jump, run)?;
+        while (steps > 0 || visit(&Paired { group: self, pairs: walk.pairs() }).is_continue())
+            && walk.advance()?
+        {
+            steps = steps.saturating_sub(1);
+        }
+        Ok(())
+    }
+
+    fn sample_answers(
+        &self,
+        run: &Run,
+        draws: u64,
+        random: &mut Random,
+        visit: Visit,
+    ) -> Result<(), Stop> {
+        let drawn = &mut |pairs: &mut [Pair]| self.offer(pairs, visit);
+        match (self.matching(run)?, self.engine) {
+            (None, _) => Ok(()),
+            (Some(_), Engine::Auto) => sample::sample(&self.graph, draws, random, run, drawn),
+            (Some(_), engine) => sample::by_engine(&self.graph, engine, draws, random, run, drawn),
+        }
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        self.names.iter().fold(self.graph.fingerprint("pairings"), |print, name| print.text(name))
+    }
+
+    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
+        Some(Box::new(PairTree::new(self, order)))
+    }
+
+    fn cover(&self) -> Option<&Cover> {
+        let is_swept = || {
+            let run = Run::new();
+            self.matching(&run).ok()??;
+            let plan = Plan::new(&self.graph, &run).ok()?;
+            let is_narrow = |part: &plan::Part| matches!(part.method, Method::Cover(..));
+            let (swept, others): (Vec<_>, Vec<_>) =
+                plan.parts.iter().partition(|part| is_narrow(part));
+            Some(!swept.is_empty() && others.iter().all(|part| part.graph.len() <= 16))
+        };
+        let cover = || (self.engine != Engine::Auto || is_swept()?).then(|| self.graph.cover());
+        self.cover.get_or_init(cover).as_ref()
+    }
+
+    fn engine(&self) -> Engine {
+        self.engine
+    }
+}
+
+struct Paired<'a> {
+    group: &'a Pairings,
+    pairs: &'a [Pair],
+}
+
+impl Answer for Paired<'_> {
+    fn write_text(&self, out: &mut Vec<u8>) {
+        for (at, &person) in self.pairs.as_flattened().iter().enumerate() {
+            if at > 0 && at % 2 == 0 {
+                out.push(b',');
+            }
+            if at > 0 {
+                out.push(b' ');
+            }
+            match self.group.names.get(person as usize) {
+                None => push_decimal(out, person.into()),
+                Some(name) if name.bytes().any(|byte| b" ,\"".contains(&byte)) => {
+                    out.extend_from_slice(format!("\"{}\"", name.replace('"', "\"\"")).as_bytes());
+                }
+                Some(name) => out.extend_from_slice(name.as_bytes()),
+            }
+        }
+        out.push(b'\n');
+    }
+
+    fn json(&self) -> String {
+        let named = self.pairs.iter().map(|pair| pair.map(|person| self.group.name(person)));
+        serde_json::json!({ "pairs": named.collect::<Vec<_>>() }).to_string()
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        Some(self.group.picture(self.pairs))
+    }
+}

@@ -1,0 +1,200 @@
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::blossom::Matching;
+use super::complement::Complement;
+use super::cycles::Cycles;
+use super::graph::Pair;
+use super::plan::{Method, Part};
+use super::sample::Sampler;
+use super::*;
+use crate::families::checks::{
+    assert_answers, assert_uniform, looks_uniform, samples, tree_answers,
+};
+use crate::families::{Family, Solver};
+use crate::search::{Order, Random, Run, Stop};
+
+fn graph_where(people: u32, mut allows: impl FnMut(u32, u32) -> bool) -> Graph {
+    let pairs = (0..people).flat_map(|b| (0..b).map(move |a| [a, b]));
+    Graph::new(people as usize, pairs.filter(|&[a, b]| allows(a, b)).collect_vec().into_iter())
+}
+
+fn random_graph(people: u32, percent: u64, is_two_sided: bool, random: &mut Random) -> Graph {
+    graph_where(people, |a, b| (!is_two_sided || (a + b) % 2 == 1) && random.below(100) < percent)
+}
+
+fn naive_pairings(graph: &Graph, people: &[u32]) -> Vec<Vec<Pair>> {
+    let [first, others @ ..] = people else { return vec![vec![]] };
+    let with = |&partner: &u32| {
+        let rest = others.iter().copied().filter(|&other| other != partner).collect_vec();
+        naive_pairings(graph, &rest)
+            .into_iter()
+            .map(move |pairs| [&[[*first, partner]], &pairs[..]].concat())
+    };
+    others.iter().filter(|&&other| graph.allows(*first, other)).flat_map(with).collect()
+}
+
+fn count(graph: Graph) -> BigUint {
+    Pairings::of(graph, Vec::new()).count(&Run::new()).unwrap()
+}
+
+#[test]
+fn every_verb_agrees_with_the_naive_enumerator() {
+    let mut random = Random::new(1);
+    for case in 0..500 {
+        let people = [0, 1, 2, 4, 6, 7, 8, 10, 12, 14, 16][case % 11];
+        let percent = 15 + random.below(if people < 12 { 86 } else { 25 });
+        let graph = random_graph(people, percent, case % 7 == 0, &mut random);
+        let line =
+            |pairs: Vec<Pair>| pairs.iter().map(|[a, b]| format!("{a} {b}")).join(", ") + "\n";
+        let expected = naive_pairings(&graph, &graph.people().collect_vec())
+            .into_iter()
+            .map(line)
+            .collect_vec();
+        let engine = if case % 5 == 0 { Engine::Sweep } else { Engine::Auto };
+        assert_answers(&Pairings::of(graph, Vec::new()).engine(engine), &expected);
+    }
+}
+
+#[test]
+fn every_method_agrees_with_the_naive_enumerator() {
+    let (mut random, mut tried) = (Random::new(2), [0; 3]);
+    for case in 0..400 {
+        let is_two_sided = case % 2 == 0;
+        let people = 2 + 2 * random.below(if is_two_sided { 7 } else { 6 }) as u32;
+        let graph = random_graph(people, 30 + random.below(71), is_two_sided, &mut random);
+        let pairings = naive_pairings(&graph, &graph.people().collect_vec());
+        let (expected, run) = (Ok(BigUint::from(pairings.len())), Run::new().threads(1 + case % 3));
+        assert_eq!(Cycles::new(&graph, false, &run).map(|cycles| cycles.count()), expected);
+        if pairings.is_empty() || graph.groups(vec![true; graph.len()]).len() > 1 {
+            continue;
+        }
+        let sides = graph.sides();
+        if let Some(sides) = &sides {
+            assert_eq!(permanent::count(&graph, sides, &run), expected);
+            tried[0] += 1;
+        }
+        if let Some(complement) = Complement::new(&graph, sides.as_ref()) {
+            assert_eq!(complement.count(&run), expected);
+            tried[1] += 1;
+        }
+        let pruned = plan::pruned(&graph, &run).unwrap().inspect(|_| tried[2] += 1);
+        let used = pairings.into_iter().flatten().sorted().dedup().collect_vec();
+        assert_eq!(pruned.as_ref().unwrap_or(&graph).pairs().collect_vec(), used);
+    }
+    assert!(tried.iter().all(|&tried| tried > 30), "{tried:?}");
+}
+
+#[test]
+fn larger_graphs_agree_with_the_sweep() {
+    let mut random = Random::new(3);
+    for (people, percent) in [(20, 50), (22, 95), (24, 30), (26, 20), (40, 10), (60, 6)] {
+        for is_two_sided in [false, true] {
+            let graph = random_graph(people, percent, is_two_sided, &mut random);
+            let swept = Pairings::of(graph.clone(), Vec::new()).engine(Engine::Sweep);
+            assert_eq!(Ok(count(graph)), swept.count(&Run::new()));
+        }
+    }
+}
+
+#[test]
+fn groups_that_lack_few_pairs_are_counted_at_any_size() {
+    // Nobody gives a present to themselves: the derangements.
+    let deranged = (2..=100u32)
+        .fold((BigUint::from(1u32), BigUint::ZERO), |(a, b), n| (b.clone(), (a + b) * (n - 1)));
+    assert_eq!(count(graph_where(200, |a, b| a < 100 && b >= 100 && b - a != 100)), deranged.1);
+    // Three teams of 20, who pair only with other teams: ten of each team go to each other one.
+    let factorial = |n: u32| (1..=n).map(BigUint::from).product::<BigUint>();
+    assert_eq!(
+        count(graph_where(60, |a, b| a / 20 != b / 20)),
+        (factorial(20) / factorial(10)).pow(3)
+    );
+    let families = graph_where(18, |a, b| a < 9 && b >= 9 && a / 3 != (b - 9) / 3);
+    assert_eq!(
+        Complement::new(&families, families.sides().as_ref()).unwrap().count(&Run::new()),
+        Ok(12096u32.into())
+    );
+}
+
+#[test]
+fn a_hopeless_count_is_refused_but_can_still_be_found_and_sampled() {
+    let group = Pairings::of(random_graph(100, 88, false, &mut Random::new(4)), Vec::new());
+    assert!(matches!(group.count(&Run::new()), Err(Stop::Limit(_))));
+    assert_eq!(samples(&group, 3).into_iter().unique().count(), 3);
+}
+
+#[test]
+fn thousands_of_people_are_paired_and_listed_without_dead_ends() {
+    let mut random = Random::new(5);
+    let mut hidden = (0..3000).collect_vec();
+    hidden.sort_by_cached_key(|_| random.word());
+    let noise = (0..4000)
+        .map(|_| [0, 1].map(|_| random.below(3000) as u32))
+        .filter(|[a, b]| a != b)
+        .collect_vec();
+    let graph = Graph::new(3000, hidden.chunks(2).map(|pair| [pair[0], pair[1]]).chain(noise));
+    let run = Run::new().node_budget(50_000_000);
+    let matching = Matching::find(&graph, &run).unwrap().ok().unwrap();
+    let mut walk = walk::Walk::new(&graph, matching, BigUint::ZERO, &run).unwrap();
+    for _ in 0..20 {
+        let before = walk.pairs().to_vec();
+        assert!(before.iter().all(|&[a, b]| graph.allows(a, b)));
+        assert!(before.as_flattened().iter().copied().sorted().eq(graph.people()));
+        assert!(walk.advance().unwrap() && walk.pairs() > &before[..]);
+    }
+}
+
+#[test]
+fn samples_are_uniform_where_even_steps_are_not() {
+    assert!(!assert_uniform(&Pairings::parse("grid:4x4").unwrap()));
+    assert!(!assert_uniform(&Pairings::parse("king:3x4").unwrap()));
+    // A ladder long enough for the sweep, beside a square and a forced pair.
+    let rung = |a: u32, b: u32| a % 2 == 0 && b == a + 1;
+    let is_near = |a, b| rung(a, b) || (b == a + 2 && (b < 26 || (a >= 26 && b < 30)));
+    let mixed = Pairings::of(graph_where(32, is_near), Vec::new());
+    assert!(!assert_uniform(&mixed));
+}
+
+#[test]
+fn each_sampler_is_uniform() {
+    let (mut random, run) = (Random::new(6), Run::new());
+    for is_two_sided in [false, true] {
+        let graph = random_graph(10, if is_two_sided { 85 } else { 60 }, is_two_sided, &mut random);
+        let part = Part { members: graph.people().collect(), graph, method: Method::Cycles };
+        let all = naive_pairings(&part.graph, &part.members);
+        let tables = Cycles::new(&part.graph, true, &run).unwrap();
+        for mut sampler in [
+            Sampler::Guess(part.graph.sides()),
+            Sampler::Tables(tables),
+            Sampler::Rank(all.len().into()),
+        ] {
+            let draw = |_| {
+                let mut pairs = Vec::new();
+                sampler.draw(&part, &mut random, &run, &mut pairs).unwrap();
+                let pairs =
+                    pairs.into_iter().map(|[a, b]| [a.min(b), a.max(b)]).sorted().collect_vec();
+                all.binary_search(&pairs).unwrap()
+            };
+            assert!(all.len() > 20 && looks_uniform(&(0..3000).map(draw).collect_vec(), all.len()));
+        }
+    }
+}
+
+#[test]
+fn pairing_in_every_order_repeats_each_answer() {
+    let group = Pairings::parse("complete:6").unwrap();
+    assert_eq!(tree_answers(&mut *group.tree(Order::Every).unwrap()), 15 * 6);
+}
+
+#[test]
+fn an_impossible_group_is_explained() {
+    for (pairs, reason) in [
+        (&[(0, 1), (0, 2), (0, 3)][..], "need 2 partners from outside, and have only 0"),
+        (&[(0, 1), (1, 2), (0, 2), (3, 4), (4, 5)], "0, 1, 2 are an odd group"),
+        (&[(0, 1), (1, 3)], "2 is in no allowed pair"),
+    ] {
+        let (people, run) = (pairs.iter().map(|pair| pair.1 + 1).max().unwrap(), Run::new());
+        assert_eq!(Pairings::new(people, pairs.iter().copied()).unwrap().find(&run), Ok(None));
+        assert!(run.meter().remarks()[0].contains(reason), "{:?}", run.meter().remarks());
+    }
+}

@@ -1,0 +1,96 @@
+//! The pairings in order: the lowest unpaired person takes each partner in turn.
+//!
+//! Invariant: the pairs so far extend to a whole pairing, which the matching holds. So there are
+//! no dead ends, and each answer follows the last in polynomial time.
+
+use num_bigint::BigUint;
+
+use super::blossom::Matching;
+use super::graph::{Graph, Pair};
+use super::plan;
+use crate::search::{Run, Stop};
+
+pub(super) struct Walk<'a> {
+    graph: &'a Graph,
+    matching: Matching<'a>,
+    pairs: Vec<Pair>,
+}
+
+impl<'a> Walk<'a> {
+    /// Starts at the pairing that `rank` others come before. There must be one.
+    pub fn new(
+        graph: &'a Graph,
+        matching: Matching<'a>,
+        mut rank: BigUint,
+        run: &Run,
+    ) -> Result<Self, Stop> {
+        let mut walk = Self { graph, matching, pairs: Vec::new() };
+        while rank > BigUint::ZERO {
+            let person = walk.lowest_unpaired().expect("the rank is below the count");
+            let mut partners = walk.matching.partners(person)?.into_iter().peekable();
+            while let Some(partner) = partners.next() {
+                let is_left = |&other: &u32| {
+                    other > person && other != partner && !walk.matching.is_settled(other)
+                };
+                let rest = || graph.among(&graph.people().filter(is_left).collect::<Vec<_>>());
+                match partners.peek().map(|_| plan::count(&rest(), run)).transpose()? {
+                    Some(ways) if rank >= ways => rank -= ways,
+                    _ => {
+                        walk.pair(person, partner)?;
+                        break;
+                    }
+                }
+            }
+        }
+        walk.complete()?;
+        Ok(walk)
+    }
+
+    pub fn pairs(&self) -> &[Pair] {
+        &self.pairs
+    }
+
+    /// Moves to the next pairing, if there is one.
+    pub fn advance(&mut self) -> Result<bool, Stop> {
+        while let Some(pair @ [person, partner]) = self.pairs.pop() {
+            self.matching.set_settled(pair, false);
+            if self.pair(person, partner + 1)? {
+                self.complete()?;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn complete(&mut self) -> Result<(), Stop> {
+        while let Some(person) = self.lowest_unpaired() {
+            self.pair(person, person)?;
+        }
+        Ok(())
+    }
+
+    fn lowest_unpaired(&self) -> Option<u32> {
+        let first = self.pairs.last().map_or(0, |last| last[0]);
+        (first..self.graph.len() as u32).find(|&person| !self.matching.is_settled(person))
+    }
+
+    /// Gives `person` the first possible partner from `least` on.
+    fn pair(&mut self, person: u32, least: u32) -> Result<bool, Stop> {
+        let friends = self.graph.friends(person);
+        let later = &friends[friends.partition_point(|&friend| friend < least)..];
+        let is_free = |friend: &u32| !self.matching.is_settled(*friend);
+        let Some(at) = later.iter().position(is_free) else { return Ok(false) };
+        let (mut partner, has_others) = (later[at], later[at + 1..].iter().any(is_free));
+        // The first try mostly works. If not, one search finds all that do.
+        if !self.matching.settle([person, partner])? {
+            let possible = if has_others { self.matching.partners(person)? } else { Vec::new() };
+            let Some(&next) = possible.iter().find(|&&next| next > partner) else {
+                return Ok(false);
+            };
+            partner = next;
+            self.matching.settle([person, partner])?;
+        }
+        self.pairs.push([person, partner]);
+        Ok(true)
+    }
+}
