@@ -13,10 +13,13 @@
 mod answer;
 mod board;
 mod catalogue;
+mod counting;
 #[cfg(feature = "cli")]
 mod export;
 mod kinds;
+mod listing;
 mod model;
+mod packer;
 mod pieces;
 mod pruning;
 mod puzzle;
@@ -29,7 +32,7 @@ mod tests;
 mod text;
 mod tree;
 
-use std::sync::OnceLock;
+use std::borrow::Cow;
 
 use num_bigint::BigUint;
 
@@ -38,6 +41,7 @@ pub use pieces::{Pieces, Turning};
 
 use super::{Solver, Visit};
 use crate::cover::{Cover, Engine};
+use crate::search::run::Fingerprint;
 use crate::search::{Order, ProblemTree, Random, Run, Stop, Tree};
 use puzzle::Puzzle;
 use search::Search;
@@ -49,20 +53,19 @@ pub struct Tilings {
     puzzle: Puzzle,
     distinct: bool,
     engine: Engine,
-    cover: OnceLock<Option<Cover>>,
 }
 
 impl Tilings {
     /// The tilings of `board` by `pieces`.
     pub fn new(board: Board, pieces: &Pieces) -> Self {
         let puzzle = Puzzle::new(board, pieces);
-        Self { puzzle, distinct: false, engine: Engine::Auto, cover: OnceLock::new() }
+        Self { puzzle, distinct: false, engine: Engine::Auto }
     }
 
     /// Takes tilings as one when a turn or reflection of the board maps one to the other.
     #[must_use]
     pub fn distinct(self) -> Self {
-        Self { distinct: true, cover: OnceLock::new(), ..self }
+        Self { distinct: true, ..self }
     }
 
     /// Forces an engine.
@@ -109,7 +112,19 @@ impl Solver for Tilings {
         self.engine
     }
 
-    fn cover(&self) -> Option<&Cover> {
-        self.cover.get_or_init(|| self.search(&Run::new())?.only_cover()).as_ref()
+    fn weighted_covers(&self, run: &Run) -> Result<Vec<(Cow<'_, Cover>, f64)>, Stop> {
+        let mut covers = Vec::new();
+        if let Some(search) = self.search(run) {
+            search.each_term(&mut |term| {
+                covers.push((Cow::Owned(term.cover), term.weight as f64 / search.divisor() as f64));
+                Ok(())
+            })?;
+        }
+        // A difference of estimates says little, so then the tree is probed instead.
+        Ok(if covers.iter().all(|&(_, weight)| weight > 0.0) { covers } else { Vec::new() })
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        self.puzzle.fingerprint().number(self.distinct.into())
     }
 }

@@ -9,6 +9,7 @@ use super::shape::{Point, Shape, Turn, add, corners, subtract};
 use super::supply::{self, NONE, Supply};
 use super::{Board, Pieces, kinds};
 use crate::cover::Bounds;
+use crate::search::run::Fingerprint;
 
 #[derive(Clone, Debug)]
 pub(super) struct Puzzle {
@@ -125,6 +126,22 @@ impl Puzzle {
             None => puzzle.settle(&puzzle.stated).ok_or_else(too_few),
         };
         puzzle
+    }
+
+    /// Depends on the cells and on the pieces' shapes and copies, but not on their names or order.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let mut kinds: Vec<_> = self.stated.iter().map(|c| (c.low, c.high, Vec::new())).collect();
+        self.forms.iter().for_each(|form| kinds[form.kind].2.push(&form.shape));
+        kinds.retain(|&(_, high, _)| high > 0);
+        kinds.sort_unstable();
+        let add_points = |print: Fingerprint, points: &[Point]| {
+            print.numbers(points.as_flattened().iter().map(|&coordinate| coordinate as u64))
+        };
+        let board = add_points(Fingerprint::new("tilings"), self.board.points());
+        kinds.into_iter().fold(board, |print, (low, high, shapes)| {
+            let print = print.numbers([low.into(), high.into(), shapes.len() as u64]);
+            shapes.into_iter().map(Shape::points).fold(print, add_points)
+        })
     }
 
     pub fn settle(&self, supply: &[Bounds]) -> Option<Supply> {

@@ -8,8 +8,6 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::{BigInt, BigUint};
-
 use crate::cover::Bounds;
 use crate::families::tilings::puzzle::{Puzzle, Symmetry};
 use crate::families::tilings::supply::{Supply, intersect};
@@ -26,16 +24,14 @@ fn supply(key: &Key) -> Supply {
     key.iter().map(|&(low, high)| Bounds { low, high }).collect()
 }
 
-/// Counts the tilings within a supply that the symmetry with this index leaves unchanged. The
-/// symmetry keeps the supply.
-type CountFixed<'a> = &'a mut dyn FnMut(&[Bounds], usize) -> Result<BigUint, Stop>;
-
-pub(in crate::families::tilings) fn count_classes(
+/// Each term is the index of a symmetry, a supply that it keeps, and a weight for the number of
+/// that supply's tilings that it leaves unchanged. Their sum is the classes times the symmetries.
+/// The identity's terms come first.
+pub(in crate::families::tilings) fn burnside_terms(
     puzzle: &Puzzle,
     given: &[Bounds],
     run: &Run,
-    count_fixed: CountFixed,
-) -> Result<BigUint, Stop> {
+) -> Result<Vec<(usize, Supply, i64)>, Stop> {
     let symmetries = &puzzle.symmetries;
     let conjugates = conjugates(symmetries);
     let mut terms: BTreeMap<(usize, Key), i64> = BTreeMap::new();
@@ -49,13 +45,8 @@ pub(in crate::families::tilings) fn count_classes(
             *terms.entry(view.expect("there is the identity")).or_default() += sign;
         }
     }
-    let mut sum = BigInt::ZERO;
-    // The identity's terms come first.
-    for ((index, part), times) in terms.into_iter().filter(|&(_, times)| times != 0) {
-        sum += BigInt::from(count_fixed(&supply(&part), index)?) * times;
-    }
-    debug_assert_eq!(&sum % symmetries.len(), BigInt::ZERO);
-    Ok(sum.magnitude() / symmetries.len())
+    terms.retain(|_, weight| *weight != 0);
+    Ok(terms.into_iter().map(|((index, part), weight)| (index, supply(&part), weight)).collect())
 }
 
 /// Supplies with signs. Over those that allow a tiling, the signs add up to 1 if some image of
