@@ -109,7 +109,10 @@ impl<'a> Counter<'a> {
                 }
                 Ok(total)
             }
-            Action::Branch(arm, arms) => self.count(&arms[self.walker.number(step, arm)? as usize]),
+            Action::Branch(arm, arms) => {
+                let arm = self.walker.number(step, arm)?;
+                self.count(&arms[arm as usize])
+            }
             Action::Text(_) | Action::EndLine => Ok(BigUint::one()),
             Action::Let(..) | Action::Require(_) => {
                 self.walker.step(step, &mut Odometer::default()).map(|()| BigUint::one())
@@ -241,7 +244,8 @@ impl<'a> Counter<'a> {
                     }
                 }
                 Action::Branch(arm, arms) => {
-                    self.sample_block(&arms[self.walker.number(step, arm)? as usize], random)?;
+                    let arm = self.walker.number(step, arm)?;
+                    self.sample_block(&arms[arm as usize], random)?;
                 }
                 _ => self.walker.step(step, &mut Uniform(random))?,
             }

@@ -1,6 +1,5 @@
 //! The arithmetic of bounds and conditions. It is exact: an overflow is a fault, never a wrap.
 
-use num_bigint::BigUint;
 use num_integer::Integer;
 use rustc_hash::FxHashSet;
 
@@ -108,13 +107,19 @@ impl Expression {
         self.value(values)?.try_into().map_err(|_| TOO_LARGE)
     }
 
-    /// The number of its parts.
-    pub fn terms(&self) -> usize {
-        1 + match self {
-            Self::Element(_, indices) => indices.iter().map(Self::terms).sum(),
-            Self::Binary(_, left, right) => left.terms() + right.terms(),
-            Self::Prime(inner) | Self::Count(_, inner) => inner.terms(),
-            _ => 0,
+    /// The steps of effort that finding its value takes.
+    pub fn cost(&self, values: &Values) -> u64 {
+        let length = |slot: &Slot| values.lists.get(*slot).map_or(0, Vec::len) as u64;
+        match self {
+            Self::Constant(_) | Self::Number(_) | Self::Length(_) => 0,
+            Self::Element(_, indices) => {
+                1 + indices.iter().map(|index| index.cost(values)).sum::<u64>()
+            }
+            Self::Binary(_, left, right) => 1 + left.cost(values) + right.cost(values),
+            Self::Prime(number) => 30 + number.cost(values),
+            Self::Fold(_, slot) => length(slot),
+            Self::Count(slot, wanted) => 1 + length(slot) / 4 + wanted.cost(values),
+            Self::Distinct(slots) => 4 * slots.iter().map(length).sum::<u64>(),
         }
     }
 
@@ -180,13 +185,15 @@ fn is_prime(number: i64) -> bool {
         return BASES.contains(&number);
     }
     let twos = (number - 1).trailing_zeros();
-    let big = |value: i64| BigUint::from(value.unsigned_abs());
-    let (modulus, odd, minus_one) = (big(number), big((number - 1) >> twos), big(number - 1));
+    let modulus = number as u128;
+    let times = |a: u128, b: u128| a * b % modulus;
     BASES.iter().all(|&base| {
-        let power = big(base).modpow(&odd, &modulus);
-        power == big(1)
-            || std::iter::successors(Some(power), |power| Some(power * power % &modulus))
-                .take(twos as usize)
-                .any(|power| power == minus_one)
+        let square_in = |power, bit: u32| match (number - 1) >> bit & 1 {
+            0 => times(power, power),
+            _ => times(times(power, power), base as u128),
+        };
+        let power = (twos..=number.ilog2()).rev().fold(1, square_in);
+        let squares = std::iter::successors(Some(power), |&power| Some(times(power, power)));
+        power == 1 || squares.take(twos as usize).any(|power| power == modulus - 1)
     })
 }

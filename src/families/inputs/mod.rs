@@ -16,6 +16,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::{Answer, Solver, Visit};
+use crate::search::run::Fingerprint;
 use crate::search::{Order, Random, Run, Stop, Tree};
 use crate::text::{InputError, Source};
 use count::{Counter, MEMO_BYTES};
@@ -43,6 +44,7 @@ const PATIENCE: u64 = 100_000_000;
 #[derive(Clone, Debug)]
 pub struct Inputs {
     pub(crate) spec: Spec,
+    caps: Vec<Cap>,
 }
 
 /// An upper limit on the size of a spec's numbers, tighter than the spec's own.
@@ -73,7 +75,7 @@ impl Inputs {
 
     /// Reads a spec, and narrows its ranges.
     pub fn read_capped(source: &Source, caps: &[Cap]) -> Result<Self, InputError> {
-        Ok(Self { spec: parse::parse(source, caps)? })
+        Ok(Self { spec: parse::parse(source, caps)?, caps: caps.into() })
     }
 
     /// Counts, then does `work` with the counter and the count.
@@ -156,6 +158,14 @@ impl Solver for Inputs {
             }
             Ok(())
         })
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        let spec = Fingerprint::new("inputs").text(self.spec.source.text());
+        let with_cap = |all: Fingerprint, cap: &Cap| {
+            all.text(cap.name.as_deref().unwrap_or("")).number(cap.most)
+        };
+        self.caps.iter().fold(spec, with_cap)
     }
 
     fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {

@@ -191,6 +191,15 @@ fn long_counts_are_exact() {
 }
 
 #[test]
+fn primes_are_exact() {
+    let count = |spec: &str| read(spec).count(&Run::new()).unwrap();
+    assert_eq!(count("p in -5..10^4 where prime(p)"), 1229u32.into());
+    // The first passes the test for every base up to 23; the second is 2^61 - 1.
+    assert_eq!(count("k in 0..0 where prime(3825123056546413051 + k)"), 0u8.into());
+    assert_eq!(count("k in 0..0 where prime(2305843009213693951 + k)"), 1u8.into());
+}
+
+#[test]
 fn damaged_specs_give_inputs_or_a_refusal() {
     let pieces = [
         "", " ", "\n", "\n  ", "-", "0", "9e18", "n", "[", ")", ",", "..", "\"", ":", "/", "^",

@@ -16,9 +16,13 @@ const MAX_LENGTH: usize = 30_000_000;
 const MAX_TEXT_BYTES: usize = 256 << 20;
 
 /// A draw that waits for its values.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the hunt's choosers read the rest"))]
 pub(crate) struct Choice<'a> {
     pub step: &'a Step,
+    pub draw: &'a Draw,
     pub domain: Domain,
+    /// Whether the draw decides how long the input is.
+    pub is_length: bool,
 }
 
 pub(crate) trait Chooser<'a> {
@@ -52,7 +56,7 @@ pub(crate) struct Walker<'a> {
     pub text: String,
     pub effort: Effort<'a>,
     /// The step that last allowed no value, or whose condition last failed.
-    pub(super) obstacle: Option<&'a Step>,
+    pub obstacle: Option<&'a Step>,
     /// Whether the line has an item, so that the next needs a space before it.
     line_begun: bool,
     drawn: Vec<i64>,
@@ -102,12 +106,11 @@ impl<'a> Walker<'a> {
         step: &'a Step,
         chooser: &mut dyn Chooser<'a>,
     ) -> Result<(), Halt> {
-        let read: usize = step.reads.iter().map(|&slot| self.values.lists[slot].len()).sum();
-        self.effort
-            .spend(2 + if let Action::Require(_) = step.action { read as u64 } else { 0 })?;
+        self.effort.spend(2)?;
         match &step.action {
             Action::Draw(draw) => {
-                let choice = Choice { step, domain: self.domain(step, draw)? };
+                let is_length = self.spec.slots[draw.slot].is_length;
+                let choice = Choice { step, draw, domain: self.domain(step, draw)?, is_length };
                 let mut drawn = std::mem::take(&mut self.drawn);
                 drawn.clear();
                 chooser.choose(&choice, &mut self.effort, &mut drawn)?;
@@ -151,7 +154,8 @@ impl<'a> Walker<'a> {
         if self.text.len() > MAX_TEXT_BYTES { Err(Halt::TooLong) } else { Ok(()) }
     }
 
-    pub(super) fn number(&self, step: &Step, expression: &Expression) -> Result<i64, Halt> {
+    pub(super) fn number(&mut self, step: &Step, expression: &Expression) -> Result<i64, Halt> {
+        self.effort.spend(expression.cost(&self.values))?;
         expression.narrow(&self.values).map_err(|cause| Halt::Fault(step.at.clone(), cause))
     }
 
@@ -186,7 +190,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn domain(&mut self, step: &'a Step, draw: &Draw) -> Result<Domain, Halt> {
-        let span = |walker: &Self, bounds: &Bounds| {
+        let span = |walker: &mut Self, bounds: &Bounds| {
             Ok(Span::new(walker.number(step, &bounds.low)?, walker.number(step, &bounds.high)?))
         };
         // With nothing to draw, an empty range does no harm.

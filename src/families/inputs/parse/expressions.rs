@@ -2,7 +2,7 @@
 
 use super::tokens::{self, Kind};
 use super::{Meaning, Parsed, Parser};
-use crate::families::inputs::expression::{Expression, Operator};
+use crate::families::inputs::expression::{Expression, Operator, Values};
 use crate::families::inputs::spec::Slot;
 
 use Expression::Constant;
@@ -42,7 +42,7 @@ impl Parser<'_> {
         let (mut left, mut all) = (self.sum()?, None);
         while let Some(&(_, relation, swapped)) = RELATIONS.iter().find(|r| self.accept(r.0)) {
             // The middle of a chain is copied, so chains within chains would double at each level.
-            if all.is_some() && left.terms() > 100 {
+            if all.is_some() && left.cost(&Values::default()) > 100 {
                 return Err(self
                     .source
                     .error_at(self.peek().source, "too long; name a part with let"));

@@ -1,0 +1,2 @@
+n in 1..3
+p[n] permutation

@@ -1,0 +1,80 @@
+use super::builtin;
+use super::format::Format;
+use super::schedule::{Listing, sampled_pack};
+use super::tape::Tape;
+use crate::contest::judges::Judge;
+use crate::families::inputs::{Cap, Inputs};
+use crate::search::Run;
+use crate::text::Source;
+
+/// The example specs, narrowed so that their largest inputs are quick to make.
+pub(super) fn examples(most: u64) -> Vec<Inputs> {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/specs")).unwrap();
+    let read = |path| Inputs::read_capped(&Source::open(path).unwrap(), &[Cap::all(most)]).unwrap();
+    folder.map(|entry| read(entry.unwrap().path())).collect()
+}
+
+fn assert_packs_are_valid(format: &Format) -> Vec<String> {
+    let mut listing = Listing::new(format);
+    let listed = (0..8).map_while(|_| listing.next_pack().unwrap());
+    let sampled = (0..30).map(|number| sampled_pack(format, 1, number).unwrap());
+    let check = |cases: Vec<String>| {
+        let name = format.spec.source.name();
+        assert!((1..=format.most_cases).contains(&cases.len()), "{name}");
+        for case in &cases {
+            assert!(
+                Tape::read(format.spec, format.case, case, format.run).is_ok(),
+                "{name}:\n{case}"
+            );
+        }
+        format.pack(&cases)
+    };
+    listed.chain(sampled).map(check).collect()
+}
+
+#[test]
+fn every_example_gives_valid_packs() {
+    let run = Run::new();
+    for inputs in examples(40) {
+        assert_packs_are_valid(&Format::new(&inputs.spec, None, &run));
+    }
+}
+
+#[test]
+fn planted_cases_keep_to_the_judges_limits_and_often_have_answers() {
+    let run = Run::new();
+    for judge in [Judge::Boggle, Judge::Picnic, Judge::Boardcover, Judge::Guess] {
+        let builtin = builtin::of(judge);
+        let inputs = Inputs::read(&Source::new("spec", builtin.spec)).unwrap();
+        let (mut lines, mut with_answers) = (0, 0);
+        for input in assert_packs_are_valid(&Format::new(&inputs.spec, Some(builtin), &run))
+            .iter()
+            .skip(8)
+            .step_by(4)
+        {
+            let output =
+                String::from_utf8(builtin::right_output(judge, input.as_bytes(), &run).unwrap())
+                    .unwrap();
+            lines += output.lines().count();
+            with_answers +=
+                output.lines().filter(|line| *line != "0" && !line.ends_with(" NO")).count();
+        }
+        assert!(2 * with_answers > lines, "{judge:?}: {with_answers} of {lines}");
+    }
+}
+
+#[test]
+fn reading_refuses_what_the_spec_forbids() {
+    let run = Run::new();
+    for (spec, valid, invalid) in [
+        ("n in 1..3\na[n] in 1..5 distinct", "2\n1 5\n", ["2\n1 1\n", "2\n1 6\n", "2\n1 2 3\n"]),
+        ("tree on 1..3", "1 2\r\n3 2\r\n", ["1 2\n2 1\n", "1 2\n2 4\n", "1 2\n"]),
+        ("g[2][2] of '.' once 'S'", "..\nS.\n", ["..\n..\n", "S.\nS.\n", "S..\n.\n"]),
+        ("repeat 1..2: x in 0..9\n0", "4\n0\n0\n", ["0\n", "1\n2\n3\n0\n", "1\n2\n"]),
+        ("d[2][2] in 1..9 symmetric", "0 3\n3 0\n", ["0 3\n4 0\n", "1 3\n3 1\n", "0 0\n0 0\n"]),
+    ] {
+        let spec = Inputs::read(&Source::new("spec", spec)).unwrap().spec;
+        let reads = |text| Tape::read(&spec, &spec.steps, text, &run).is_ok();
+        assert!(reads(valid) && !invalid.into_iter().any(reads), "{valid}");
+    }
+}

@@ -1,0 +1,233 @@
+//! One trial: the right output, the program's, and a verdict.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::builtin;
+use super::compare::{Difference, first_difference};
+use super::excerpt;
+use super::process::{Ending, Limits, Ran, Runner, trouble};
+use super::program::Program;
+use super::race::IsWanted;
+use crate::contest::judges::Judge;
+use crate::search::{Run, Stop};
+
+/// The program may write this much, or four times the right output if that is more.
+const OUTPUT_BYTES: u64 = 8 << 20;
+/// For references, checkers and generators.
+const HELPER_OUTPUT_BYTES: u64 = 256 << 20;
+const HELPER_TIME: Duration = Duration::from_secs(5);
+
+/// Who knows the right answers.
+pub(super) enum Truth {
+    Judge(Judge),
+    Programs { reference: Option<Program>, checker: Option<Program>, tolerance: Option<f64> },
+}
+
+pub(super) struct Examiner<'a> {
+    pub runner: &'a Runner<'a>,
+    pub program: Program,
+    pub truth: Truth,
+    pub time_limit: Duration,
+    pub memory_limit: u64,
+    /// For the helpers, which the user's limit does not bind.
+    pub memory_share: u64,
+    /// For the oracles: one thread, and remarks that nobody reads.
+    pub oracle_run: Run,
+    pub tally: Tally,
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    pub runs: AtomicU64,
+    /// The runs whose output was not checked, because the reference was too slow.
+    pub unchecked: AtomicU64,
+    /// The bytes of the longest input that the reference has finished.
+    longest_finished: AtomicUsize,
+    /// The bytes of the shortest that it has not, or 0.
+    shortest_unfinished: AtomicUsize,
+}
+
+pub(super) struct Failure {
+    pub input: Vec<u8>,
+    pub expected: Option<Vec<u8>>,
+    /// It exited with status 0 if the answer was wrong.
+    pub ran: Ran,
+    pub difference: Option<Difference>,
+    /// What a checker said.
+    pub objection: Option<String>,
+}
+
+/// How a trial is held.
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
+    /// Whether the input may be too large for a slow reference, through no fault of its own.
+    pub may_be_large: bool,
+    /// Scales the time limit.
+    pub time_factor: f64,
+}
+
+impl Terms {
+    pub const SMALL: Self = Self { may_be_large: false, time_factor: 1.0 };
+    pub const LARGE: Self = Self { may_be_large: true, time_factor: 1.0 };
+}
+
+impl Failure {
+    pub fn is_slow(&self) -> bool {
+        self.ran.ending == Ending::OutOfTime
+    }
+}
+
+impl Examiner<'_> {
+    pub fn helper_limits(&self) -> Limits {
+        let memory = self.memory_share.max(self.memory_limit);
+        Limits { time: self.time_limit.max(HELPER_TIME), memory, output: HELPER_OUTPUT_BYTES }
+    }
+
+    pub fn trial(
+        &self,
+        input: Vec<u8>,
+        terms: Terms,
+        is_wanted: IsWanted,
+    ) -> Result<Option<Failure>, Stop> {
+        let (expected, is_checked) = match &self.truth {
+            Truth::Judge(judge) => {
+                (Some(builtin::right_output(*judge, &input, &self.oracle_run)?), true)
+            }
+            Truth::Programs { reference: None, .. } => (None, true),
+            Truth::Programs { reference: Some(reference), .. } => {
+                let expected = self.consult(reference, &input, terms, is_wanted)?;
+                let is_checked = expected.is_some();
+                (expected, is_checked)
+            }
+        };
+        let limits = Limits {
+            time: self.time_limit.mul_f64(terms.time_factor),
+            memory: self.memory_limit,
+            output: expected
+                .as_ref()
+                .map_or(8 * OUTPUT_BYTES, |right| OUTPUT_BYTES.max(4 * right.len() as u64)),
+        };
+        let ran = self.runner.run(&self.program, &[], &input, limits, is_wanted)?;
+        self.tally.runs.fetch_add(1, Relaxed);
+        let mut failure = Failure { input, expected, ran, difference: None, objection: None };
+        let is_wrong = match failure.ran.ending {
+            Ending::Abandoned => false,
+            Ending::Exited(0) if is_checked => self.is_wrong(&mut failure)?,
+            Ending::Exited(0) => {
+                self.tally.unchecked.fetch_add(1, Relaxed);
+                false
+            }
+            Ending::Exited(_) if contains(&failure.ran.stderr, "java.lang.OutOfMemoryError") => {
+                failure.ran.ending = Ending::OutOfMemory;
+                true
+            }
+            _ => true,
+        };
+        Ok(is_wrong.then_some(failure))
+    }
+
+    /// The reference's output, or `None` if the input is too large for it.
+    fn consult(
+        &self,
+        reference: &Program,
+        input: &[u8],
+        terms: Terms,
+        is_wanted: IsWanted,
+    ) -> Result<Option<Vec<u8>>, Stop> {
+        let Tally { longest_finished, shortest_unfinished, .. } = &self.tally;
+        let mut limits = self.helper_limits();
+        if terms.may_be_large {
+            // Each failure costs seconds, so after one the reference is led upward in small steps.
+            let (finished, unfinished) =
+                (longest_finished.load(Relaxed), shortest_unfinished.load(Relaxed));
+            if unfinished > 0 && input.len() > (unfinished * 3 / 4).min(finished * 5 / 4) {
+                return Ok(None);
+            }
+            limits.time = self.time_limit.max(Duration::from_secs(1));
+        }
+        let ran = self.runner.run(reference, &[], input, limits, is_wanted)?;
+        match ran.ending {
+            Ending::Exited(0) => {
+                longest_finished.fetch_max(input.len(), Relaxed);
+                Ok(Some(ran.stdout))
+            }
+            Ending::Abandoned => Ok(None),
+            Ending::OutOfTime | Ending::OutOfMemory if terms.may_be_large => {
+                let lower = |old| (old == 0 || input.len() < old).then_some(input.len());
+                let _ = shortest_unfinished.fetch_update(Relaxed, Relaxed, lower);
+                Ok(None)
+            }
+            ending => Err(helper_fault(reference, &ending.describe(), input, &ran)),
+        }
+    }
+
+    /// Judges the output of a run that ended well, and notes what is wrong with it.
+    fn is_wrong(&self, failure: &mut Failure) -> Result<bool, Stop> {
+        let (input, got) = (&failure.input, &failure.ran.stdout);
+        let expected = failure.expected.as_deref();
+        let right = expected.unwrap_or_default();
+        match &self.truth {
+            Truth::Judge(Judge::Guess) => failure.objection = builtin::guess::objection(input, got),
+            Truth::Judge(_) => failure.difference = first_difference(right, got, None),
+            Truth::Programs { checker: None, tolerance, .. } => {
+                failure.difference = first_difference(right, got, *tolerance);
+            }
+            Truth::Programs { checker: Some(checker), .. } => {
+                let Some(rejection) = self.check(checker, [input, got, right])? else {
+                    return Ok(false);
+                };
+                // A checker that merely crashes also exits with status 1.
+                if expected.is_some()
+                    && let Some(ran) = self.check(checker, [input, right, right])?
+                {
+                    return Err(helper_fault(
+                        checker,
+                        "rejects the reference's own output",
+                        input,
+                        &ran,
+                    ));
+                }
+                let said = excerpt::block(&[rejection.stdout, rejection.stderr].concat());
+                failure.objection = Some(
+                    format!("the checker rejects it: {said}")
+                        .trim_end_matches([':', ' ', '\n'])
+                        .into(),
+                );
+            }
+        }
+        Ok(failure.difference.is_some() || failure.objection.is_some())
+    }
+
+    /// Calls a checker as testlib's are called. Returns its run if it rejects the output.
+    fn check(&self, checker: &Program, texts: [&[u8]; 3]) -> Result<Option<Ran>, Stop> {
+        let folder = tempfile::tempdir().map_err(trouble)?;
+        let paths = ["input", "output", "answer"].map(|name| folder.path().join(name));
+        for (path, text) in paths.iter().zip(texts) {
+            std::fs::write(path, text).map_err(trouble)?;
+        }
+        let arguments = paths.each_ref().map(|path| path.as_os_str());
+        let ran = self.runner.run(checker, &arguments, &[], self.helper_limits(), &|| true)?;
+        match ran.ending {
+            Ending::Exited(0) => Ok(None),
+            // Wrong answer, wrong form, extra output, partial points, output ends early.
+            Ending::Exited(1 | 2 | 4 | 7 | 8) => Ok(Some(ran)),
+            ending => Err(helper_fault(checker, &ending.describe(), texts[0], &ran)),
+        }
+    }
+}
+
+fn contains(text: &[u8], phrase: &str) -> bool {
+    text.windows(phrase.len()).any(|window| window == phrase.as_bytes())
+}
+
+/// A fault of the reference or the checker, which is no counterexample.
+fn helper_fault(helper: &Program, deed: &str, input: &[u8], ran: &Ran) -> Stop {
+    let message = format!("{} {deed} on this input:\n{}", helper.role, excerpt::block(input));
+    Stop::Refused(with_stderr(message, ran))
+}
+
+pub(super) fn with_stderr(message: String, ran: &Ran) -> String {
+    let stderr = if ran.stderr.is_empty() { "" } else { "\nits stderr:\n" };
+    format!("{}{stderr}{}", message.trim_end(), excerpt::block(&ran.stderr).trim_end())
+}
