@@ -136,7 +136,7 @@ impl Problem for Partial<'_> {
     fn describe(&self, &placement: &Placement) -> String {
         let lead = self.puzzle.cells(placement).nth(self.leads[placement.form as usize]);
         let name = &self.puzzle.labels[self.puzzle.kind(placement)].name;
-        format!("put {name} at {}", self.name_cell(lead.unwrap_or(placement.anchor)))
+        format!("{name} at {}", self.name_cell(lead.unwrap_or(placement.anchor)))
     }
 
     fn dead_end(&self) -> String {
