@@ -87,11 +87,11 @@ impl<'a> Unfolding<'a> {
         let count = match (&self.classes, self.fold) {
             (Some(classes), fold) => {
                 let is_met = |image: &[Placement]| fold.is_none_or(|fold| fold.holds(image));
-                classes
-                    .canonical_if_elected(tiling, is_met)
-                    .map(|first| *tiling = first)
-                    .iter()
-                    .count()
+                let Some(canonical) = classes.canonical_if_elected(tiling, is_met) else {
+                    return &[];
+                };
+                *tiling = canonical;
+                1
             }
             (None, Some(fold)) => 1 + fold.unfold(tiling, images),
             (None, None) => 1,
