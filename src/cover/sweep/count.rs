@@ -8,6 +8,7 @@ use super::join::Complement;
 use super::layer::{Layer, Size};
 use super::plan::{Island, Plan, Route, power_of_two};
 use super::saved::{self, Resumed};
+use super::small;
 use super::spill::Spilled;
 use crate::cover::Cover;
 use crate::search::run::Slot;
@@ -32,6 +33,13 @@ impl Body {
 pub(super) struct Finished {
     pub names: Vec<u32>,
     pub product: BigUint,
+}
+
+impl Finished {
+    fn add(&mut self, island: &Island, count: BigUint) {
+        self.names.push(island.name());
+        self.product *= count;
+    }
 }
 
 pub(super) fn count(cover: &Cover, routes: &[Route], run: &Run) -> Result<BigUint, Stop> {
@@ -99,8 +107,10 @@ impl<'a> Counter<'a> {
     fn count(mut self) -> Result<BigUint, Stop> {
         loop {
             let counted = self.attempt();
-            self.run.meter().note("peak states", self.peak_states);
-            self.run.meter().note("count bytes", 8 * self.peak_limbs);
+            if self.peak_states > 0 && self.modulus.is_none() {
+                self.run.meter().note("peak states", self.peak_states);
+                self.run.meter().note("count bytes", 8 * self.peak_limbs);
+            }
             // A step that outgrows memory has consumed its layer: start again, and spill in time.
             match (&counted, self.last_in_memory.take()) {
                 (Err(Stop::Memory { .. }), Some(place)) if self.run.scratch_folder().is_some() => {
@@ -124,7 +134,14 @@ impl<'a> Counter<'a> {
         for &(island, plan) in
             self.plans.iter().filter(|(island, _)| !resumed.contains(&island.name()))
         {
-            if finished.product != BigUint::ZERO {
+            if finished.product == BigUint::ZERO {
+                break;
+            }
+            if let Some((count, states)) = small::count(island, plan) {
+                self.run.spend(states)?;
+                self.done += plan.cost;
+                finished.add(island, count.into());
+            } else {
                 let Front { course, layer } = Front::start(true, self.run)?;
                 self.sweep(island, plan, course, Body::Memory(layer), &mut finished)?;
             }
@@ -182,8 +199,8 @@ impl<'a> Counter<'a> {
                     Err(stop) => stop,
                 },
                 Body::Memory(layer) => {
-                    let mut front = Front { course, layer }.advance(island, plan, steady)?.0;
-                    front.layer.reduce(self.modulus);
+                    let front =
+                        Front { course, layer }.stride(island, plan, self.modulus, steady)?;
                     self.peak_limbs = self.peak_limbs.max(front.layer.limbs());
                     (course, body) = (front.course, Body::Memory(front.layer));
                     continue;
@@ -203,8 +220,7 @@ impl<'a> Counter<'a> {
             }
             return Err(stopped);
         };
-        finished.product *= count;
-        finished.names.push(island.name());
+        finished.add(island, count);
         Ok(())
     }
 

@@ -25,6 +25,8 @@ pub(super) struct Course {
     filling: Option<(Side, u32)>,
     /// Stages in a row at which no dead state was found.
     fruitless: u32,
+    /// A running mean of the keys merged in a step.
+    pub keys_merged: u64,
 }
 
 pub(super) struct Front {
@@ -34,15 +36,25 @@ pub(super) struct Front {
 
 impl Course {
     pub fn new(stage: u32, layout: Layout) -> Self {
-        Self { stage, layout, filling: None, fruitless: 0 }
+        Self { stage, layout, filling: None, fruitless: 0, keys_merged: 0 }
     }
 
-    /// The step that moves items to the side that wants them, if it is time for one.
+    /// The side that items should move to before the next stage, if any.
+    fn wanting(&self, island: &Island, size: Size) -> Option<Side> {
+        let allowed = |&side: &Side| {
+            self.filling.is_none_or(|(filling, shifts)| filling == side && shifts < MOST_SHIFTS)
+        };
+        balance::wanting(island, size).filter(allowed)
+    }
+
+    pub fn would_rebalance(&self, island: &Island, size: Size) -> bool {
+        self.wanting(island, size).is_some()
+    }
+
     fn rebalance(&mut self, island: &Island, size: Size) -> Option<Step> {
-        let side = balance::wanting(island, size)?;
-        let (filling, shifts) = self.filling.get_or_insert((side, 0));
-        *shifts += 1;
-        (*filling == side && *shifts <= MOST_SHIFTS).then(|| self.shift(island, side))?
+        let side = self.wanting(island, size)?;
+        self.filling.get_or_insert((side, 0)).1 += 1;
+        self.shift(island, side)
     }
 
     /// The step that moves a few items to `side`, if any can go.
@@ -64,18 +76,12 @@ impl Course {
     }
 
     /// Patterns of dead results of the stage just compiled into `step`.
-    pub fn dead(
-        &mut self,
-        island: &Island,
-        plan: &Plan,
-        layer: &Layer,
-        step: &Step,
-    ) -> Vec<Pattern> {
+    fn dead(&mut self, island: &Island, plan: &Plan, layer: &Layer, step: &Step) -> Vec<Pattern> {
         let resting = !self.stage.is_multiple_of(1 + self.fruitless / 2);
         if layer.size.states < super::tune("P", island.tuning.prune_from) || resting {
             return Vec::new();
         }
-        let dead = dead_patterns(island, plan, self.stage - 1, &self.layout, layer, step);
+        let dead = dead_patterns(island, plan, self, layer.size, layer, step);
         self.fruitless = if dead.is_empty() { (self.fruitless + 1).min(14) } else { 0 };
         dead
     }
@@ -126,6 +132,7 @@ impl Front {
                 t.elapsed()
             );
         }
+        course.keys_merged = (7 * course.keys_merged + layer.keys_merged) / 8;
         Ok((Self { course, layer }, step))
     }
 }

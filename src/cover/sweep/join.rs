@@ -65,7 +65,8 @@ impl Complement {
     /// of the pieces of a last layer, that is the count.
     pub fn join(&self, layer: &Layer, partners: &Layer, run: &Run) -> Result<BigUint, Stop> {
         let parallel = layer.size.states > 2 * self.grain as u64 && run.thread_count() > 1;
-        let cursor_bytes = 4 * partners.size.blocks * run.thread_count() as u64;
+        let cursor_bytes =
+            size_of::<Cursor>() as u64 * partners.size.blocks * run.thread_count() as u64;
         let _room = run.reserve(layer.size.blocks * (64 + 8 * self.words as u64) + cursor_bytes)?;
         let meet = |rule: &Vec<Change>| {
             let prepared =
@@ -117,7 +118,8 @@ impl Complement {
     ) -> Result<BigUint, Stop> {
         const MOST_LINKS: usize = 1 << 18;
         let mut sums = [Products::default(), Products::default()];
-        let mut cursors = vec![0u32; partners.blocks.len()];
+        let mut cursors: Vec<Cursor> =
+            (0..partners.blocks.len()).map(|block| Cursor::new(partners, block)).collect();
         // Blocks of one shape whose images agree in their high words meet the same partner blocks.
         let (mut links, mut linked) = (Vec::new(), FxHashMap::default());
         for blocks in blocks.chunk_by(|a, b| a.image[1..] == b.image[1..]) {
@@ -134,11 +136,8 @@ impl Complement {
                 });
                 let (ways, sum) = (layer.ways(*block), &mut sums[usize::from(*twice)]);
                 for &Link { place, block, low } in &links[span.clone()] {
-                    let block = block as usize;
-                    if let Some(found) =
-                        seek(partners.lows(block), image[0] | low, &mut cursors[block])
-                    {
-                        sum.add(ways.get(place as usize), partners.ways(block).get(found));
+                    if let Some(theirs) = cursors[block as usize].seek(image[0] | low) {
+                        sum.add(ways.get(place as usize), theirs);
                     }
                 }
             }
@@ -193,19 +192,57 @@ struct Prepared {
     twice: bool,
 }
 
-/// Finds `key`, quickly if it is at or just after `cursor`, and leaves the cursor there.
-#[inline]
-fn seek(keys: &[u64], key: u64, cursor: &mut u32) -> Option<usize> {
-    const NEAR: usize = 4;
-    let from = *cursor as usize;
-    let place = match keys.get(from..from + NEAR) {
-        Some(near) if near[NEAR - 1] >= key && (from == 0 || keys[from - 1] < key) => {
-            from + near.iter().filter(|&&other| other < key).count()
+/// A place in a block, with the key there at hand: most keys sought are that one or just before it.
+struct Cursor<'a> {
+    keys: &'a [u64],
+    ways: &'a [u64],
+    limbs: u32,
+    place: u32,
+    /// One more than the key before `place`, and the key at it.
+    after: u64,
+    key: u64,
+}
+
+impl<'a> Cursor<'a> {
+    fn new(layer: &'a Layer, block: usize) -> Self {
+        let (keys, ways) = (layer.lows(block), layer.ways(block));
+        Self {
+            keys,
+            ways: ways.values(),
+            limbs: ways.limbs() as u32,
+            place: 0,
+            after: 0,
+            key: keys[0],
         }
-        _ => keys.partition_point(|&other| other < key),
-    };
-    *cursor = place as u32;
-    (keys.get(place) == Some(&key)).then_some(place)
+    }
+
+    /// The ways of the state with `key`, if the block has it.
+    #[inline]
+    fn seek(&mut self, key: u64) -> Option<&'a [u64]> {
+        if !(self.after..=self.key).contains(&key) {
+            let from = if key > self.key { self.place as usize } else { 0 };
+            let near = &self.keys[from..self.keys.len().min(from + 16)];
+            let passed = near.iter().take_while(|&&other| other < key).count();
+            let far = if passed < 16 {
+                0
+            } else {
+                self.keys[from + 16..].partition_point(|&other| other < key)
+            };
+            self.move_to(from + passed + far);
+        }
+        let (place, limbs) = (self.place as usize, self.limbs as usize);
+        (key == self.key).then(|| {
+            self.move_to(place + 1);
+            &self.ways[place * limbs..][..limbs]
+        })
+    }
+
+    #[inline]
+    fn move_to(&mut self, place: usize) {
+        self.place = place as u32;
+        self.after = place.checked_sub(1).map_or(0, |before| self.keys[before] + 1);
+        self.key = self.keys.get(place).copied().unwrap_or(u64::MAX);
+    }
 }
 
 /// A sum of products, with the carries put off: column `i` weighs `2^(64 i)`.

@@ -14,9 +14,11 @@ mod join;
 mod layer;
 mod layout;
 mod lists;
+mod pass;
 mod plan;
 mod prune;
 mod saved;
+mod small;
 mod spill;
 mod step;
 #[cfg(test)]

@@ -7,7 +7,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::layer::{Layer, Pattern, hash};
+use super::front::Course;
+use super::layer::{Layer, Pattern, Size, hash};
 use super::layout::{Field, Layout};
 use super::plan::{Island, Kind, Plan};
 use super::step::{Step, apply};
@@ -40,18 +41,19 @@ struct Lookahead {
     options: Vec<Vec<Items>>,
 }
 
-/// Patterns of dead results of `step`, one word after another. `layout` is the layout after it.
+/// Patterns of dead results of `step`, one word after another. `course` is the one after it, and
+/// `layer` is all or part of a layer of `size`.
 pub(super) fn dead_patterns(
     island: &Island,
     plan: &Plan,
-    stage: u32,
-    layout: &Layout,
+    course: &Course,
+    size: Size,
     layer: &Layer,
     step: &Step,
 ) -> Vec<Pattern> {
-    let lookahead = Lookahead::new(island, plan, stage, layout);
+    let lookahead = Lookahead::new(island, plan, course.stage - 1, &course.layout);
     let mut reasons: Vec<(Reason, u32)> = Vec::new();
-    let wanted = layer.size.states.isqrt() * super::tune("S", 40) / 100 + 8;
+    let wanted = size.states.isqrt() * super::tune("S", 40) / 100 + 8;
     for_sample(layer, step, wanted, |key| {
         let state = lookahead
             .fields

@@ -14,9 +14,12 @@ use crate::search::run::Shard;
 use crate::search::{Random, Run, Stop};
 
 const TINY: Tuning = Tuning {
+    small_cost: 0.0,
     smallest_block: 2,
     prune_from: 0,
     grain: 1,
+    piece_bytes: 1024,
+    pieces_per_sharing: 10_000,
     planning_zeal: 1e9,
     history_bytes: 3_000,
     ..Tuning::MEASURED

@@ -4,12 +4,18 @@ use super::plan::Plan;
 /// them until small problems take every path.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
+    /// Plans that cost no more are swept without blocks.
+    pub small_cost: f64,
     /// Blocks of fewer states do not pay for their bookkeeping.
     pub smallest_block: u64,
     /// Smaller layers are made faster than their dead states are found.
     pub prune_from: u64,
     /// The states that are worth handing to another thread.
     pub grain: usize,
+    /// The bytes of a piece that stays in a thread's share of the cache.
+    pub piece_bytes: u64,
+    /// The pieces allowed for each hundred states that share the merging of one key.
+    pub pieces_per_sharing: u64,
     /// How many times dearer than it looks the planner takes a sweep to be.
     pub planning_zeal: f64,
     /// The cost, in states, of the search that would run instead.
@@ -20,9 +26,12 @@ pub(super) struct Tuning {
 
 impl Tuning {
     pub const MEASURED: Self = Self {
+        small_cost: 20_000.0,
         smallest_block: 300,
         prune_from: 5_000,
         grain: 1 << 14,
+        piece_bytes: 4 << 20,
+        pieces_per_sharing: 30,
         planning_zeal: 1.0,
         worth: f64::INFINITY,
         history_bytes: 1 << 30,

@@ -82,7 +82,7 @@ impl Layer {
     /// The same states, with blocks of equal high words made one.
     pub fn merged(self, run: &Run) -> Result<Self, Stop> {
         let step = Step::identity(self.high_words + 1);
-        self.advance(&step, &[], usize::MAX / 8, run)
+        self.advance(&step, &[], Self::ONE_THREAD, run)
     }
 }
 
@@ -140,11 +140,12 @@ impl Workshop<'_> {
             return Ok(earlier?.into_iter().chain(later?).collect());
         }
         let mut ways = ways.into_iter();
+        let mut sources = Vec::with_capacity(source_count);
         let make = |_| {
-            let sources: Vec<_> = ways.by_ref().take(source_count).collect();
+            sources.extend(ways.by_ref().take(source_count));
             let most = (8 * recipe.limbs(&sources) * recipe.keys.len()) as u64;
             purse.take(most)?;
-            let (sum, freed) = recipe.follow(sources);
+            let (sum, freed) = recipe.follow(&mut sources);
             purse.give_back(most + freed - sum.bytes());
             Ok(sum)
         };

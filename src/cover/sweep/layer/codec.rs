@@ -174,7 +174,7 @@ impl Gathering {
         Ok(self.add_shape(Arc::new(Shape::new(&keys)))?)
     }
 
-    fn add_shape(&mut self, shape: Arc<Shape>) -> Result<u32, Stop> {
+    pub(super) fn add_shape(&mut self, shape: Arc<Shape>) -> Result<u32, Stop> {
         let fresh = self.shapes.len() as u32;
         let known = *self.numbers.entry(Shape::digest(&shape.keys)).or_insert(fresh);
         if self.shapes.get(known as usize) == Some(&shape) {
@@ -197,6 +197,11 @@ impl Gathering {
         self.held.resize(self.held.bytes() + ways.bytes() + BLOCK_BYTES)?;
         self.blocks.push(Block { shape, ways: Some(Arc::new(ways)) });
         Ok(())
+    }
+
+    pub(super) fn extend(&mut self, highs: &[u64], blocks: impl Iterator<Item = Block>) {
+        self.highs.extend_from_slice(highs);
+        self.blocks.extend(blocks);
     }
 
     pub fn finish(self) -> Result<Layer, Stop> {

@@ -1,5 +1,7 @@
 //! The loops over low words: filtering, merging sorted runs, and matching patterns.
 
+use std::hint::select_unpredictable;
+
 use super::Pattern;
 use crate::cover::sweep::step::Change;
 
@@ -10,29 +12,213 @@ pub(super) fn filter(keys: &[u64], change: Change, results: &mut Vec<u64>, place
         places.extend(0..keys.len() as u32);
         return;
     }
-    let start = places.len();
-    places.resize(start + keys.len(), 0);
-    let mut end = start;
-    for (place, &key) in (0..).zip(keys) {
-        places[end] = place;
-        end += usize::from(change.allows(key));
+    // Most keys are refused by most changes, so the room for their places is used again and again.
+    let mut room = [0; 256];
+    for (start, keys) in (0..).step_by(room.len()).zip(keys.chunks(room.len())) {
+        let count = allowed(keys, change, &mut room);
+        places.extend(room[..count].iter().map(|&place| start + place));
+        results.extend(room[..count].iter().map(|&place| change.result(keys[place as usize])));
     }
-    places.truncate(end);
-    results.extend(places[start..].iter().map(|&place| change.result(keys[place as usize])));
 }
 
-/// Sorts `values`, which are distinct and already sorted between consecutive `ends`.
-pub(super) fn merge_runs(values: &mut Vec<u64>, _spare: &mut Vec<u64>, _ends: &[usize]) {
-    values.sort();
+/// Writes the places of the keys that `change` allows, and returns their number.
+fn allowed(keys: &[u64], change: Change, places: &mut [u32]) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_available() {
+        // SAFETY: the processor has the features that the function is compiled for.
+        return unsafe { avx2::allowed(keys, change, places) };
+    }
+    allowed_from(0, keys, change, places)
+}
+
+#[inline(always)]
+fn allowed_from(start: usize, keys: &[u64], change: Change, places: &mut [u32]) -> usize {
+    let mut count = 0;
+    for (place, &key) in (start as u32..).zip(&keys[start..]) {
+        places[count] = place;
+        count += usize::from(change.allows(key));
+    }
+    count
 }
 
 /// Fills `marks` with `u64::MAX` for each key that matches a pattern, and zero for the others.
 pub(super) fn mark_matches(keys: &[u64], patterns: &[Pattern], marks: &mut Vec<u64>) {
     marks.clear();
     marks.resize(keys.len(), 0);
-    for pattern in patterns {
-        for (mark, &key) in marks.iter_mut().zip(keys) {
-            *mark |= if pattern.matches(key) { u64::MAX } else { 0 };
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_available() {
+        // SAFETY: the processor has the features that the function is compiled for.
+        return unsafe { avx2::mark(keys, patterns, marks) };
+    }
+    mark(keys, patterns, marks);
+}
+
+#[inline(always)]
+fn mark(keys: &[u64], patterns: &[Pattern], marks: &mut [u64]) {
+    for (keys, marks) in keys.chunks(512).zip(marks.chunks_mut(512)) {
+        for pattern in patterns {
+            for (mark, &key) in marks.iter_mut().zip(keys) {
+                *mark |= if pattern.matches(key) { u64::MAX } else { 0 };
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use super::{Change, Pattern};
+
+    pub fn is_available() -> bool {
+        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
+    }
+
+    /// For each set of four lanes, their numbers, moved to the front.
+    const PACKED: [[u32; 4]; 16] = {
+        let (mut table, mut entry) = ([[0; 4]; 16], 0);
+        while entry < 64 {
+            let (lanes, lane) = (entry / 4, entry % 4);
+            table[lanes][(lanes & ((1 << lane) - 1usize)).count_ones() as usize] = lane as u32;
+            entry += 1;
+        }
+        table
+    };
+
+    #[target_feature(enable = "avx2,popcnt")]
+    pub fn allowed(keys: &[u64], change: Change, places: &mut [u32]) -> usize {
+        let [add, mask, value] =
+            [change.add, change.mask, change.value].map(|word| _mm256_set1_epi64x(word as i64));
+        let fours = keys.as_chunks::<4>().0;
+        let (mut count, mut first) = (0, _mm_setzero_si128());
+        for &four in fours {
+            let tested = _mm256_and_si256(_mm256_add_epi64(bytemuck::cast(four), add), mask);
+            let lanes = _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(tested, value)));
+            let packed: [u32; 4] =
+                bytemuck::cast(_mm_add_epi32(bytemuck::cast(PACKED[lanes as usize & 15]), first));
+            places[count..count + 4].copy_from_slice(&packed);
+            count += lanes.count_ones() as usize;
+            first = _mm_add_epi32(first, _mm_set1_epi32(4));
+        }
+        count + super::allowed_from(4 * fours.len(), keys, change, &mut places[count..])
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn mark(keys: &[u64], patterns: &[Pattern], marks: &mut [u64]) {
+        super::mark(keys, patterns, marks);
+    }
+}
+
+/// Sorts `values`, which are distinct and already sorted between consecutive `ends`.
+pub(super) fn merge_runs(values: &mut Vec<u64>, spare: &mut Vec<u64>, ends: &[usize]) {
+    let mut bounds: Vec<usize> = [0].iter().chain(ends).copied().collect();
+    bounds.dedup();
+    bounds.retain(|&at| at == 0 || at == values.len() || values[at - 1] > values[at]);
+    if bounds.len() > 2 {
+        spare.resize(values.len(), 0);
+        if sort_runs(values, spare, &bounds) {
+            std::mem::swap(values, spare);
+        }
+    }
+}
+
+/// Merges the runs between `bounds`, halving by length so that a long run is moved seldom. Says
+/// whether the result is in `spare`.
+fn sort_runs(values: &mut [u64], spare: &mut [u64], bounds: &[usize]) -> bool {
+    let [start, inner @ .., end] = bounds else { return false };
+    let Some(split) = (0..inner.len()).min_by_key(|&at| (2 * inner[at]).abs_diff(start + end))
+    else {
+        return false;
+    };
+    let (left, right) = (*start..inner[split], inner[split]..*end);
+    let sides = (
+        sort_runs(values, spare, &bounds[..=split + 1]),
+        sort_runs(values, spare, &bounds[split + 1..]),
+    );
+    let (in_spare, shorter) =
+        if left.len() > right.len() { (sides.0, &right) } else { (sides.1, &left) };
+    let (from, to) = if in_spare { (spare, values) } else { (values, spare) };
+    if sides.0 != sides.1 {
+        from[shorter.clone()].copy_from_slice(&to[shorter.clone()]);
+    }
+    merge(&from[left], &from[right], &mut to[*start..*end]);
+    !in_spare
+}
+
+/// Merges from both ends at once: two chains of dependent loads, and no branch to mispredict.
+fn merge<'a>(mut short: &'a [u64], mut long: &'a [u64], mut out: &mut [u64]) {
+    loop {
+        if short.len() > long.len() {
+            (short, long) = (long, short);
+        }
+        if short.len() * 16 <= long.len() {
+            break;
+        }
+        let (front, rest) = out.split_at_mut(short.len());
+        let (middle, back) = rest.split_at_mut(rest.len() - short.len());
+        let (mut a, mut b, mut y, mut z) = (0, 0, short.len(), long.len());
+        for (least, greatest) in front.iter_mut().zip(back.iter_mut().rev()) {
+            let (first, last) = (short[a] < long[b], short[y - 1] > long[z - 1]);
+            *least = select_unpredictable(first, short[a], long[b]);
+            *greatest = select_unpredictable(last, short[y - 1], long[z - 1]);
+            (a, b) = (a + usize::from(first), b + usize::from(!first));
+            (y, z) = (y - usize::from(last), z - usize::from(!last));
+        }
+        (short, long, out) = (&short[a..y], &long[b..z], middle);
+    }
+    let (mut copied, mut written) = (0, 0);
+    for &value in short {
+        while let Some(&less) = long.get(copied).filter(|&&other| other < value) {
+            out[written] = less;
+            (copied, written) = (copied + 1, written + 1);
+        }
+        out[written] = value;
+        written += 1;
+    }
+    out[written..].copy_from_slice(&long[copied..]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Random;
+
+    #[test]
+    fn vector_loops_agree_with_their_portable_twins() {
+        let mut random = Random::new(1);
+        for length in 0..200 {
+            let keys: Vec<u64> = (0..length).map(|_| random.word()).collect();
+            let mask = 0b101 << random.below(60);
+            let change =
+                Change { add: random.word(), mask, value: random.word() & mask, ..Change::NONE };
+            let (mut fast, mut plain) = (vec![0; length], vec![0; length]);
+            let counts =
+                (allowed(&keys, change, &mut fast), allowed_from(0, &keys, change, &mut plain));
+            assert_eq!(fast[..counts.0], plain[..counts.1]);
+
+            let patterns = [Pattern { mask, value: change.value }, Pattern { mask: 7, value: 2 }];
+            let (mut fast, mut plain) = (Vec::new(), vec![0; length]);
+            mark_matches(&keys, &patterns, &mut fast);
+            mark(&keys, &patterns, &mut plain);
+            assert_eq!(fast, plain);
+        }
+    }
+
+    #[test]
+    fn merging_runs_sorts() {
+        let mut random = Random::new(2);
+        for _ in 0..500 {
+            let (mut values, mut ends) = (Vec::new(), Vec::new());
+            for _ in 0..random.below(9) {
+                let (start, longest) = (values.len(), 1 << random.below(8));
+                values.extend((0..random.below(longest)).map(|_| random.word()));
+                values[start..].sort_unstable();
+                ends.push(values.len());
+            }
+            let mut sorted = values.clone();
+            sorted.sort_unstable();
+            merge_runs(&mut values, &mut Vec::new(), &ends);
+            assert_eq!(values, sorted);
         }
     }
 }

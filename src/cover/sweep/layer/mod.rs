@@ -9,6 +9,7 @@ mod advance;
 mod codec;
 mod keys;
 mod merge;
+mod pieces;
 mod purse;
 mod recipe;
 mod schedule;
@@ -97,6 +98,9 @@ pub(super) struct Layer {
 const BLOCK_BYTES: u64 = 128;
 
 impl Layer {
+    /// The grain that keeps a step on one thread.
+    pub const ONE_THREAD: usize = usize::MAX / 8;
+
     /// The one state before the first step.
     pub fn start(counted: bool, run: &Run) -> Result<Self, Stop> {
         let block = Block { shape: 0, ways: counted.then(|| Arc::new(Ways::new(1, vec![1]))) };

@@ -139,10 +139,10 @@ impl Recipe {
         Ways::limbs_for(sources.iter().map(|source| &**source), self.fan_in)
     }
 
-    /// Sums `sources` into a block's ways. A source that nobody else holds may become the sum.
+    /// Empties `sources` into a block's ways. A source that nobody else holds may become the sum.
     /// Returns the bytes that were freed as well.
-    pub fn follow(&self, mut sources: Vec<Arc<Ways>>) -> (Arc<Ways>, u64) {
-        let limbs = self.limbs(&sources);
+    pub fn follow(&self, sources: &mut Vec<Arc<Ways>>) -> (Arc<Ways>, u64) {
+        let limbs = self.limbs(sources);
         let fitting = (0..sources.len())
             .filter(|&at| self.spans[at].is_none() && sources[at].limbs() == limbs);
         let base = fitting.min_by_key(|&at| Arc::strong_count(&sources[at]));
@@ -156,7 +156,7 @@ impl Recipe {
             None => Ways::zeros(limbs, self.keys.len()),
         };
         let spans = self.spans.iter().enumerate().filter(|&(at, _)| Some(at) != base);
-        for (source, (_, span)) in sources.into_iter().zip(spans) {
+        for (source, (_, span)) in sources.drain(..).zip(spans) {
             let picked = |span: Range<usize>| Routing::Picked {
                 from: &self.from[span.clone()],
                 to: &self.to[span],

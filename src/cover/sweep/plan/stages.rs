@@ -107,6 +107,10 @@ impl Plan {
         self.options.len() as u32
     }
 
+    pub fn entropy_before(&self, stage: u32) -> f32 {
+        stage.checked_sub(1).map_or(0.0, |last| self.entropy[last as usize])
+    }
+
     /// The items in the frontier before `stage`.
     pub fn frontier(&self, island: &Island, stage: u32) -> Vec<u32> {
         let mut left = vec![false; island.item_count()];

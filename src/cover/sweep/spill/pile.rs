@@ -8,14 +8,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::cover::sweep::layer::{Gathering, Layer, Shape, Size, hash};
+use crate::cover::sweep::layer::{Gathering, Layer, Shape, Size};
 use crate::search::run::wire::{ReadWire, WriteWire};
 use crate::search::{Run, Stop};
 
 /// Some blocks of one bucket, side by side in the file.
 #[derive(Clone, Debug)]
 pub(super) struct Extent {
-    pub bucket: u64,
+    pub bucket: usize,
     /// The memory that the blocks take when loaded.
     pub weight: u64,
     place: Range<u64>,
@@ -26,7 +26,7 @@ pub(super) struct Pile {
     length: u64,
     /// The high bits that choose a block's bucket.
     mask: Vec<u64>,
-    bucket_count: u64,
+    bucket_count: usize,
     /// Where each shape is, and the shapes by their digests.
     shapes: Vec<Range<u64>>,
     known_shapes: FxHashMap<u64, usize>,
@@ -42,7 +42,7 @@ pub(super) fn stop(error: io::Error) -> Stop {
 }
 
 impl Pile {
-    pub fn new(mask: Vec<u64>, bucket_count: u64, run: &Run) -> Result<Self, Stop> {
+    pub fn new(mask: Vec<u64>, bucket_count: usize, run: &Run) -> Result<Self, Stop> {
         let folder = run.scratch_folder().expect("only a run with a scratch folder spills");
         let file = tempfile::tempfile_in(folder).map_err(stop)?;
         let (shapes, known_shapes, extents, size) = Default::default();
@@ -66,16 +66,8 @@ impl Pile {
         let mut users = vec![0; shapes.len()];
         layer.blocks.iter().for_each(|block| users[block.shape as usize] += 1);
 
-        let mut masked = self.mask.clone();
-        let bucket = |block: usize| {
-            masked
-                .iter_mut()
-                .zip(layer.high(block))
-                .zip(&self.mask)
-                .for_each(|((out, word), mask)| *out = word & mask);
-            (hash(&masked) % self.bucket_count, block)
-        };
-        let mut blocks: Vec<(u64, usize)> = (0..layer.blocks.len()).map(bucket).collect();
+        let mut blocks: Vec<(usize, usize)> =
+            layer.buckets(&self.mask, self.bucket_count).zip(0..).collect();
         blocks.sort_unstable();
         let mut weight = 0;
         bytes.clear();
