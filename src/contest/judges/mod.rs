@@ -5,6 +5,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod trominoes;
 
 use std::sync::LazyLock;
 
@@ -62,6 +63,7 @@ impl Case {
     pub fn output(&self, run: &Run) -> Result<String, Stop> {
         // Why a count is 0 is no news to somebody who only wants the judge's output.
         let run = &run.aside();
+        let counted = || Ok(format!("{}\n", self.families()?[0].count_answers(run)?));
         match self {
             Self::Boggle { rows, words } => {
                 let verdict = |(word, paths): (&String, Paths)| {
@@ -72,8 +74,9 @@ impl Case {
             Self::Guess { signs } => guess(signs).map_err(refusal)?.find(run)?.ok_or_else(|| {
                 Stop::Refused(format!("no sequence fits: {}", run.meter().remarks().join("; ")))
             }),
-            Self::Picnic { .. } | Self::Boardcover { .. } => {
-                Ok(format!("{}\n", self.families()?[0].count_answers(run)?))
+            Self::Picnic { .. } => counted(),
+            Self::Boardcover { rows } => {
+                trominoes::count_small(rows).map_or_else(counted, |count| Ok(format!("{count}\n")))
             }
         }
     }

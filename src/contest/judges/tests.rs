@@ -31,6 +31,21 @@ fn any_whitespace_separates_tokens() {
 }
 
 #[test]
+fn small_boards_agree_with_the_tilings_family() {
+    let (mut random, mut coverable) = (Random::new(2), 0);
+    for _ in 0..1500 {
+        let (height, width) = (1 + random.below(9), 1 + random.below(12));
+        let mut cell = |_| if random.below(9) == 0 { '#' } else { '.' };
+        let rows: Vec<String> = (0..height).map(|_| (0..width).map(&mut cell).collect()).collect();
+        if let Some(count) = trominoes::count_small(&rows) {
+            assert_eq!(boardcover(&rows).unwrap().count(&Run::new()), Ok(count.into()), "{rows:?}");
+            coverable += usize::from(count > 1);
+        }
+    }
+    assert!(coverable > 50, "{coverable}");
+}
+
+#[test]
 fn damaged_inputs_are_answered_or_refused() {
     let mut random = Random::new(1);
     for (judge, input, _) in INPUTS {
