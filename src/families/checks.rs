@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::{Solver, Visit};
+use crate::search::run::Shard;
 use crate::search::{Order, Random, Run, Stop, Tree};
 
 /// The text of every answer that `search` visits.
@@ -25,6 +26,12 @@ pub fn assert_answers(family: &dyn Solver, expected: &[String]) {
     let count = expected.len();
     assert_eq!(family.count_answers(&Run::new()), Ok(BigUint::from(count)), "{expected:?}");
     assert_eq!(texts(|run, visit| family.list_answers(run, visit)), expected);
+    let shards = [0, 1, 2].map(|index| Shard { index, count: 3 });
+    let lists = shards.map(|shard| texts(|run, visit| family.list_shard(run, shard, visit)));
+    assert_eq!(lists.concat(), expected);
+    for (shard, list) in shards.into_iter().zip(lists) {
+        assert_eq!(family.count_shard(&Run::new(), shard).unwrap().count, list.len().into());
+    }
     for skip in [1, count / 2, count.saturating_sub(1), count + 1] {
         let rest = texts(|run, visit| family.list_from(run, &skip.into(), visit));
         assert_eq!(rest, expected[skip.min(count)..]);

@@ -3,6 +3,7 @@
 #[cfg(test)]
 pub(crate) mod checks;
 pub mod choices;
+mod confirm;
 pub mod covers;
 mod digits;
 pub(crate) mod estimate;

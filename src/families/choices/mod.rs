@@ -11,6 +11,7 @@ mod partitions;
 mod permutations;
 mod products;
 mod rademacher;
+mod remainder;
 mod solver;
 mod subsets;
 #[cfg(test)]

@@ -26,7 +26,7 @@ impl Partitions {
             };
             // The first of the run of equal parts before the last grows; ones take the rest.
             let part = before[before.len() - 1];
-            kept = before.partition_point(|&larger| larger > part);
+            kept = before.iter().rposition(|&larger| larger > part).map_or(0, |at| at + 1);
             let ones = part * (before.len() - kept - 1) + last - 1;
             parts[kept] += 1;
             parts.truncate(kept + 1);

@@ -4,17 +4,24 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
+use super::remainder::count_modulo;
 use super::text::{Lines, Picked};
 use super::tree::PickTree;
 use super::{Choices, Kind, Subsets};
 use crate::families::pace::Pace;
 use crate::families::{Solver, Visit};
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Random, Run, Stop, Tree};
+use crate::search::{Order, Random, Run, Stop, Tree, random_prime};
 
 impl Solver for Choices {
     fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
-        self.kind.numbering().count(run)
+        let count = self.kind.numbering().count(run)?;
+        if let Some(prime) = run.is_verifying().then(random_prime)
+            && let Some(remainder) = count_modulo(&self.kind, prime, run)?
+        {
+            run.compare(&count, remainder, prime, "modular arithmetic")?;
+        }
+        Ok(count)
     }
 
     fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
@@ -26,7 +33,7 @@ impl Solver for Choices {
         let (mut pace, mut outcome) = (Pace::new(run), Ok(()));
         let _ = self.kind.walk(first, |numbers, _| {
             visit(&Picked { numbers, names: &self.names })?;
-            outcome = pace.spend(numbers.len());
+            outcome = pace.answer(numbers.len());
             go_on(outcome.is_ok())
         });
         outcome
@@ -46,7 +53,7 @@ impl Solver for Choices {
         let (mut lines, limit) = (Lines::new(&self.names, longest), limit.unwrap_or(u64::MAX));
         let (mut written, mut reported, mut is_open, mut outcome) = (0, 0, true, Ok(true));
         let mut flush = |lines: &mut Lines, written: u64| {
-            is_open = lines.flush(write).is_continue();
+            is_open = write(lines.take()).is_continue();
             run.meter().add_answers(written - reported);
             outcome = run.spend(written - std::mem::replace(&mut reported, written)).map(|()| true);
             go_on(is_open && outcome.is_ok())
@@ -60,7 +67,7 @@ impl Solver for Choices {
             go_on(written < limit)
         });
         if is_open {
-            let _ = write(lines.rest());
+            let _ = write(lines.take());
         }
         outcome
     }

@@ -169,6 +169,24 @@ fn picking_in_every_order_repeats_each_answer() {
 }
 
 #[test]
+fn remainders_agree_with_the_counts() {
+    let (prime, run) = (1_000_000_007, Run::new());
+    for n in [0, 1, 7, 100, 2000] {
+        for choices in [
+            Choices::combinations(n, 60),
+            Choices::permutations(n, 7),
+            Choices::subsets(n),
+            Choices::subsets_of(&vec!["a"; n]),
+            Choices::products(&[n, usize::MAX, 5]),
+            Choices::partitions(n),
+        ] {
+            let remainder = remainder::count_modulo(&choices.kind, prime, &run).unwrap().unwrap();
+            assert_eq!(choices.count(&run).unwrap() % prime, remainder.into(), "{choices:?}");
+        }
+    }
+}
+
+#[test]
 fn sizes_past_the_limits_are_refused_at_once() {
     let (huge, run) = (usize::MAX, Run::new());
     for choices in [

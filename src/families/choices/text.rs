@@ -1,7 +1,5 @@
 //! An answer's text: its numbers or their names, separated by spaces.
 
-use std::ops::ControlFlow;
-
 use crate::families::Answer;
 use crate::families::digits::push_decimal;
 
@@ -52,29 +50,84 @@ impl Answer for Picked<'_> {
     }
 }
 
-/// Writes many answers' text, copying what each shares with the one before.
+/// Writes many answers' text, spelling out only what each does not share with the one before.
 ///
-/// Invariant: the last line written is `text[line..end]`, and `offsets[i]` is where its name `i`
-/// starts. `text` has room past `end` for copies of a fixed size, which need no call.
+/// Invariant: `head` holds the first `held` names of the last answer, and name `i` starts at
+/// `offsets[i]`. Both buffers have room to spare for copies of a fixed size, which need no call.
 pub(super) struct Lines<'a> {
+    speller: Speller<'a>,
+    head: Vec<u8>,
+    held: usize,
+    offsets: Vec<usize>,
+    text: Vec<u8>,
+    end: usize,
+}
+
+const STRIDE: usize = 64;
+
+impl<'a> Lines<'a> {
+    /// For answers of at most `longest` numbers.
+    pub fn new(names: &'a Names, longest: usize) -> Self {
+        let (speller, offsets) = (Speller::new(names), vec![0; longest + 1]);
+        Self { speller, head: vec![0; STRIDE], held: 0, offsets, text: Vec::new(), end: 0 }
+    }
+
+    /// Adds an answer whose first `kept` numbers are the last one's.
+    #[inline(always)]
+    pub fn push(&mut self, numbers: &[usize], kept: usize) {
+        let (start, last) = (self.end, numbers.len().saturating_sub(1));
+        let mut position = kept.min(self.held);
+        let mut length = self.offsets[position];
+        while position < last {
+            length += self.speller.write(&mut self.head, length, position, numbers[position]);
+            position += 1;
+            self.offsets[position] = length;
+        }
+        self.held = last;
+        make_room(&mut self.text, start + length + STRIDE);
+        if length <= STRIDE {
+            self.text[start..start + STRIDE].copy_from_slice(&self.head[..STRIDE]);
+        } else {
+            self.text[start..start + length].copy_from_slice(&self.head[..length]);
+        }
+        let mut end = start + length;
+        end += match numbers.last() {
+            Some(&number) => self.speller.write(&mut self.text, end, last, number),
+            None => 1,
+        };
+        self.text[end - 1] = b'\n';
+        self.end = end;
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.end >= 60_000
+    }
+
+    /// The text added since the last call.
+    pub fn take(&mut self) -> &[u8] {
+        &self.text[..std::mem::take(&mut self.end)]
+    }
+}
+
+#[inline(always)]
+fn make_room(buffer: &mut Vec<u8>, end: usize) {
+    if end > buffer.len() {
+        buffer.resize(2 * end, 0);
+    }
+}
+
+struct Speller<'a> {
     names: &'a Names,
     /// For the first numbers, a name with its space, and that length in the last byte.
-    short: Vec<[u8; 8]>,
-    text: Vec<u8>,
-    line: usize,
-    end: usize,
-    offsets: Vec<usize>,
+    short: Vec<[u8; 16]>,
     scratch: Vec<u8>,
 }
 
-impl<'a> Lines<'a> {
-    const BLOCK: usize = 1 << 16;
-    const STRIDE: usize = 32;
-
-    /// For answers of at most `longest` numbers.
-    pub fn new(names: &'a Names, longest: usize) -> Self {
+impl<'a> Speller<'a> {
+    fn new(names: &'a Names) -> Self {
         let tabulated = match &names.0[..] {
-            [] => 1000,
+            [] => 10_000,
             [first, rest @ ..] if rest.iter().all(|other| other == first) => first.len(),
             _ => 0,
         };
@@ -82,74 +135,35 @@ impl<'a> Lines<'a> {
         let entry = |number| {
             scratch.clear();
             names.push(&mut scratch, 0, number);
-            let mut entry = [scratch.len() as u8; 8];
-            entry[..7].get_mut(..scratch.len())?.copy_from_slice(&scratch);
+            let mut entry = [scratch.len() as u8; 16];
+            entry[..15].get_mut(..scratch.len())?.copy_from_slice(&scratch);
             Some(entry)
         };
-        let short = (0..tabulated).map_while(entry).collect();
-        let offsets = vec![0; longest + 1];
-        Self { names, short, text: Vec::new(), line: 0, end: 0, offsets, scratch }
+        Self { names, short: (0..tabulated).map_while(entry).collect(), scratch }
     }
 
-    /// Adds an answer whose first `kept` numbers are the last one's.
+    /// Writes a name and a space at `at`, and returns their length.
     #[inline(always)]
-    pub fn push(&mut self, numbers: &[usize], kept: usize) {
-        let (start, shared) = (self.end, self.offsets[kept]);
-        self.make_room(start + shared + 8 * (numbers.len() - kept));
-        if shared <= Self::STRIDE {
-            self.text.copy_within(self.line..self.line + Self::STRIDE, start);
-        } else {
-            self.text.copy_within(self.line..self.line + shared, start);
-        }
-        let mut end = start + shared;
-        // The shared part may end with the last line's newline.
-        if shared > 0 {
-            self.text[end - 1] = b' ';
-        }
-        for (position, &number) in numbers.iter().enumerate().skip(kept) {
-            end += match self.short.get(number) {
-                Some(short) => {
-                    self.text[end..end + 8].copy_from_slice(short);
-                    usize::from(short[7])
-                }
-                None => self.write_long(end, position, numbers),
-            };
-            self.offsets[position + 1] = end - start;
-        }
-        (self.line, self.end) = (start, end.max(start + 1));
-        self.text[self.end - 1] = b'\n';
+    fn write(&mut self, buffer: &mut Vec<u8>, at: usize, position: usize, number: usize) -> usize {
+        let Some(short) = self.short.get(number) else {
+            return self.write_long(buffer, at, position, number);
+        };
+        make_room(buffer, at + 16);
+        buffer[at..at + 16].copy_from_slice(short);
+        usize::from(short[15])
     }
 
-    /// Writes a name at `at`, leaves room for short ones after it, and returns its length.
-    fn write_long(&mut self, at: usize, position: usize, numbers: &[usize]) -> usize {
+    fn write_long(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        at: usize,
+        position: usize,
+        number: usize,
+    ) -> usize {
         self.scratch.clear();
-        self.names.push(&mut self.scratch, position, numbers[position]);
-        let length = self.scratch.len();
-        self.make_room(at + length + 8 * (numbers.len() - position));
-        self.text[at..at + length].copy_from_slice(&self.scratch);
-        length
-    }
-
-    #[inline]
-    fn make_room(&mut self, end: usize) {
-        if end + Self::STRIDE > self.text.len() {
-            self.text.resize(end + Self::BLOCK, 0);
-        }
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.line >= Self::BLOCK
-    }
-
-    /// Writes all but the last line, which the next will copy from.
-    pub fn flush(&mut self, write: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> ControlFlow<()> {
-        let flow = write(&self.text[..self.line]);
-        self.text.copy_within(self.line..self.end, 0);
-        (self.line, self.end) = (0, self.end - self.line);
-        flow
-    }
-
-    pub fn rest(&self) -> &[u8] {
-        &self.text[..self.end]
+        self.names.push(&mut self.scratch, position, number);
+        make_room(buffer, at + self.scratch.len());
+        buffer[at..at + self.scratch.len()].copy_from_slice(&self.scratch);
+        self.scratch.len()
     }
 }

@@ -17,9 +17,7 @@ mod tests;
 mod tree;
 mod walk;
 
-use std::sync::OnceLock;
-
-use crate::cover::{Cover, Engine};
+use crate::cover::Engine;
 use crate::text::InputError;
 use graph::Graph;
 pub use read::FirstLine;
@@ -46,7 +44,6 @@ pub struct Pairings {
     engine: Engine,
     /// What the reader had to assume.
     remarks: Vec<String>,
-    cover: OnceLock<Option<Cover>>,
 }
 
 impl Pairings {
@@ -70,11 +67,11 @@ impl Pairings {
     /// Counts and samples as an exact cover with this engine, whatever the graph.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
-        Self { engine, cover: OnceLock::new(), ..self }
+        Self { engine, ..self }
     }
 
     fn of(graph: Graph, names: Vec<String>) -> Self {
-        Self { graph, names, engine: Engine::Auto, remarks: Vec::new(), cover: OnceLock::new() }
+        Self { graph, names, engine: Engine::Auto, remarks: Vec::new() }
     }
 
     fn name(&self, person: u32) -> String {

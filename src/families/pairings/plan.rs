@@ -12,6 +12,7 @@ use super::graph::{Graph, Pair};
 use super::permanent;
 use crate::cover::sweep::Sweep;
 use crate::cover::{self, Cover, Engine};
+use crate::families::confirm::confirm;
 use crate::search::{Run, Stop};
 
 /// Less than looking for something cheaper would cost.
@@ -93,6 +94,38 @@ impl Plan {
 
 impl Part {
     pub fn count(&self, run: &Run) -> Result<BigUint, Stop> {
+        if let Method::Cover(..) = self.method {
+            return self.count_afresh(run);
+        }
+        let count = run.resumable(|| self.graph.fingerprint("part"), |_| self.count_afresh(run))?;
+        if run.is_verifying() {
+            confirm(
+                &count,
+                &self.renumbered().count_afresh(&run.aside())?,
+                "a count with the people renumbered",
+                run,
+            )?;
+        }
+        Ok(count)
+    }
+
+    /// The same problem with other couples, sides and orders, so that no step repeats.
+    fn renumbered(&self) -> Self {
+        let people = self.graph.len() as u32;
+        let pairs = self.graph.pairs().map(|pair| pair.map(|person| (people - person) % people));
+        let graph = Graph::new(self.graph.len(), pairs);
+        let method = match (&self.method, graph.sides()) {
+            _ if graph.len() <= 36 => Method::Cycles,
+            (Method::Permanent(_), Some([left, right])) => Method::Permanent([right, left]),
+            (Method::Complement(_), sides) => {
+                Complement::new(&graph, sides.as_ref()).map_or(Method::Hopeless, Method::Complement)
+            }
+            _ => Method::Cycles,
+        };
+        Self { members: Vec::new(), graph, method }
+    }
+
+    fn count_afresh(&self, run: &Run) -> Result<BigUint, Stop> {
         let note = |method| run.meter().note("method", method);
         match &self.method {
             Method::Complement(complement) => {
@@ -107,7 +140,9 @@ impl Part {
                 note("Ryser's permanent");
                 permanent::count(&self.graph, sides, run)
             }
-            Method::Cover(cover, engine) => cover::count(cover, *engine, run),
+            Method::Cover(cover, Engine::Auto) => cover::count(cover, Engine::Auto, run),
+            Method::Cover(cover, engine) => cover::count(cover, *engine, run)
+                .inspect(|_| run.meter().note("why", "the graph is sparse")),
             Method::Hopeless => Err(Stop::Limit(format!(
                 "a group of {} people with {} allowed pairs is too tangled to count exactly",
                 self.graph.len(),
@@ -156,7 +191,8 @@ fn cheapest(graph: &Graph, run: &Run) -> Result<(Method, f64), Stop> {
         (Method::Hopeless, _) if forecast.work < best.1 || forecast.ln_answers < 30.0 => {
             (Method::Cover(cover, Engine::Auto), forecast.work)
         }
-        _ if forecast.work < best.1 => (Method::Cover(cover, Engine::Sweep), forecast.work),
+        // A forecast can be ten times too low, and the other costs are known.
+        _ if 10.0 * forecast.work < best.1 => (Method::Cover(cover, Engine::Sweep), forecast.work),
         _ => best,
     })
 }

@@ -1,17 +1,19 @@
 //! The verbs, and an answer's forms.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
 use super::blossom::{Matching, Obstacle};
 use super::graph::Pair;
-use super::plan::{self, Method, Plan};
+use super::plan::{self, Method, Part, Plan};
 use super::tree::PairTree;
 use super::walk::Walk;
 use super::{Pairings, sample};
 use crate::cover::{self, Cover, Engine};
 use crate::families::digits::push_decimal;
+use crate::families::pace::Pace;
 use crate::families::{Answer, Solver, Visit};
 use crate::search::run::Fingerprint;
 use crate::search::{Order, Picture, Random, Run, Stop, Tree};
@@ -102,11 +104,12 @@ impl Solver for Pairings {
             _ if *skip >= plan::count(&self.graph, run)? => return Ok(()),
             _ => (skip.clone(), 0),
         };
-        let mut walk = Walk::new(&self.graph, matching, jump, run)?;
+        let (mut walk, mut pace) = (Walk::new(&self.graph, matching, jump, run)?, Pace::new(run));
         while (steps > 0 || visit(&Paired { group: self, pairs: walk.pairs() }).is_continue())
             && walk.advance()?
         {
             steps = steps.saturating_sub(1);
+            pace.answer(1)?;
         }
         Ok(())
     }
@@ -134,18 +137,16 @@ impl Solver for Pairings {
         Some(Box::new(PairTree::new(self, order)))
     }
 
-    fn cover(&self) -> Option<&Cover> {
-        let is_swept = || {
-            let run = Run::new();
-            self.matching(&run).ok()??;
-            let plan = Plan::new(&self.graph, &run).ok()?;
-            let is_narrow = |part: &plan::Part| matches!(part.method, Method::Cover(..));
-            let (swept, others): (Vec<_>, Vec<_>) =
-                plan.parts.iter().partition(|part| is_narrow(part));
-            Some(!swept.is_empty() && others.iter().all(|part| part.graph.len() <= 16))
-        };
-        let cover = || (self.engine != Engine::Auto || is_swept()?).then(|| self.graph.cover());
-        self.cover.get_or_init(cover).as_ref()
+    fn weighted_covers(&self, run: &Run) -> Result<Vec<(Cow<'_, Cover>, f64)>, Stop> {
+        let is_swept = |part: &Part| matches!(part.method, Method::Cover(..));
+        let is_small = |part: &Part| part.graph.len() <= 16;
+        let is_cover = self.engine != Engine::Auto
+            || (self.matching(run)?.is_some() && {
+                let parts = Plan::new(&self.graph, run)?.parts;
+                parts.iter().any(is_swept)
+                    && parts.iter().all(|part| is_swept(part) || is_small(part))
+            });
+        Ok(Vec::from_iter(is_cover.then(|| (Cow::Owned(self.graph.cover()), 1.0))))
     }
 
     fn engine(&self) -> Engine {

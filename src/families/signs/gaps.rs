@@ -82,6 +82,7 @@ impl Gaps {
         for level in 1..bounds.level_count() {
             let (later, mut next) = (tied_across(bounds, level), States::default());
             let mut nodes = Vec::new();
+            run.meter().set_fraction((level - 1) as f64 / bounds.level_count() as f64);
             while let Some(windows) = states.unexplored.pop_front() {
                 pace.spend(1)?;
                 let slack = windows[0].1;

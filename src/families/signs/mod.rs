@@ -17,6 +17,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use num_bigint::BigUint;
 
+use super::confirm::confirm;
 use super::digits::push_decimal;
 use super::{Answer, Solver, Visit};
 use crate::search::run::Fingerprint;
@@ -91,10 +92,19 @@ impl Signs {
 impl Solver for Signs {
     fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
         let Some(bounds) = self.bounds(run) else { return Ok(BigUint::ZERO) };
-        match wide::count(bounds.levels(), self.range, run)? {
-            Some(count) => Ok(count),
-            None => Gaps::count(&bounds, run),
+        let count = count_within(&bounds, self.range, run)?;
+        if run.is_verifying() {
+            // Negating every value turns the levels upside down, so the climb meets other states.
+            let top = bounds.level_count() - 1;
+            let levels: Vec<usize> = bounds.levels().iter().map(|level| top - level).collect();
+            let range = Range { low: -self.range.high, high: -self.range.low };
+            let again = match Bounds::new(&levels, vec![range; self.table.length()]) {
+                Ok(negated) => count_within(&negated, range, run)?,
+                Err(_) => BigUint::ZERO,
+            };
+            confirm(&count, &again, "the count of the negated sequences", run)?;
         }
+        Ok(count)
     }
 
     fn find_answer(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
@@ -162,6 +172,10 @@ impl Solver for Signs {
     fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
         (order == Order::Canonical).then(|| Box::new(tree::ValueTree::new(self)) as _)
     }
+}
+
+fn count_within(bounds: &Bounds, range: Range, run: &Run) -> Result<BigUint, Stop> {
+    wide::count(bounds.levels(), range, run)?.map_or_else(|| Gaps::count(bounds, run), Ok)
 }
 
 struct Sequence<'a>(&'a [i64]);

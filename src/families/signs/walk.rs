@@ -29,7 +29,7 @@ pub(super) fn from(
         for at in raised + 1..values.len() {
             Range { low: values[at], high: highest[at] } = window(&values[..at]);
         }
-        pace.spend(values.len() - raised)?;
+        pace.answer(values.len() - raised)?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod board;
 mod dictionary;
 mod layers;
 mod letters;
+mod path;
 mod paths;
 mod read;
 mod scorer;

@@ -1,19 +1,19 @@
 //! The paths that spell one word.
 
-use std::ops::ControlFlow;
+use std::ops::Range;
 
 use num_bigint::BigUint;
-use unicode_width::UnicodeWidthStr;
 
 use super::Board;
 use super::letters::fold;
+use super::path::Path;
 use super::spelling::{Ending, Spelling};
 use super::trail::Trail;
 use super::trees::PathTree;
-use crate::families::digits::push_decimal;
-use crate::families::{Answer, Solver, Visit};
-use crate::search::run::Fingerprint;
-use crate::search::{Order, Picture, Random, Run, Stop, Tree};
+use crate::families::{Solver, Visit, within};
+use crate::search::run::wire::{ReadWire, WriteWire};
+use crate::search::run::{Fingerprint, Part, Shard};
+use crate::search::{Order, Random, Run, Stop, Tree};
 use crate::text::{InputError, Source};
 
 /// The paths that spell a word by king's moves, in the order of their cells.
@@ -86,6 +86,11 @@ impl Paths {
     }
 }
 
+fn stretch(shard: Shard, length: usize) -> Range<usize> {
+    let end = |index: u32| (length as u64 * u64::from(index) / u64::from(shard.count)) as usize;
+    end(shard.index)..end(shard.index + 1)
+}
+
 pub(super) fn first_path(
     board: &Board,
     word: &[char],
@@ -118,11 +123,10 @@ impl Numbering<'_> {
 
     /// Moves the trail to the path that `rank` others come before.
     fn seek(&mut self, rank: &BigUint) -> Result<(), Stop> {
-        while self.trail.pop().is_some() {}
         let (start, before) =
             &self.starts[self.starts.partition_point(|start| start.1 <= *rank) - 1];
         let (mut rank, mut least) = (rank - before, 0);
-        self.trail.push(*start);
+        self.trail.follow(&[*start]);
         while let Some(slot) = self.trail.next(least) {
             self.trail.push(slot);
             let completions = self.completions()?;
@@ -138,11 +142,57 @@ impl Numbering<'_> {
 
 impl Solver for Paths {
     fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
-        let spelling = self.spelling(run)?;
         if !self.reuse {
-            return Trail::new(&spelling, false, run)?.count();
+            return Ok(self.count_shard(run, Shard { index: 0, count: 1 })?.count);
         }
-        Ok(spelling.ways(false, run)?.0[0][..self.board.cells()].iter().sum())
+        Ok(self.spelling(run)?.ways(false, run)?.0[0][..self.board.cells()].iter().sum())
+    }
+
+    /// A shard is a stretch of the openings.
+    fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
+        let spelling = self.spelling(run)?;
+        let mut trail = Trail::new(&spelling, self.reuse, run)?;
+        let openings = trail.openings();
+        let openings = &openings[stretch(shard, openings.len())];
+        let table = self.reuse.then(|| spelling.ways(true, run)).transpose()?;
+        let mut numbering = Numbering {
+            trail,
+            table: table.as_ref().map(|(rows, _)| &rows[..]),
+            starts: Vec::new(),
+        };
+        let job = || {
+            self.fingerprint().text("openings").numbers([shard.index.into(), shard.count.into()])
+        };
+        let count = run.resumable(job, |slot| {
+            let saved = slot.load(|file| Ok((file.read_number()?, file.read_big()?)))?;
+            let (done, mut count) = saved.unwrap_or_default();
+            for (done, opening) in (0..).zip(openings).skip(done as usize) {
+                run.meter().set_fraction(done as f64 / openings.len() as f64);
+                numbering.trail.follow(opening);
+                let completions = numbering.completions();
+                if slot.is_due() {
+                    slot.save(|file| {
+                        file.write_number(done).and_then(|()| file.write_big(&count))
+                    })?;
+                }
+                count += completions?;
+            }
+            Ok(count)
+        })?;
+        Ok(Part::new(count, "openings"))
+    }
+
+    fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
+        let spelling = self.spelling(run)?;
+        let mut trail = Trail::new(&spelling, self.reuse, run)?;
+        let openings = trail.openings();
+        for opening in &openings[stretch(shard, openings.len())] {
+            trail.follow(opening);
+            if trail.list(opening.len(), &mut |slots| visit(&self.answer(slots)))?.is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn find_answer(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
@@ -156,25 +206,22 @@ impl Solver for Paths {
 
     fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
         Trail::new(&self.spelling(run)?, self.reuse, run)?
-            .list(&mut |slots| visit(&self.answer(slots)))
+            .list(0, &mut |slots| visit(&self.answer(slots)))
+            .map(drop)
     }
 
     fn list_from(&self, run: &Run, skip: &BigUint, visit: Visit) -> Result<(), Stop> {
         // Without reuse a count may be far out of reach where a short walk is not.
         let short = if cfg!(test) || self.reuse { 1 } else { 1 << 24 };
-        if let Some(mut skip) = u32::try_from(skip).ok().filter(|&skip| skip <= short) {
-            return self.list_answers(run, &mut |answer| {
-                let is_skipped = skip > 0;
-                skip = skip.saturating_sub(1);
-                if is_skipped { ControlFlow::Continue(()) } else { visit(answer) }
-            });
+        if u32::try_from(skip).is_ok_and(|skip| skip <= short) {
+            return within(skip, u128::MAX, visit, |visit| self.list_answers(run, visit));
         }
         self.numbered(run, |numbering, count| {
             if *skip >= count {
                 return Ok(());
             }
             numbering.seek(skip)?;
-            numbering.trail.list(&mut |slots| visit(&self.answer(slots)))
+            numbering.trail.list(0, &mut |slots| visit(&self.answer(slots))).map(drop)
         })
     }
 
@@ -205,61 +252,5 @@ impl Solver for Paths {
 
     fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
         (order == Order::Canonical).then(|| Box::new(PathTree::new(self)) as _)
-    }
-}
-
-struct Path<'a> {
-    board: &'a Board,
-    slots: &'a [usize],
-    /// Whether the text shows the board too.
-    is_drawn: bool,
-}
-
-impl Path<'_> {
-    /// The board, with each step's number after its letter and a dot on every other cell.
-    fn drawing(&self) -> String {
-        let mut shown = vec![String::from("."); self.board.cells()];
-        let mut is_reached = vec![false; self.board.cells()];
-        for (cell, step) in self.board.cells_of(self.slots).into_iter().zip(1..) {
-            if std::mem::replace(&mut is_reached[cell], true) {
-                shown[cell] += &format!(",{step}");
-            } else {
-                shown[cell] = format!("{}{step}", self.board.label(cell));
-            }
-        }
-        let mut widths = vec![0; self.board.columns];
-        for row in shown.chunks(self.board.columns) {
-            widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().max(*width));
-        }
-        let padded =
-            |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width + 1 - cell.width());
-        let line = |row: &[String]| row.iter().zip(&widths).map(padded).collect::<String>();
-        shown.chunks(self.board.columns).map(|row| line(row).trim_end().to_owned() + "\n").collect()
-    }
-}
-
-impl Answer for Path<'_> {
-    fn write_text(&self, out: &mut Vec<u8>) {
-        for &cell in self.slots.iter().filter(|&&slot| slot < self.board.cells()) {
-            for (number, end) in self.board.place(cell).into_iter().zip([b',', b' ']) {
-                push_decimal(out, number as u64);
-                out.push(end);
-            }
-        }
-        out.pop();
-        out.push(b'\n');
-        if self.is_drawn {
-            out.extend_from_slice(self.drawing().as_bytes());
-        }
-    }
-
-    fn json(&self) -> String {
-        let cells = self.board.cells_of(self.slots);
-        let places: Vec<_> = cells.into_iter().map(|cell| self.board.place(cell)).collect();
-        serde_json::json!({ "path": places }).to_string()
-    }
-
-    fn picture(&self) -> Option<Picture> {
-        Some(self.board.picture(self.slots))
     }
 }

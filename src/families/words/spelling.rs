@@ -4,6 +4,7 @@
 //! reuse. With reuse that is the whole story. Without, it still rules out most slots.
 
 use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
 
 use super::Board;
 use crate::search::run::Reservation;
@@ -56,6 +57,16 @@ impl<'a> Spelling<'a> {
 
     pub fn is_live(&self, position: usize, slot: usize) -> bool {
         self.live[position * self.stride + slot / 64] >> (slot % 64) & 1 == 1
+    }
+
+    /// Whether the word needs more of some letter than the board has.
+    pub fn lacks_letters(&self) -> bool {
+        let mut needed = FxHashMap::<char, isize>::default();
+        self.word.iter().for_each(|&letter| *needed.entry(letter).or_default() += 1);
+        for &letter in &self.board.letters {
+            needed.entry(letter).and_modify(|needed| *needed -= 1);
+        }
+        needed.values().any(|&needed| needed > 0)
     }
 
     /// The live slots at each position as one word, if the board is that small.

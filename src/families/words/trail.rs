@@ -24,6 +24,7 @@ enum Key {
 pub(super) struct Trail<'a> {
     spelling: &'a Spelling<'a>,
     reuse: bool,
+    lacks_letters: bool,
     path: Vec<usize>,
     /// A bit for each slot on the path, unless slots may be reused.
     used: Vec<u64>,
@@ -56,6 +57,7 @@ impl<'a> Trail<'a> {
         Ok(Self {
             spelling,
             reuse,
+            lacks_letters: !reuse && spelling.lacks_letters(),
             path: Vec::new(),
             used: vec![0; slots.div_ceil(64)],
             spread,
@@ -99,22 +101,50 @@ impl<'a> Trail<'a> {
 
     /// The first whole path, if there is one.
     pub fn find(mut self) -> Result<Option<Vec<usize>>, Stop> {
-        self.list(&mut |_| ControlFlow::Break(()))?;
-        Ok(self.is_complete().then_some(self.path))
+        Ok(self.list(0, &mut |_| ControlFlow::Break(()))?.is_break().then_some(self.path))
     }
 
-    /// Visits every whole path from the present one onwards, in lexicographic order.
-    pub fn list(&mut self, visit: &mut dyn FnMut(&[usize]) -> ControlFlow<()>) -> Result<(), Stop> {
-        if self.lacks_letters() {
-            return Ok(());
+    /// Moves to `path`.
+    pub fn follow(&mut self, path: &[usize]) {
+        while self.pop().is_some() {}
+        path.iter().for_each(|&slot| self.push(slot));
+    }
+
+    /// Beginnings of equal length, in order, that every whole path has one of. They are some
+    /// thousands if the word is long enough, so that a search can be shared out or resumed.
+    pub fn openings(&mut self) -> Vec<Vec<usize>> {
+        let mut openings = Vec::from_iter((!self.lacks_letters).then(Vec::new));
+        for _ in 0..self.spelling.word.len().min(12) {
+            if openings.len() >= if cfg!(test) { 10 } else { 4096 } {
+                break;
+            }
+            for opening in std::mem::take(&mut openings) {
+                self.follow(&opening);
+                let slots = std::iter::successors(self.next(0), |slot| self.next(slot + 1));
+                openings.extend(slots.map(|slot| [&opening[..], &[slot]].concat()));
+            }
+        }
+        openings
+    }
+
+    /// Visits, in lexicographic order, every whole path from the present one onwards that shares
+    /// its first `fixed` slots.
+    pub fn list(
+        &mut self,
+        fixed: usize,
+        visit: &mut dyn FnMut(&[usize]) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Stop> {
+        if self.lacks_letters {
+            return Ok(ControlFlow::Continue(()));
         }
         // The first `fruitful` slots have led to an answer, so their paths are no dead ends.
         let (mut least, mut fruitful) = (0, self.path.len());
         loop {
             self.pace.spend(1)?;
             if self.is_complete() {
+                self.pace.answer(0)?;
                 if visit(&self.path).is_break() {
-                    return Ok(());
+                    return Ok(ControlFlow::Break(()));
                 }
                 fruitful = self.path.len();
             }
@@ -131,14 +161,16 @@ impl<'a> Trail<'a> {
                 let key = self.known().err();
                 self.remember(key.flatten(), &BigUint::ZERO);
             }
-            let Some(last) = self.pop() else { return Ok(()) };
+            let Some(last) = (self.path.len() > fixed).then(|| self.pop()).flatten() else {
+                return Ok(ControlFlow::Continue(()));
+            };
             (least, fruitful) = (last + 1, fruitful.min(self.path.len()));
         }
     }
 
     /// The completions of the present path. Only for paths that may not reuse a slot.
     pub fn count(&mut self) -> Result<BigUint, Stop> {
-        if self.path.is_empty() && self.lacks_letters() {
+        if self.lacks_letters {
             return Ok(BigUint::ZERO);
         }
         let mut open = match self.known() {
@@ -167,19 +199,6 @@ impl<'a> Trail<'a> {
             *sum += ways;
             least = self.pop().expect("a slot for each open sum") + 1;
         }
-    }
-
-    /// Whether the word needs more of some letter than the board has.
-    fn lacks_letters(&self) -> bool {
-        if self.reuse {
-            return false;
-        }
-        let mut needed = FxHashMap::<char, isize>::default();
-        self.spelling.word.iter().for_each(|&letter| *needed.entry(letter).or_default() += 1);
-        for &letter in &self.spelling.board.letters {
-            needed.entry(letter).and_modify(|needed| *needed -= 1);
-        }
-        needed.values().any(|&needed| needed > 0)
     }
 
     /// The completions if they are known at once, or else the key to remember them under.
