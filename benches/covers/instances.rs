@@ -26,14 +26,13 @@ pub const ALL: &[Instance] = &[
     Instance { name: "queens-14", kind: Kind::Dense, text: || queens(14) },
     Instance { name: "langford-12", kind: Kind::Dense, text: || langford(12) },
     Instance { name: "transversals-13", kind: Kind::Dense, text: || transversals(13) },
-    Instance { name: "sudoku", kind: Kind::Dense, text: || sudoku(SUDOKU_CLUES) },
+    Instance { name: "sudoku", kind: Kind::Dense, text: || sudoku(20) },
     Instance { name: "random", kind: Kind::Dense, text: || random(60, 750, 6) },
-    Instance { name: "word-square", kind: Kind::Coloured, text: || word_square(5, 2500) },
-    Instance { name: "two-queens-a-line", kind: Kind::Multiple, text: || two_a_line(7) },
-    Instance { name: "sparse", kind: Kind::Sparse, text: || sparse(20_000, 100_000) },
+    Instance { name: "word-square", kind: Kind::Coloured, text: || word_square(5, 800) },
+    Instance { name: "two-queens-a-line", kind: Kind::Multiple, text: || two_a_line(8) },
+    Instance { name: "jigsaw", kind: Kind::Sparse, text: || jigsaw(15, 36) },
 ];
 
-const SUDOKU_CLUES: usize = 23;
 
 fn file(items: impl IntoIterator<Item = String>, options: impl Iterator<Item = String>) -> String {
     format!("{}\n{}\n", items.into_iter().join(" "), options.format("\n"))
@@ -158,14 +157,28 @@ fn word_square(n: usize, words: usize) -> String {
     file(named("a", n).chain(named("d", n)).chain(["|".into()]).chain(named("x", n * n)), options)
 }
 
-/// A few primary items with thousands of options each, kept apart by many secondary ones.
-fn sparse(secondary: usize, options: usize) -> String {
-    const PRIMARY: usize = 3000;
+/// Square tiles that may turn, cut from a board whose edges have random colours.
+fn jigsaw(n: usize, colours: usize) -> String {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    let option = |_| {
-        let primary: BTreeSet<_> = (0..3).map(|_| below(&mut random, PRIMARY)).collect();
-        let secondary = below(&mut random, secondary);
-        format!("{} s{secondary}", primary.iter().map(|item| format!("i{item}")).join(" "))
+    // A cell's edges, clockwise from the top. The rim has none.
+    let edges = |cell: usize| {
+        let (row, column) = (cell / n, cell % n);
+        let (top, left) = ((row > 0).then(|| cell - n), (column > 0).then(|| n * n + cell - 1));
+        [top, (column + 1 < n).then_some(n * n + cell), (row + 1 < n).then_some(cell), left]
     };
-    file(named("i", PRIMARY).chain(["|".into()]).chain(named("s", secondary)), (0..options).map(option))
+    let painted: Vec<char> =
+        (0..2 * n * n).map(|_| char::from(b'A' + below(&mut random, colours) as u8)).collect();
+    let options = iproduct!(0..n * n, 0..n * n, 0..4).filter_map(|(tile, cell, turn)| {
+        let mut option = format!("t{tile} c{cell}");
+        for side in 0..4 {
+            match (edges(cell)[side], edges(tile)[(side + turn) % 4]) {
+                (Some(edge), Some(cut)) => option += &format!(" e{edge}:{}", painted[cut]),
+                (None, None) => {}
+                _ => return None,
+            }
+        }
+        Some(option)
+    });
+    let primary = named("t", n * n).chain(named("c", n * n));
+    file(primary.chain(["|".into()]).chain(named("e", 2 * n * n)), options)
 }

@@ -33,8 +33,10 @@ impl Kernel for FewItems<'_> {
     fn run<V: Vector>(self) -> Option<Counted> {
         let Self(mut subtree, arena) = self;
         let options = subtree.options.len();
-        let room = 2 * options + 16;
-        arena.resize(arena.len().max(room), 0);
+        arena.resize(arena.len().max(8 * options + 1024), 0);
+        // A vector that straddles two cache lines takes twice as long to load.
+        let misalignment = arena.as_ptr().addr().wrapping_neg() % size_of::<Block>();
+        let arena = &mut arena[misalignment / size_of::<u64>()..];
         write_options(&mut subtree, arena)?;
 
         let mut counted = Counted::default();
@@ -60,15 +62,13 @@ impl Kernel for FewItems<'_> {
                 counted.answers += 1;
                 continue;
             }
-            if counted.steps > subtree.max_steps {
+            let start = level.last.next_multiple_of(4);
+            let room = 2 * (level.end - level.start) + 8;
+            if counted.steps > subtree.max_steps || start + room > arena.len() {
                 return None;
             }
-            let start = level.last.next_multiple_of(4);
-            if arena.len() < start + room {
-                arena.resize(start + room, 0);
-            }
             let (lists, free) = arena.split_at_mut(start);
-            let live = sift::<V, false>(&lists[level.start..level.end], option, free);
+            let live = keep_disjoint::<V>(&lists[level.start..level.end], option, free);
             above[depth % 64] = level;
             depth += 1;
             level = branch::<V>(arena, start, live, open, &mut counted);
@@ -110,7 +110,7 @@ fn branch<V: Vector>(
     arena[start + live..][..4].fill(PADDING);
     let (list, free) = arena[start..].split_at_mut(end - start);
     let item = scarcest::<V>(list, open);
-    let branches = sift::<V, true>(list, item, free) - (list.len() - live);
+    let branches = keep_holders::<V>(list, item, free) - (list.len() - live);
     counted.steps += branches as u64;
     counted.nodes += if branches > 1 { branches as u64 } else { 0 };
     counted.words += (list.len() * (branches + 4)) as u64;
@@ -134,16 +134,33 @@ fn reach<V: Vector>(list: &[u64], option: u64) -> u64 {
     (reached | reached.swap_neighbours()).store()[0]
 }
 
-/// Copies the options that do, or do not, meet `items`, and says how many they are.
+/// Copies the options that are disjoint from `option`, and says how many they are.
 #[inline(always)]
-fn sift<V: Vector, const MEETING: bool>(list: &[u64], items: u64, out: &mut [u64]) -> usize {
-    let (items, mut count) = (V::splat(items), 0);
+fn keep_disjoint<V: Vector>(list: &[u64], option: u64, out: &mut [u64]) -> usize {
+    let (option, mut count) = (V::splat(option), 0);
     for block in blocks(list) {
         let options = V::load(block);
-        let disjoint = (options & items).zero_words();
-        let (kept, more) = options.compress(if MEETING { disjoint.zero_words() } else { disjoint });
+        let (kept, more) = options.compress((options & option).zero_words());
         out[count..count + 4].copy_from_slice(&kept.store());
         count += more;
+    }
+    count
+}
+
+/// Copies the options that hold `item`, which are few, and says how many they are.
+#[inline(always)]
+fn keep_holders<V: Vector>(list: &[u64], item: u64, out: &mut [u64]) -> usize {
+    let (item, mut count) = (V::splat(item), 0);
+    for options in list.chunks(64) {
+        let mut holders = 0;
+        for block in blocks(options).iter().rev() {
+            holders =
+                holders << 4 | u64::from((V::load(block) & item).zero_words().word_bits() ^ 15);
+        }
+        for place in ones(holders) {
+            out[count] = options[place as usize];
+            count += 1;
+        }
     }
     count
 }

@@ -27,15 +27,18 @@ struct Aligned(Block);
 /// The kernel's memory, for up to `32 * N` open items.
 pub(super) struct Tables<const N: usize> {
     /// For each nibble of the live options and each value of it, the options each item has there.
-    counts: [[[Aligned; N]; 16]; 16],
-    /// For each option, the options it leaves live and the items it leaves open. Masks that are
-    /// empty have their first one at 64, so that entry may be read.
+    counts: [[Aligned; N]; 16 * 16],
+    /// For each option, the options it leaves live and the items it leaves open. An empty mask has
+    /// its first one at 64, and that entry leaves everything.
     leaves: [State<N>; 65],
-    /// The options of each item.
-    holders: [u64; MAX_ITEMS],
+    /// The options of each item, and none for the item after the last.
+    holders: [u64; MAX_ITEMS + 1],
     stack: [State<N>; STACK],
-    /// The nodes of the batch that go on, with the options they branch on.
-    branching: [(State<N>, u64); BATCH],
+    /// The counts of each node of the batch.
+    sums: [[Aligned; N]; BATCH],
+    /// The nodes of the batch that have forced options, then those that branch, each with the items
+    /// that have the fewest options.
+    going: [(State<N>, [u32; N]); 2 * BATCH],
 }
 
 #[derive(Clone, Copy)]
@@ -56,13 +59,21 @@ impl<const N: usize> State<N> {
 impl<const N: usize> Tables<N> {
     pub fn new() -> Box<Self> {
         Box::new(Self {
-            counts: [[[Aligned::default(); N]; 16]; 16],
-            leaves: [State::EMPTY; 65],
-            holders: [0; MAX_ITEMS],
+            counts: [[Aligned::default(); N]; 16 * 16],
+            leaves: [State { live: u64::MAX, open: [u32::MAX; N] }; 65],
+            holders: [0; MAX_ITEMS + 1],
             stack: [State::EMPTY; STACK],
-            branching: [(State::EMPTY, 0); BATCH],
+            sums: [[Aligned::default(); N]; BATCH],
+            going: [(State::EMPTY, [0; N]); 2 * BATCH],
         })
     }
+}
+
+/// The first item of a set, or [`MAX_ITEMS`] if it is empty.
+#[inline(always)]
+fn first<const N: usize>(items: [u32; N]) -> usize {
+    let all = (0..N).fold(0, |all, i| all | u128::from(items[i]) << (32 * i));
+    all.trailing_zeros() as usize
 }
 
 pub(super) struct FewOptions<'a, const N: usize>(pub Subtree<'a>, pub &'a mut Tables<N>);
@@ -74,7 +85,7 @@ impl<const N: usize> Kernel for FewOptions<'_, N> {
     fn run<V: Vector>(self) -> Option<Counted> {
         let Self(mut subtree, tables) = self;
         let root = tables.fill::<V>(&mut subtree);
-        tables.count::<V>(root, subtree.max_steps)
+        tables.count::<V>(root, !subtree.rules.has_optional_items, subtree.max_steps)
     }
 }
 
@@ -112,7 +123,8 @@ impl<const N: usize> Tables<N> {
         subtree.clear_scratch();
 
         // Nibbles past the last option are always zero, and so is their first entry.
-        let nibbles = self.counts.iter_mut().zip(self.leaves.as_chunks::<4>().0);
+        let nibbles =
+            self.counts.as_chunks_mut::<16>().0.iter_mut().zip(self.leaves.as_chunks::<4>().0);
         for (counts, four) in nibbles.take(options.len().div_ceil(4)) {
             for i in 0..N {
                 let mut sums = [V::splat(0); 16];
@@ -128,37 +140,74 @@ impl<const N: usize> Tables<N> {
         root
     }
 
+    /// `is_exact` says that options clash only over open items. Then a node whose items all have
+    /// one option leads straight to an answer.
     #[inline(always)]
-    fn count<V: Vector>(&mut self, root: State<N>, max_steps: u64) -> Option<Counted> {
+    fn count<V: Vector>(
+        &mut self,
+        root: State<N>,
+        is_exact: bool,
+        max_steps: u64,
+    ) -> Option<Counted> {
         let mut counted = Counted::default();
         self.stack[0] = root;
         let mut waiting = 1usize;
+        // Several short loops, because a processor overlaps their rounds better than a long one's.
         while waiting > 0 {
-            let batch = waiting.saturating_sub(BATCH)..waiting;
-            waiting = batch.start;
+            let batch = &self.stack[waiting.saturating_sub(BATCH)..waiting];
+            waiting -= batch.len();
             counted.steps += batch.len() as u64;
-            let mut going = 0;
-            for &state in &self.stack[batch] {
-                let candidates = self.candidates::<V>(state);
-                counted.answers += u64::from(state.open == [0; N]);
-                self.branching[going % BATCH] = (state, candidates);
-                going += usize::from(candidates != 0);
+            for (sums, state) in self.sums.iter_mut().zip(batch) {
+                *sums = sum::<V, N>(&self.counts, state.live);
             }
-            for &(state, candidates) in &self.branching[..going] {
+
+            let (mut forcing, mut branching) = (0, 0);
+            for (sums, &state) in self.sums.iter().zip(batch) {
+                let sums: [V; N] = from_fn(|i| V::load(&sums[i].0));
+                let least = V::least_nonzero_byte(&sums);
+                let fewest: [u32; N] = from_fn(|i| sums[i].equal_bytes(least));
+                let (mut starved, mut others, mut open) = (0, 0, 0);
+                for i in 0..N {
+                    starved |= sums[i].equal_bytes(V::splat(0)) & state.open[i];
+                    others |= fewest[i] ^ state.open[i];
+                    open |= state.open[i];
+                }
+                let is_forced = least.store()[0] as u8 == 1;
+                let is_answer = (open == 0) | (is_exact & is_forced & (others == 0));
+                counted.answers += u64::from(is_answer);
+                let goes_on = (starved == 0) & !is_answer;
+                self.going[forcing % BATCH] = (state, fewest);
+                self.going[BATCH + branching % BATCH] = (state, fewest);
+                forcing += usize::from(goes_on & is_forced);
+                branching += usize::from(goes_on & !is_forced);
+            }
+
+            let forced = &mut self.stack[waiting..waiting + forcing];
+            for (place, &(mut state, single)) in forced.iter_mut().zip(&self.going) {
+                // The dearer a count, the more forced options are taken before the next.
+                for _ in 0..=N {
+                    let item = first::<N>(from_fn(|i| single[i] & state.open[i]));
+                    let option = (self.holders[item] & state.live).trailing_zeros();
+                    state = state.and(self.leaves[option as usize]);
+                }
+                *place = state;
+            }
+            waiting += forcing;
+
+            for &(state, fewest) in &self.going[BATCH..][..branching] {
                 let children: &mut [_; 64] = self.stack[waiting..].first_chunk_mut()?;
-                let child = |rest: u64| state.and(self.leaves[rest.trailing_zeros() as usize]);
-                let branches = candidates.count_ones() as usize;
+                let candidates = self.holders[first(fewest)] & state.live;
                 // Few nodes have more than three branches, so three are written regardless.
                 let mut rest = candidates;
                 for place in &mut children[..3] {
-                    *place = child(rest);
+                    *place = state.and(self.leaves[rest.trailing_zeros() as usize]);
                     rest &= rest.wrapping_sub(1);
                 }
                 for (number, option) in ones(rest).enumerate() {
-                    children[(3 + number) % 64] = child(1 << option);
+                    children[(3 + number) % 64] = state.and(self.leaves[option as usize]);
                 }
-                waiting += branches;
-                counted.nodes += if branches > 1 { branches as u64 } else { 0 };
+                waiting += candidates.count_ones() as usize;
+                counted.nodes += u64::from(candidates.count_ones());
             }
             if counted.steps > max_steps {
                 return None;
@@ -166,25 +215,17 @@ impl<const N: usize> Tables<N> {
         }
         Some(counted)
     }
+}
 
-    /// The live options of the first item with the fewest; none at an answer or a dead end.
-    #[inline(always)]
-    fn candidates<V: Vector>(&self, state: State<N>) -> u64 {
-        let mut counts = [V::splat(0); N];
-        for (nibble, table) in self.counts.iter().enumerate() {
-            let entry = &table[(state.live >> (4 * nibble)) as usize % 16];
-            for i in 0..N {
-                counts[i] = counts[i].add_bytes(V::load(&entry[i].0));
-            }
+/// Each item's number of options among `live`.
+#[inline(always)]
+fn sum<V: Vector, const N: usize>(counts: &[[Aligned; N]; 256], live: u64) -> [Aligned; N] {
+    let mut halves = [[V::splat(0); N]; 2];
+    for nibble in 0..16 {
+        let entry = &counts[16 * nibble + (live >> (4 * nibble)) as usize % 16];
+        for (half, count) in halves[nibble % 2].iter_mut().zip(entry) {
+            *half = half.add_bytes(V::load(&count.0));
         }
-        let least = V::least_nonzero_byte(&counts);
-        let (mut starved, mut best) = (0, 0u128);
-        for i in 0..N {
-            starved |= counts[i].bytes_equal(0) & state.open[i];
-            best |= u128::from(counts[i].bytes_equal(least)) << (32 * i);
-        }
-        let lane = if N > 2 { best.trailing_zeros() } else { (best as u64).trailing_zeros() };
-        let is_alive = u64::from(starved == 0).wrapping_neg();
-        self.holders[lane as usize % MAX_ITEMS] & state.live & is_alive
     }
+    from_fn(|i| Aligned(halves[0][i].add_bytes(halves[1][i]).store()))
 }

@@ -61,7 +61,10 @@ pub(super) struct Kernels {
     open: Vec<u32>,
     scratch: Vec<u64>,
     lanes: Vec<u128>,
-    tables: (Option<Box<Tables<1>>>, Option<Box<Tables<2>>>, Option<Box<Tables<4>>>),
+    one: Option<Box<Tables<1>>>,
+    two: Option<Box<Tables<2>>>,
+    three: Option<Box<Tables<3>>>,
+    four: Option<Box<Tables<4>>>,
     arena: Vec<u64>,
     /// After a kernel gives up, subtrees with this many live options or more are not offered.
     too_many: Option<u32>,
@@ -119,12 +122,14 @@ impl Kernels {
             scratch: &mut self.scratch,
             lanes: &mut self.lanes,
         };
-        let (one, two, four) = &mut self.tables;
-        let vectors = self.open.len().div_ceil(32);
+        let (one, two, three, four) =
+            (&mut self.one, &mut self.two, &mut self.three, &mut self.four);
+        let vectors = subtree.open.len().div_ceil(32);
         let counted = match (choice, vectors) {
             (Choice::FewItems, _) => isa.run(FewItems(subtree, &mut self.arena)),
             (_, 1) => isa.run(FewOptions(subtree, one.get_or_insert_with(Tables::new))),
             (_, 2) => isa.run(FewOptions(subtree, two.get_or_insert_with(Tables::new))),
+            (_, 3) => isa.run(FewOptions(subtree, three.get_or_insert_with(Tables::new))),
             (_, _) => isa.run(FewOptions(subtree, four.get_or_insert_with(Tables::new))),
         };
         let Some(counted) = counted else {

@@ -24,6 +24,8 @@ pub(in crate::cover) struct Rules {
     pub has_multiples: bool,
     /// Whether some option holds no item that must be taken, so that it can extend an answer.
     pub has_extras: bool,
+    /// Whether some item need not be taken, as no secondary one need.
+    pub has_optional_items: bool,
 }
 
 impl Rules {
@@ -53,6 +55,7 @@ impl Rules {
         }
         bounds.resize(item_of.len(), Bounds::AT_MOST_ONCE);
         let has_multiples = bounds.iter().any(|bounds| bounds.high.max(bounds.low) > 1);
+        let has_optional_items = bounds.iter().any(|bounds| bounds.low == 0);
         let has_extras =
             rows.iter().any(|row| row.iter().all(|&slot| bounds[slot as usize].low == 0));
         Self {
@@ -65,6 +68,7 @@ impl Rules {
             bounds,
             has_multiples,
             has_extras,
+            has_optional_items,
         }
     }
 

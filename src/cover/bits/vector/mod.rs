@@ -26,6 +26,9 @@ pub(super) trait Vector:
     /// Moves to the front the words in which `keep` is all ones, and says how many they are.
     fn compress(self, keep: Self) -> (Self, usize);
 
+    /// Bit `i` says whether word `i`, which is zero or all ones, is all ones.
+    fn word_bits(self) -> u32;
+
     /// The words in the order 2, 3, 0, 1.
     fn swap_halves(self) -> Self;
 
@@ -38,11 +41,11 @@ pub(super) trait Vector:
     /// Adds byte to byte. Every sum must be under 128.
     fn add_bytes(self, other: Self) -> Self;
 
-    /// Bit `i` says whether byte `i` equals `value`. Both must be under 128.
-    fn bytes_equal(self, value: u8) -> u32;
+    /// Bit `i` says whether the two bytes `i` are equal. All must be under 128.
+    fn equal_bytes(self, other: Self) -> u32;
 
-    /// The least byte that is not zero, or zero if all are.
-    fn least_nonzero_byte(vectors: &[Self]) -> u8;
+    /// In every byte, the least byte that is not zero, or zero if all are.
+    fn least_nonzero_byte(vectors: &[Self]) -> Self;
 }
 
 /// Work to be compiled for each kind of processor. `run` and all it calls must be inlined.

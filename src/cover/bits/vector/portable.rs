@@ -63,6 +63,11 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
+    fn word_bits(self) -> u32 {
+        (0..4).fold(0, |bits, i| bits | self.0[i] as u32 & 1 << i)
+    }
+
+    #[inline(always)]
     fn swap_halves(self) -> Self {
         Self(from_fn(|i| self.0[i ^ 2]))
     }
@@ -86,21 +91,21 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn bytes_equal(self, value: u8) -> u32 {
+    fn equal_bytes(self, other: Self) -> u32 {
         u32::from_le_bytes(from_fn(|i| {
-            let equal = (HIGH_BITS - (self.0[i] ^ (u64::from(value) * LOW_BITS))) & HIGH_BITS;
+            let equal = (HIGH_BITS - (self.0[i] ^ other.0[i])) & HIGH_BITS;
             // The product gathers the eight high bits in its top byte.
             (equal.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
         }))
     }
 
     #[inline(always)]
-    fn least_nonzero_byte(vectors: &[Self]) -> u8 {
+    fn least_nonzero_byte(vectors: &[Self]) -> Self {
         let mut least = u8::MAX;
         for vector in vectors {
             let bytes: [u8; 32] = bytemuck::cast(vector.0);
             least = bytes.iter().fold(least, |least, byte| least.min(byte.wrapping_sub(1)));
         }
-        least.wrapping_add(1)
+        Self::splat(u64::from(least.wrapping_add(1)) * LOW_BITS)
     }
 }

@@ -114,9 +114,14 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn compress(self, keep: Self) -> (Self, usize) {
-        let keep = avx2!(_mm256_movemask_pd(_mm256_castsi256_pd(keep.0))) as usize;
+        let keep = keep.word_bits() as usize;
         let kept = avx2!(_mm256_permutevar8x32_epi32(self.0, cast(COMPRESSIONS[keep % 16])));
         (Self(kept), keep.count_ones() as usize)
+    }
+
+    #[inline(always)]
+    fn word_bits(self) -> u32 {
+        avx2!(_mm256_movemask_pd(_mm256_castsi256_pd(self.0))) as u32
     }
 
     #[inline(always)]
@@ -144,22 +149,22 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn bytes_equal(self, value: u8) -> u32 {
-        avx2!(_mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, _mm256_set1_epi8(value as i8)))) as u32
+    fn equal_bytes(self, other: Self) -> u32 {
+        avx2!(_mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, other.0))) as u32
     }
 
     #[inline(always)]
-    fn least_nonzero_byte(vectors: &[Self]) -> u8 {
+    fn least_nonzero_byte(vectors: &[Self]) -> Self {
         let minus_one = Self::splat(u64::MAX).0;
         let mut least = minus_one;
         for vector in vectors {
             least = avx2!(_mm256_min_epu8(least, _mm256_add_epi8(vector.0, minus_one)));
         }
-        let least = avx2!({
+        Self(avx2!({
             let half = _mm256_extracti128_si256::<1>(least);
             let half = _mm_min_epu8(half, _mm256_castsi256_si128(least));
-            _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(half, _mm_srli_epi16::<8>(half))))
-        });
-        (least as u8).wrapping_add(1)
+            let least = _mm_minpos_epu16(_mm_min_epu8(half, _mm_srli_epi16::<8>(half)));
+            _mm256_sub_epi8(_mm256_broadcastb_epi8(least), minus_one)
+        }))
     }
 }
