@@ -33,6 +33,11 @@ pub const ALL: &[Instance] = &[
     Instance { name: "jigsaw", kind: Kind::Sparse, text: || jigsaw(15, 36) },
 ];
 
+/// Long enough to be worth threads and shards.
+pub const LONG: &[Instance] = &[
+    Instance { name: "queens-15", kind: Kind::Dense, text: || queens(15) },
+    Instance { name: "pentominoes-3x4x5", kind: Kind::Dense, text: || pentominoes([3, 4, 5]) },
+];
 
 fn file(items: impl IntoIterator<Item = String>, options: impl Iterator<Item = String>) -> String {
     format!("{}\n{}\n", items.into_iter().join(" "), options.format("\n"))
@@ -54,8 +59,18 @@ fn shuffled(random: &mut ChaCha8Rng, count: usize) -> Vec<usize> {
 /// The twelve pentominoes in a box, with no symmetry removed.
 fn pentominoes(size: [usize; 3]) -> String {
     const SHAPES: [&str; 12] = [
-        ".##/##./.#.", "#####", "####/#...", "###./..##", "###/##.", "###/.#./.#.", "#.#/###",
-        "###/#../#..", "##./.##/..#", ".#./###/.#.", "####/.#..", "##./.#./.##",
+        ".##/##./.#.",
+        "#####",
+        "####/#...",
+        "###./..##",
+        "###/##.",
+        "###/.#./.#.",
+        "#.#/###",
+        "###/#../#..",
+        "##./.##/..#",
+        ".#./###/.#.",
+        "####/.#..",
+        "##./.#./.##",
     ];
     let cells = || iproduct!(0..size[0], 0..size[1], 0..size[2]).map(<[usize; 3]>::from);
     let name = |[x, y, z]: [usize; 3]| format!("c{x}{y}{z}");
@@ -148,7 +163,8 @@ fn word_square(n: usize, words: usize) -> String {
     const LETTERS: &[u8] = b"eeeeeeaaaaasssssoooorrrriiiitttlllnnnddduuccppmmhhgbykfwv";
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut letter = || char::from(LETTERS[below(&mut random, LETTERS.len())]);
-    let words: BTreeSet<Vec<char>> = (0..words).map(|_| (0..n).map(|_| letter()).collect()).collect();
+    let words: BTreeSet<Vec<char>> =
+        (0..words).map(|_| (0..n).map(|_| letter()).collect()).collect();
     let options = iproduct!(&words, 0..n).flat_map(|(word, line)| {
         let across = (0..n).map(|at| format!("x{}:{}", line * n + at, word[at])).join(" ");
         let down = (0..n).map(|at| format!("x{}:{}", at * n + line, word[at])).join(" ");

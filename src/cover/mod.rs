@@ -3,11 +3,11 @@
 mod bits;
 mod builder;
 mod cells;
-mod choice;
+
 pub(crate) mod format;
 mod model;
 pub(crate) mod plain;
-mod product;
+
 mod reduce;
 mod rows;
 mod solve;
@@ -19,7 +19,7 @@ mod walk;
 pub use builder::{BuildError, Builder};
 pub use model::Cover;
 pub(crate) use model::{Bounds, Entry, Visit};
-pub(crate) use solve::{Outlook, count, list, outlook, sample};
+pub(crate) use solve::{Outlook, count, count_shard, list, list_shard, outlook, sample};
 pub(crate) use walk::{Narrator, WalkTree};
 
 /// A way to solve a [`Cover`]. All give the same answers.

@@ -7,11 +7,13 @@ pub(super) struct Rows<T> {
     /// Row `i` is `values[starts[i]..starts[i + 1]]`.
     starts: Vec<usize>,
     values: Vec<T>,
+    /// The length of every row, if all agree. Then finding a row costs one cache miss less.
+    width: Option<usize>,
 }
 
 impl<T: Copy + Default> Rows<T> {
     pub fn new() -> Self {
-        Self { starts: vec![0], values: Vec::new() }
+        Self { starts: vec![0], values: Vec::new(), width: None }
     }
 
     /// `rows` rows, each with the values paired with its number, in their order.
@@ -28,11 +30,14 @@ impl<T: Copy + Default> Rows<T> {
             *next += 1;
         });
         starts.pop();
-        Self { starts, values }
+        Self { starts, values, width: None }
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
+        let start = self.values.len();
         self.values.extend(row);
+        let width = Some(self.values.len() - start);
+        self.width = width.filter(|_| self.len() == 0 || self.width == width);
         self.starts.push(self.values.len());
     }
 
@@ -59,6 +64,10 @@ impl<T> Index<u32> for Rows<T> {
 
     #[inline(always)]
     fn index(&self, row: u32) -> &[T] {
-        &self.values[self.starts[row as usize]..self.starts[row as usize + 1]]
+        let row = row as usize;
+        match self.width {
+            Some(width) => &self.values[row * width..][..width],
+            None => &self.values[self.starts[row]..self.starts[row + 1]],
+        }
     }
 }

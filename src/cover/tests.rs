@@ -10,7 +10,11 @@ use num_bigint::BigUint;
 use super::bits::Isa;
 use super::reduce::reduce;
 use super::walk::{Rules, Start, Walk};
-use super::{Bounds, Cover, Engine, Entry, Visit, WalkTree, count, list, plain, sample};
+use super::{
+    Bounds, Cover, Engine, Entry, Visit, WalkTree, count, count_shard, list, list_shard, plain,
+    sample,
+};
+use crate::search::run::Shard;
 use crate::search::{Random, Run, Stop, Tree};
 
 const ENGINES: [Engine; 3] = [Engine::Auto, Engine::Bits, Engine::Cells];
@@ -148,10 +152,11 @@ fn check_walks(cover: &Cover, truth: &[Vec<u32>]) {
     let mut order = None;
     for (walk, threads) in walks(cover).iter().zip([1, 1, 3].into_iter().cycle()) {
         let run = Run::new().threads(threads);
-        let listed = answers(|visit| walk.list(&run, visit)).unwrap();
+        let listed = answers(|visit| walk.list(Start::at_the_root(), &run, visit)).unwrap();
         assert_eq!(order.get_or_insert_with(|| listed.clone()), &listed, "{cover:?}");
-        let counted = walk.count(Start::at_the_root(), u64::MAX, &run).unwrap();
-        assert_eq!((counted, run.nodes()), (Some(listed.len() as u128), 2 * nodes), "{cover:?}");
+        let counted =
+            walk.count_all(Start::at_the_root(), || cover.fingerprint("test"), &run).unwrap();
+        assert_eq!((counted, run.nodes()), (listed.len().into(), 2 * nodes), "{cover:?}");
         assert_eq!(sorted(listed), truth, "{cover:?}");
     }
 }
@@ -193,6 +198,51 @@ fn the_front_door_agrees_with_plain() {
         }
     }
     assert!(forced.min(split).min(dropped) > 50, "{forced} {split} {dropped}");
+}
+
+#[test]
+fn shards_partition_the_answers() {
+    for (number, (cover, truth)) in
+        cases(Shape::small, 400).chain(cases(Shape::large, 20)).enumerate()
+    {
+        let (engine, count) = (
+            [Engine::Auto, Engine::Bits, Engine::Cells, Engine::Plain][number % 4],
+            [1, 3, 7][number % 3],
+        );
+        let (run, mut all, mut cut) = (Run::new().threads(1 + number % 2), Vec::new(), None);
+        for shard in (0..count).map(|index| Shard { index, count }) {
+            let listed = answers(|visit| list_shard(&cover, engine, &run, shard, visit)).unwrap();
+            let part = count_shard(&cover, engine, &run, shard).unwrap();
+            assert_eq!(part.count, listed.len().into(), "{engine:?} {cover:?}");
+            assert_eq!(cut.get_or_insert_with(|| part.cut.clone()), &part.cut);
+            all.extend(listed);
+        }
+        assert_eq!(sorted(all), truth, "{engine:?} {cover:?}");
+    }
+}
+
+#[test]
+fn a_count_stopped_again_and_again_resumes_on_any_engine_and_threads() {
+    let (cover, folder) = (ring(24, 4), tempfile::tempdir().unwrap());
+    let (path, problem) = (folder.path().join("saved"), cover.fingerprint("test"));
+    for stops in 0.. {
+        let run = Run::new().threads(1 + stops % 3).node_budget(1000);
+        let run = run.checkpoint(&path, &problem, None).unwrap();
+        if let Ok(total) = count(&cover, [Engine::Bits, Engine::Cells][stops % 2], &run) {
+            assert_eq!(Ok(total), plain::count(&cover, &Run::new()));
+            return assert!(stops > 5, "it stopped only {stops} times");
+        }
+        assert!(stops < 1000, "it makes no progress");
+    }
+}
+
+#[test]
+fn a_second_route_agrees() {
+    for (cover, truth) in cases(Shape::small, 200) {
+        for engine in ENGINES {
+            assert_eq!(count(&cover, engine, &Run::new().verifying()), Ok(truth.len().into()));
+        }
+    }
 }
 
 #[test]

@@ -137,8 +137,8 @@ impl Kernels {
             return None;
         };
         let step = match choice {
-            Choice::FewOptions => 5 + 4 * vectors as u64,
-            Choice::FewItems => 25,
+            Choice::FewOptions => 8 + 9 * vectors as u64,
+            Choice::FewItems => 40,
         };
         Some((counted, counted.steps * step + counted.words / 8 + 10 * self.options.len() as u64))
     }

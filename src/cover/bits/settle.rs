@@ -99,7 +99,7 @@ impl Settle<'_> {
 
     #[inline(always)]
     fn work(&self, words_read: usize) -> u32 {
-        u32::try_from(50 + words_read / 3 + self.live.len()).unwrap_or(u32::MAX)
+        u32::try_from(100 + words_read * 2 / 3 + 2 * self.live.len()).unwrap_or(u32::MAX)
     }
 
     /// The part of an item's column that can be set, and the same part of the live options.

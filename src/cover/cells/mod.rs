@@ -259,7 +259,7 @@ impl Walker for CellsWalker {
             (Node::NO_ITEM, state.live_count)
         };
         self.levels.push(level);
-        let work = u32::try_from(state.steps + 60).unwrap_or(u32::MAX);
+        let work = u32::try_from(2 * state.steps + 100).unwrap_or(u32::MAX);
         Node { branches, item, live: state.live_count, work }
     }
 

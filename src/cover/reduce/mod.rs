@@ -68,6 +68,12 @@ fn has_forced_options(cover: &Cover) -> bool {
     cover.bounds().iter().zip(holders).any(|(bounds, holders)| bounds.low >= u32::max(holders, 1))
 }
 
+impl Reduced<'_> {
+    pub fn each_part(&self) -> Vec<Part<'_>> {
+        self.parts.iter().map(|options| self.rest.part(options)).collect()
+    }
+}
+
 impl Part<'_> {
     pub fn cover(&self) -> &Cover {
         &self.cover

@@ -1,9 +1,11 @@
 //! Walking a cover's search tree with `bits` or `cells`: all that the two engines have in common.
 
 mod cursor;
+mod cut;
 mod probe;
 mod rules;
 mod sample;
+mod saved;
 mod share;
 mod task;
 mod tree;
@@ -18,14 +20,16 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use num_bigint::BigUint;
+
 use super::bits::{Bits, Isa};
 use super::cells::Cells;
 use super::rows::Rows;
 use super::{Cover, Engine, Visit};
-use crate::search::run::Reservation;
+use crate::search::run::{Fingerprint, Reservation, Slot};
 use crate::search::{Run, Stop};
 use cursor::{Counting, Cursor};
-use share::{SLICE, share};
+use share::{SLICE, Work, share};
 use task::Task;
 
 /// A slice of a list ends once its answers hold this many options.
@@ -111,8 +115,46 @@ impl Walk {
         options.iter().map(|&option| self.rules.original[option as usize])
     }
 
-    /// Finishes a count from `start`, or gives up with `None` after about `patience` nanoseconds.
-    pub fn count(&self, start: Start, patience: u64, run: &Run) -> Result<Option<u128>, Stop> {
+    /// Finishes a count from `start`, or from the checkpoint if that has begun `job`. Gives up with
+    /// `None` after about `patience` nanoseconds.
+    pub fn count(
+        &self,
+        start: Start,
+        patience: u64,
+        job: impl FnOnce() -> Fingerprint,
+        run: &Run,
+    ) -> Result<Option<BigUint>, Stop> {
+        let mut gave_up = false;
+        let count = run.resumable(job, |slot| {
+            let count = self.count_in_slot(start, patience, slot, run)?;
+            gave_up = count.is_none();
+            count.map(BigUint::from).ok_or(Stop::Budget)
+        });
+        if gave_up { Ok(None) } else { count.map(Some) }
+    }
+
+    /// As `count`, with no end to its patience.
+    pub fn count_all(
+        &self,
+        start: Start,
+        job: impl FnOnce() -> Fingerprint,
+        run: &Run,
+    ) -> Result<BigUint, Stop> {
+        Ok(self.count(start, u64::MAX, job, run)?.expect("it never gives up"))
+    }
+
+    fn count_in_slot(
+        &self,
+        start: Start,
+        patience: u64,
+        slot: &Slot,
+        run: &Run,
+    ) -> Result<Option<u128>, Stop> {
+        let _ = run.spend(start.tally.nodes);
+        let (answers, tasks) = slot
+            .load(|input| saved::read(input, self))?
+            .unwrap_or((start.tally.answers.into(), start.rest));
+        run.meter().add_answers(answers as u64);
         let (spent, mut gave_up) = (AtomicU64::new(0), false);
         let slice = |cursor: &mut Cursor, task: &mut Task| {
             let tally = cursor.advance(task, SLICE, &mut Counting);
@@ -122,20 +164,19 @@ impl Walk {
             gave_up = true;
             ControlFlow::Break(())
         };
-        let _ = run.spend(start.tally.nodes);
-        run.meter().add_answers(start.tally.answers);
-        let tasks = if start.rest.is_done() { Vec::new() } else { vec![start.rest] };
-        let answers = share(self, run, tasks, &slice, give_up)? + u128::from(start.tally.answers);
+        let work = Work { tasks, answers, slot: slot.is_kept().then_some(slot) };
+        let answers = share(self, run, work, &slice, give_up)?;
         Ok((!gave_up).then_some(answers))
     }
 
-    pub fn list(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
+    /// Lists the answers that are left after `start`.
+    pub fn list(&self, start: Start, run: &Run, visit: Visit) -> Result<(), Stop> {
         let slice = |cursor: &mut Cursor, task: &mut Task| {
             let (tally, answers) = self.gather(cursor, task, SLICE);
             (tally, (tally.answers > 0).then_some(answers))
         };
         let deliver = &mut |answers: Rows<u32>| answers.iter().try_for_each(&mut *visit);
-        share(self, run, vec![Task::whole_tree()], &slice, deliver).map(drop)
+        share(self, run, Work::unsaved(start.rest), &slice, deliver).map(drop)
     }
 
     /// Walks a slice of `task` and keeps its answers.
@@ -150,15 +191,15 @@ impl Walk {
     }
 }
 
-/// The first stretch of a count, walked while choosing the engine, and what is left after it.
+/// Where a walk begins: at the root, after what a trial has counted, or with a shard's pieces.
 pub(super) struct Start {
     tally: Tally,
-    rest: Task,
+    rest: Vec<Task>,
 }
 
 impl Start {
     pub fn at_the_root() -> Self {
-        Self { tally: Tally::default(), rest: Task::whole_tree() }
+        Self { tally: Tally::default(), rest: vec![Task::whole_tree()] }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::cursor::{Counting, Cursor};
 use super::share::SLICE;
 use super::task::Task;
-use super::{Rules, Start, Walk};
+use super::{Rules, Start, Tally, Walk};
 use crate::cover::bits::Isa;
 use crate::search::{Random, Run, Stop};
 
@@ -33,7 +33,7 @@ pub(super) fn better_engine(rules: Arc<Rules>, run: &Run) -> Result<Walk, Stop> 
         Some(second.nodes as f64 / second.work as f64)
     };
     let Some(pace_of_cells) = pace(&cells) else { return Ok(cells) };
-    run.spend(0)?;
+    run.check()?;
     Ok(match bits(rules) {
         Ok(bits) if pace(&bits).is_none_or(|pace| pace > pace_of_cells) => bits,
         _ => cells,
@@ -43,7 +43,8 @@ pub(super) fn better_engine(rules: Arc<Rules>, run: &Run) -> Result<Walk, Stop> 
 /// A count begun on one thread, with random dives into the tree to tell how long it would take.
 pub(in crate::cover) struct Trial {
     cursor: Cursor,
-    start: Start,
+    tally: Tally,
+    rest: Task,
     /// The cost of a node in the last stretch walked.
     node_work: f64,
     random: Random,
@@ -53,23 +54,30 @@ pub(in crate::cover) struct Trial {
 
 impl Trial {
     pub fn new(walk: &Walk) -> Self {
-        let (cursor, start, random) = (walk.cursor(), Start::at_the_root(), Random::new(0));
-        Self { cursor, start, node_work: 0.0, random, dives: 0.0, nodes_foreseen: 0.0 }
+        Self {
+            cursor: walk.cursor(),
+            tally: Tally::default(),
+            rest: Task::whole_tree(),
+            node_work: 0.0,
+            random: Random::new(0),
+            dives: 0.0,
+            nodes_foreseen: 0.0,
+        }
     }
 
     pub fn is_done(&self) -> bool {
-        self.start.rest.is_done()
+        self.rest.is_done()
     }
 
     /// Counts on for about `work` nanoseconds.
     pub fn walk(&mut self, work: f64, run: &Run) -> Result<(), Stop> {
-        let end = self.start.tally.work.saturating_add(work as u64);
-        while !self.is_done() && self.start.tally.work < end {
-            run.spend(0)?;
-            let slice = (end - self.start.tally.work).min(work as u64 / 2 + 1).min(SLICE);
-            let tally = self.cursor.advance(&mut self.start.rest, slice, &mut Counting);
+        let end = self.tally.work.saturating_add(work as u64);
+        while !self.is_done() && self.tally.work < end {
+            run.check()?;
+            let slice = (end - self.tally.work).min(work as u64 / 2 + 1).min(SLICE);
+            let tally = self.cursor.advance(&mut self.rest, slice, &mut Counting);
             self.node_work = tally.work as f64 / tally.nodes as f64;
-            self.start.tally += tally;
+            self.tally += tally;
         }
         Ok(())
     }
@@ -78,31 +86,39 @@ impl Trial {
     pub fn foresee(&mut self, work: f64, run: &Run) -> Result<f64, Stop> {
         let mut spent = 0.0;
         while !self.is_done() && spent < work && self.nodes_foreseen < ENDLESS {
-            run.spend(0)?;
-            let (nodes, work) = dive(&mut self.cursor, &mut self.random);
+            run.check()?;
+            let (nodes, work) = dive(&mut self.cursor, &mut self.random, ENDLESS, &mut |_, _| ());
             self.nodes_foreseen += nodes;
             self.dives += 1.0;
             spent += work;
         }
         let foreseen = self.node_work * self.nodes_foreseen / self.dives.max(1.0);
-        let walked = self.start.tally.work as f64;
+        let walked = self.tally.work as f64;
         Ok(if self.is_done() { walked } else { foreseen.max(2.0 * walked) })
     }
 
     pub fn into_start(self) -> Start {
-        self.start
+        let rest = if self.is_done() { Vec::new() } else { vec![self.rest] };
+        Start { tally: self.tally, rest }
     }
 }
 
 /// Knuth's estimate of the nodes in the tree from one random path, and the work that path took.
-fn dive(cursor: &mut Cursor, random: &mut Random) -> (f64, f64) {
+/// It stops past `most` nodes. `pass` is told each node's live options and the width below it.
+pub(super) fn dive(
+    cursor: &mut Cursor,
+    random: &mut Random,
+    most: f64,
+    pass: &mut dyn FnMut(u32, f64),
+) -> (f64, f64) {
     cursor.seek(&[]);
     let (mut branches, mut width, mut nodes, mut work) = (1, 1.0, 0.0, 0.0);
-    while branches > 0 && nodes < ENDLESS {
+    while branches > 0 && nodes < most {
         width *= f64::from(branches);
         nodes += width;
         let node = cursor.descend(random.below(branches.into()) as u32);
         branches = node.branches;
+        pass(node.live, width * f64::from(branches));
         work += f64::from(node.work);
     }
     (nodes, work)
@@ -114,7 +130,7 @@ impl Walk {
         let (mut cursor, mut task) = (self.cursor(), Task::whole_tree());
         let (mut met, mut left) = (0, work as u64);
         while left > 0 && met < wanted && !task.is_done() {
-            run.spend(0)?;
+            run.check()?;
             let tally = cursor.advance(&mut task, left.min(SLICE), &mut |_: &[u32]| {
                 met += 1;
                 if met < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

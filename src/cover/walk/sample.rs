@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Walk;
 use super::cursor::{Counting, Cursor, Observer};
-use super::share::{SLICE, share};
+use super::share::{SLICE, Work, share};
 use super::task::Task;
 use crate::cover::Visit;
 use crate::cover::rows::Rows;
@@ -76,7 +76,7 @@ impl Walk {
             rank += answers;
             ControlFlow::Continue(())
         };
-        share(self, run, vec![Task::whole_tree()], &slice, mark)?;
+        share(self, run, Work::unsaved(vec![Task::whole_tree()]), &slice, mark)?;
         Ok((rank, bookmarks))
     }
 

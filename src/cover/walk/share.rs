@@ -11,7 +11,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::cursor::Cursor;
 use super::task::Task;
-use super::{Tally, Walk};
+use super::{Tally, Walk, saved};
+use crate::search::run::Slot;
 use crate::search::{Run, Stop};
 
 /// A thread's work between two visits to the queue: about two milliseconds.
@@ -25,11 +26,24 @@ pub(super) type Slice<'a, T> = &'a (dyn Fn(&mut Cursor, &mut Task) -> (Tally, Op
 
 pub(super) type Deliver<'a, T> = &'a mut (dyn FnMut(T) -> ControlFlow<()> + Send);
 
-/// Walks `tasks` until they are done or `deliver` breaks, and returns the answers met.
+/// What is left to walk, the answers met before, and where to save both.
+pub(super) struct Work<'a> {
+    pub tasks: Vec<Task>,
+    pub answers: u128,
+    pub slot: Option<&'a Slot<'a>>,
+}
+
+impl Work<'_> {
+    pub fn unsaved(tasks: Vec<Task>) -> Self {
+        Self { tasks, answers: 0, slot: None }
+    }
+}
+
+/// Walks until the tasks are done or `deliver` breaks, and returns the answers met.
 pub(super) fn share<T: Send>(
     walk: &Walk,
     run: &Run,
-    tasks: Vec<Task>,
+    Work { tasks, answers, slot }: Work,
     slice: Slice<T>,
     deliver: Deliver<T>,
 ) -> Result<u128, Stop> {
@@ -38,13 +52,13 @@ pub(super) fn share<T: Send>(
         entries: tasks.into_iter().map(Entry::Waiting).collect(),
         threads: 1,
         yields: 0,
-        answers: 0,
+        answers,
         walked: 0.0,
         is_delivering: false,
         outcome: None,
     };
     let (queue, deliver) = (Mutex::new(queue), Mutex::new(deliver));
-    let team = Team { run, slice, deliver, queue, changed: Condvar::new() };
+    let team = Team { run, slot, slice, deliver, queue, changed: Condvar::new() };
     let _memory = run.reserve(walk.walker_bytes())?;
     let mut cursor = walk.cursor();
     // A small search never pays for threads.
@@ -64,12 +78,19 @@ pub(super) fn share<T: Send>(
         team.work(0, &mut cursor, u64::MAX);
     });
     let mut queue = team.lock();
+    if let (Some(slot), Some(Err(Stop::Cancelled | Stop::Budget))) = (slot, &queue.outcome) {
+        queue.save(slot)?;
+    }
     queue.outcome.take().unwrap_or(Ok(())).map(|()| queue.answers)
 }
 
 enum Entry<T> {
     Waiting(Task),
-    Taken { thread: usize },
+    /// With the task as it was taken, if the queue may have to be saved.
+    Taken {
+        thread: usize,
+        task: Option<Task>,
+    },
     Finished(T),
 }
 
@@ -88,21 +109,22 @@ struct Queue<T> {
 }
 
 impl<T> Queue<T> {
-    fn take(&mut self, thread: usize) -> Option<Task> {
+    fn take(&mut self, thread: usize, is_saved: bool) -> Option<Task> {
         let at = self.entries.iter().position(|entry| matches!(entry, Entry::Waiting(_)))?;
         if at > 0 && self.yields >= WAITING_YIELDS * self.threads {
             return None;
         }
-        let entry = std::mem::replace(&mut self.entries[at], Entry::Taken { thread });
-        let Entry::Waiting(mut task) = entry else { unreachable!("it was found waiting") };
+        let Entry::Waiting(task) = &mut self.entries[at] else { return None };
+        let mut task = std::mem::replace(task, Task::new(Vec::new()));
         if let Some(rest) = (self.threads > 1).then(|| task.split()).flatten() {
             self.entries.insert(at + 1, Entry::Waiting(rest));
         }
+        self.entries[at] = Entry::Taken { thread, task: is_saved.then(|| task.clone()) };
         Some(task)
     }
 
     fn put_back(&mut self, thread: usize, finished: Option<T>, rest: Task) {
-        let is_mine = |entry: &_| matches!(entry, &Entry::Taken { thread: by } if by == thread);
+        let is_mine = |entry: &_| matches!(entry, &Entry::Taken { thread: by, .. } if by == thread);
         let at = self.entries.iter().position(is_mine).expect("the thread took a task");
         self.entries.remove(at);
         if !rest.is_done() {
@@ -112,6 +134,16 @@ impl<T> Queue<T> {
             self.entries.insert(at, Entry::Finished(finished));
             self.yields += 1;
         }
+    }
+
+    fn save(&self, slot: &Slot) -> Result<(), Stop> {
+        let tasks = self.entries.iter().filter_map(|entry| match entry {
+            Entry::Waiting(task) => Some(task),
+            Entry::Taken { task, .. } => task.as_ref(),
+            Entry::Finished(_) => None,
+        });
+        let tasks: Vec<&Task> = tasks.collect();
+        slot.save(|out| saved::write(out, self.answers, &tasks))
     }
 
     /// The yield whose turn has come, unless another is being delivered.
@@ -130,6 +162,7 @@ impl<T> Queue<T> {
 
 struct Team<'a, 'd, T> {
     run: &'a Run,
+    slot: Option<&'a Slot<'a>>,
     slice: Slice<'a, T>,
     deliver: Mutex<Deliver<'d, T>>,
     queue: Mutex<Queue<T>>,
@@ -156,7 +189,7 @@ impl<T> Team<'_, '_, T> {
                 }
             } else if slices == 0 {
                 break;
-            } else if let Some(task) = queue.take(thread) {
+            } else if let Some(task) = queue.take(thread, self.slot.is_some()) {
                 drop(queue);
                 queue = self.walk_slice(thread, cursor, task);
                 slices -= 1;
@@ -192,6 +225,11 @@ impl<T> Team<'_, '_, T> {
         queue.walked += share - task.share();
         self.run.meter().set_fraction((queue.walked / queue.whole).clamp(0.0, 1.0));
         queue.put_back(thread, finished, task);
+        // A run that is stopping is saved once, when all its threads have.
+        let due = self.slot.filter(|slot| slot.is_due() && self.run.check().is_ok());
+        if let Some(Err(stop)) = due.map(|slot| queue.save(slot)) {
+            queue.outcome = Some(Err(stop));
+        }
         queue
     }
 }

@@ -42,6 +42,14 @@ impl Task {
         Self::new(vec![Level::whole(1)])
     }
 
+    /// The subtree that a search's stack has just entered.
+    pub fn only_the_last_branch_taken(stack: &[Level]) -> Self {
+        let mut levels: Vec<_> =
+            stack.iter().map(|&level| Level { end: level.next, ..level }).collect();
+        levels.last_mut().expect("a stack has its root").next -= 1;
+        Self::new(levels)
+    }
+
     /// Drops finished levels, so that the last one has a branch left unless the task is done.
     pub fn trim(&mut self) {
         while self.levels.pop_if(|level| level.next == level.end).is_some() {}

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use super::{Answer, Solver, Visit};
 use crate::cover::format::{self, Written};
 use crate::cover::{self, Cover, Engine, Narrator, WalkTree};
+use crate::search::run::{Fingerprint, Part, Shard};
 use crate::search::{Order, ProblemTree, Random, Run, Stop, Tree};
 use crate::text::{InputError, Source};
 
@@ -88,6 +89,19 @@ impl Solver for Covers {
 
     fn engine(&self) -> Engine {
         self.engine
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        self.written.cover.fingerprint("cover")
+    }
+
+    fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
+        cover::count_shard(&self.written.cover, self.engine, run, shard)
+    }
+
+    fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
+        let cover = &self.written.cover;
+        self.relay(visit, |visit| cover::list_shard(cover, self.engine, run, shard, visit))
     }
 
     fn cover(&self) -> Option<&Cover> {

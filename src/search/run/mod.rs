@@ -94,6 +94,15 @@ impl Run {
         self.meter.nodes()
     }
 
+    /// The same run, stopping after this many more nodes if its own budget does not stop it sooner.
+    pub(crate) fn within_nodes(&self, nodes: u64) -> Self {
+        let limit = self.meter.nodes().saturating_add(nodes);
+        Self {
+            node_budget: Some(self.node_budget.map_or(limit, |own| own.min(limit))),
+            ..self.clone()
+        }
+    }
+
     /// The same conditions with meters of its own, for probes that must not show in the figures.
     pub(crate) fn aside(&self) -> Self {
         Self {

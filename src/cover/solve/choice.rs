@@ -4,13 +4,19 @@
 //! never from a clock. Probing either side may take a small share of the lower forecast. Nothing
 //! here looks at the threads or the free memory, so every machine chooses alike.
 
-use super::sweep::Sweep;
-use super::walk::{Start, Trial, Walk};
-use super::{Cover, Engine};
+use crate::cover::sweep::Sweep;
+use crate::cover::walk::{Start, Trial, Walk};
+use crate::cover::{Cover, Engine};
 use crate::search::{Run, Stop};
 
 /// A frontier of this many bits has too few states to be worth a second thought.
 const NARROW_BITS: i64 = 12;
+
+/// A sweep takes about this many times what its plan suggests.
+const PLAN_OPTIMISM: f64 = 4.0;
+
+/// The work of a state in a sweep that merges few.
+const SLOW_STATE: f64 = 150.0;
 
 /// The share of the expected work that one probe may take.
 const PROBE_SHARE: f64 = 0.02;
@@ -33,21 +39,25 @@ pub(super) enum Choice<'a> {
 pub(super) struct Counting<'a> {
     pub choice: Choice<'a>,
     pub why: String,
-    /// The work expected.
+    /// The work expected; zero if it is too little to matter, or was not forecast.
     pub work: f64,
     /// Where a walk has got to.
     pub start: Start,
-    /// The work after which a walk's forecast has proved so wrong that a sweep takes over.
+    /// The work of a walk, or the states of a sweep, after which the other takes over.
     pub patience: u64,
+    /// A sweep worth trying for this many states before a long walk.
+    pub long_shot: Option<(Sweep<'a>, u64)>,
 }
 
 impl<'a> Counting<'a> {
     fn new(choice: Choice<'a>, why: impl Into<String>, work: f64) -> Self {
-        Self { choice, why: why.into(), work, start: Start::at_the_root(), patience: u64::MAX }
+        let (why, start) = (why.into(), Start::at_the_root());
+        Self { choice, why, work, start, patience: u64::MAX, long_shot: None }
     }
 }
 
 pub(super) const FORCED: &str = "it was asked for";
+const SHORT: &str = "the walk is short";
 pub(super) const NARROW: &str = "the frontier is narrow";
 
 /// Whether sweeping the items in their given order keeps few of them half-decided at once.
@@ -86,26 +96,20 @@ fn planning_work(cover: &Cover) -> f64 {
     100_000.0 + 50.0 * cover.entry_count() as f64
 }
 
-/// The work of a sweep, from a probe of about `effort`; infinite if it is too wide.
-fn sweep_work(sweep: &Sweep, cover: &Cover, effort: f64, run: &Run) -> Result<f64, Stop> {
-    if sweep.is_refuted(run) {
-        return Ok(0.0);
-    }
-    if sweep.width().is_none() {
-        return Ok(f64::INFINITY);
-    }
-    let beam = effort.min(LONGEST_PROBE) / (100.0 * cover.bounds().len() as f64);
-    match sweep.forecast(run, (beam as usize).max(2), 0) {
-        // Past the memory of a usual machine, a sweep goes at the pace of a disk.
-        Ok(forecast) => Ok(forecast.work * (forecast.peak_bytes / 16e9).clamp(1.0, 1e4)),
-        Err(stop @ (Stop::Cancelled | Stop::Budget)) => Err(stop),
-        Err(_) => Ok(f64::INFINITY),
+/// A sweep's work: infinite if it is too wide, and none if a colouring shows there is no answer.
+fn sweep_work(sweep: &Sweep, run: &Run) -> f64 {
+    match sweep.width() {
+        _ if sweep.is_refuted(run) => 0.0,
+        Some(_) => PLAN_OPTIMISM * sweep.rough_work(),
+        None => f64::INFINITY,
     }
 }
 
+/// A walk divides among `shards`; a sweep does not.
 pub(super) fn for_count<'a>(
     cover: &'a Cover,
     engine: Engine,
+    shards: u32,
     run: &Run,
 ) -> Result<Counting<'a>, Stop> {
     if engine != Engine::Auto {
@@ -114,49 +118,47 @@ pub(super) fn for_count<'a>(
     if is_narrow(cover) {
         return Ok(Counting::new(Choice::Sweep(Sweep::new(cover)), NARROW, 0.0));
     }
-    let walk = Walk::new(cover, engine, run)?;
-    let planning = planning_work(cover);
+    let (walk, planning) = (Walk::new(cover, engine, run)?, planning_work(cover));
+    let shards = f64::from(shards);
     let mut trial = Trial::new(&walk);
-    trial.walk(planning / 2.0, run)?;
-    let mut walking = trial.foresee(planning / 2.0, run)?;
-    if walking < 10.0 * planning {
-        trial.walk(20.0 * planning, run)?;
+    trial.walk(planning / 4.0, run)?;
+    let mut walking = trial.foresee(planning / 4.0, run)?;
+    if walking < 20.0 * planning {
+        trial.walk(40.0 * planning, run)?;
         walking = trial.foresee(planning, run)?;
     }
     if trial.is_done() {
-        let counting = Counting::new(Choice::Walk(walk), "the walk is short", 0.0);
+        let counting = Counting::new(Choice::Walk(walk), SHORT, 0.0);
         return Ok(Counting { start: trial.into_start(), ..counting });
     }
 
-    // Probes grow, each time to a share of the lower forecast, until the winner is plain.
-    let sweep = Sweep::new(cover);
-    let mut effort = planning;
-    let mut sweeping = sweep_work(&sweep, cover, effort, run)?;
-    loop {
-        let allowed = (PROBE_SHARE * walking.min(sweeping)).min(LONGEST_PROBE);
-        if allowed < 2.0 * effort || walking.max(sweeping) > 1e4 * walking.min(sweeping) {
-            break;
-        }
-        effort = allowed.min(8.0 * effort);
-        trial.walk(effort / 4.0, run)?;
-        walking = trial.foresee(effort / 4.0, run)?;
-        sweeping = sweep_work(&sweep, cover, effort, run)?;
+    let sweep = Sweep::rivalling(cover, walking / shards / 4.0);
+    let sweeping = sweep_work(&sweep, run) * shards;
+    // Random dives usually fall short of a lopsided tree, so a low forecast is looked at again.
+    if walking < 10.0 * sweeping {
+        let effort = (PROBE_SHARE * walking.min(sweeping) / shards).min(LONGEST_PROBE);
+        trial.walk(effort / 2.0, run)?;
+        walking = trial.foresee(effort / 2.0, run)?;
     }
     let why = format!("forecasts: a walk {}, a sweep {}", in_words(walking), in_words(sweeping));
     if sweeping < walking || (walking > HOPELESS && sweeping.is_finite()) {
-        return Ok(Counting::new(Choice::Sweep(sweep), why, sweeping));
+        let states = if walking > LONGEST_FALLBACK { f64::MAX } else { (walking / 10.0).max(1e7) };
+        let counting = Counting::new(Choice::Sweep(sweep), why, sweeping);
+        return Ok(Counting { patience: states as u64, ..counting });
     }
+    // A plan cannot see that secondary items, say, leave far fewer states than their bits allow.
+    let is_worth_a_try = walking > 1e9 && (sweeping < 1e3 * walking || walking > 6e11);
+    let states = (PROBE_SHARE * walking / SLOW_STATE).min(2e8) as u64;
+    let long_shot = (is_worth_a_try && sweeping.is_finite()).then_some((sweep, states));
     let (start, patience) = (trial.into_start(), (3.0 * sweeping) as u64);
-    Ok(Counting { start, patience, ..Counting::new(Choice::Walk(walk), why, walking) })
+    Ok(Counting { start, patience, long_shot, ..Counting::new(Choice::Walk(walk), why, walking) })
 }
 
-/// A walk to count with after a sweep has failed, if one would finish.
-pub(super) fn fallback(cover: &Cover, run: &Run) -> Result<Option<(Walk, Start)>, Stop> {
-    let Ok(walk) = Walk::new(cover, Engine::Auto, run) else { return Ok(None) };
+pub(super) fn would_a_walk_finish(cover: &Cover, run: &Run) -> Result<bool, Stop> {
+    let Ok(walk) = Walk::new(cover, Engine::Auto, run) else { return Ok(false) };
     let mut trial = Trial::new(&walk);
     trial.walk(5e6, run)?;
-    let would_finish = trial.foresee(2e7, run)? <= LONGEST_FALLBACK;
-    Ok(would_finish.then(|| (walk, trial.into_start())))
+    Ok(trial.foresee(2e7, run)? <= LONGEST_FALLBACK)
 }
 
 /// A walk gives its first answers at once and needs no memory, but it can get lost; a sweep never
@@ -167,7 +169,7 @@ pub(super) fn for_list<'a>(
     run: &Run,
 ) -> Result<(Choice<'a>, &'static str), Stop> {
     const CHEAP: f64 = 2e7;
-    const FRUITFUL: &str = "a trial walk met answers quickly";
+
     if engine != Engine::Auto {
         return Ok((Choice::Walk(Walk::new(cover, engine, run)?), FORCED));
     }
@@ -177,10 +179,13 @@ pub(super) fn for_list<'a>(
     let walk = Walk::new(cover, engine, run)?;
     let planning = planning_work(cover);
     if walk.is_fruitful(u64::MAX, planning, run)? {
-        return Ok((Choice::Walk(walk), "the walk is short"));
+        return Ok((Choice::Walk(walk), SHORT));
     }
-    let sweep = Sweep::new(cover);
-    let sweeping = sweep_work(&sweep, cover, planning, run)?;
+    let sweep = Sweep::rivalling(
+        cover,
+        if walk.is_fruitful(1, 20.0 * planning, run)? { 10.0 * CHEAP } else { HOPELESS },
+    );
+    let sweeping = sweep_work(&sweep, run);
     if sweeping <= CHEAP {
         return Ok((Choice::Sweep(sweep), "a sweep is cheap"));
     }
@@ -189,7 +194,7 @@ pub(super) fn for_list<'a>(
     }
     let wanted = (100.0 * 1e9 / sweeping).clamp(1.0, 1000.0) as u64;
     if walk.is_fruitful(wanted, sweeping / 4.0, run)? {
-        return Ok((Choice::Walk(walk), FRUITFUL));
+        return Ok((Choice::Walk(walk), "a trial walk met answers quickly"));
     }
     let mut trial = Trial::new(&walk);
     trial.walk(planning, run)?;

@@ -5,10 +5,10 @@
 
 use std::ops::ControlFlow;
 
-use super::Visit;
-use super::reduce::Part;
-use super::rows::Rows;
-use super::walk::{Answers, Walk};
+use crate::cover::Visit;
+use crate::cover::reduce::Part;
+use crate::cover::rows::Rows;
+use crate::cover::walk::{Answers, Walk};
 use crate::search::{Run, Stop};
 
 /// A wheel keeps its answers while they hold at most this many options.

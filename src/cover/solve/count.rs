@@ -1,0 +1,148 @@
+//! Counting: the product of the parts' counts, each resumable and each checked if asked.
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::choice::{self, Choice, Counting};
+use super::{Approach, approach, note, note_choice};
+use crate::cover::reduce::Part;
+use crate::cover::sweep::Sweep;
+use crate::cover::walk::{Start, Walk};
+use crate::cover::{Cover, Engine, Entry, plain};
+use crate::search::{Run, Stop, random_prime};
+
+/// The kinds of job in a checkpoint. A change to the walk's tree must rename the walks'.
+pub(super) const WALK: &str = "walk 1";
+const SECOND_WALK: &str = "second walk 1";
+const SWEEP: &str = "sweep";
+
+pub(crate) fn count(cover: &Cover, engine: Engine, run: &Run) -> Result<BigUint, Stop> {
+    match approach(cover, engine, run)? {
+        Approach::Plain => plain::count(cover, run),
+        Approach::Sweep(sweep) if engine == Engine::Sweep => {
+            checked_sweep(&sweep, sweep.count(run)?, run)
+        }
+        Approach::Sweep(sweep) => sweep_or_walk(cover, &sweep, u64::MAX, run),
+        Approach::Parts(reduced) => product(&reduced.each_part(), engine, run),
+        Approach::NoAnswer => Ok(BigUint::ZERO),
+    }
+}
+
+/// Counts cheap parts first: one with no answer spares the others.
+pub(super) fn product(parts: &[Part], engine: Engine, run: &Run) -> Result<BigUint, Stop> {
+    let (mut product, mut dear) = (BigUint::from(1u32), Vec::new());
+    for part in parts {
+        let counting = choice::for_count(&part.cover, engine, 1, run)?;
+        if counting.work > 0.0 {
+            dear.push((part, counting));
+        } else {
+            product *= count_part(&part.cover, counting, run)?;
+        }
+        if product.is_zero() {
+            return Ok(product);
+        }
+    }
+    dear.sort_by(|a, b| a.1.work.total_cmp(&b.1.work));
+    for (part, counting) in dear {
+        if !product.is_zero() {
+            product *= count_part(&part.cover, counting, run)?;
+        }
+    }
+    Ok(product)
+}
+
+fn count_part(cover: &Cover, counting: Counting, run: &Run) -> Result<BigUint, Stop> {
+    let Counting { choice, why, start, patience, long_shot, .. } = counting;
+    note_choice(run, &choice, &why);
+    let walk = match choice {
+        Choice::Sweep(sweep) => return sweep_or_walk(cover, &sweep, patience, run),
+        Choice::Walk(walk) => walk,
+    };
+    if let Some((sweep, states)) = long_shot.filter(|_| !run.has_begun(|| cover.fingerprint(WALK)))
+    {
+        let aside = run.aside().node_budget(states);
+        if let Ok(count) = sweep.count(&aside) {
+            let _ = run.spend(aside.nodes());
+            note(run, "sweep", "a short try of a sweep finished");
+            return checked_sweep(&sweep, count, run);
+        }
+    }
+    let is_swept = patience < u64::MAX && run.has_begun(|| cover.fingerprint(SWEEP));
+    if !is_swept && let Some(count) = checked_walk(cover, &walk, start, patience, run)? {
+        return Ok(count);
+    }
+    note(run, "sweep", "a walk took far longer than its forecast");
+    sweep_or_walk(cover, &Sweep::new(cover), u64::MAX, run)
+}
+
+/// Sweeps; but walks, if that would finish, when the sweep meets a limit or passes `patience` states.
+fn sweep_or_walk(cover: &Cover, sweep: &Sweep, patience: u64, run: &Run) -> Result<BigUint, Stop> {
+    let swept = if run.has_begun(|| cover.fingerprint(WALK)) {
+        Err(None)
+    } else {
+        sweep.count(&run.within_nodes(patience)).map_err(Some)
+    };
+    let why = match swept {
+        Ok(count) => return checked_sweep(sweep, count, run),
+        Err(None) => "the checkpoint is of a walk".into(),
+        Err(Some(Stop::Budget)) if patience < u64::MAX => {
+            run.spend(0)?;
+            "a sweep took far longer than its forecast".into()
+        }
+        Err(Some(stop @ (Stop::Memory { .. } | Stop::Limit(_)))) => {
+            if !choice::would_a_walk_finish(cover, run)? {
+                return Err(stop);
+            }
+            format!("a sweep stopped: {stop}")
+        }
+        Err(Some(stop)) => return Err(stop),
+    };
+    let walk = Walk::new(cover, Engine::Auto, run)?;
+    note(run, walk.describe().0, &why);
+    let count = checked_walk(cover, &walk, Start::at_the_root(), u64::MAX, run)?;
+    Ok(count.expect("its patience has no end"))
+}
+
+fn checked_sweep(sweep: &Sweep, count: BigUint, run: &Run) -> Result<BigUint, Stop> {
+    if run.is_verifying() {
+        let prime = random_prime();
+        let remainder = sweep.count_modulo(run, prime)?;
+        run.compare(&count, remainder, prime, "a sweep in the opposite order")?;
+    }
+    Ok(count)
+}
+
+/// The count, or `None` if the walk runs out of patience.
+fn checked_walk(
+    cover: &Cover,
+    walk: &Walk,
+    start: Start,
+    patience: u64,
+    run: &Run,
+) -> Result<Option<BigUint>, Stop> {
+    let count = walk.count(start, patience, || cover.fingerprint(WALK), run)?;
+    if let Some(count) = count.as_ref().filter(|_| run.is_verifying()) {
+        let (other, prime) = (reversed(cover), random_prime());
+        let job = || other.fingerprint(SECOND_WALK);
+        let again =
+            Walk::new(&other, Engine::Auto, run)?.count_all(Start::at_the_root(), job, run)?;
+        let remainder = u64::try_from(again % prime).expect("less than the prime");
+        run.compare(count, remainder, prime, "a walk with items and options reversed")?;
+    }
+    Ok(count)
+}
+
+/// The same problem numbered backwards, so that its tree breaks every tie the other way.
+fn reversed(cover: &Cover) -> Cover {
+    let (primary, all) = (cover.bounds().len() as u32, cover.item_count() as u32);
+    let bounds = cover.bounds().iter().rev().copied().collect();
+    let mut reversed = Cover::with_items(bounds, (all - primary) as usize);
+    let mirror = |&Entry { item, colour }: &Entry| Entry {
+        item: if item < primary { primary - 1 - item } else { all - 1 - (item - primary) },
+        colour,
+    };
+    for option in (0..cover.option_count() as u32).rev() {
+        reversed.push(cover.option(option).iter().map(mirror));
+    }
+    reversed
+}

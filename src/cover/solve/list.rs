@@ -1,0 +1,67 @@
+//! Listing: one search leads, and the other parts turn through their answers for each of its own.
+
+use std::ops::ControlFlow;
+
+use super::choice::{self, Choice};
+use super::product::{self, Wheel};
+use super::{Approach, approach, note_choice};
+use crate::cover::reduce::{Part, Reduced};
+use crate::cover::sweep::Sweep;
+use crate::cover::walk::Start;
+use crate::cover::{Cover, Engine, Visit, plain};
+use crate::search::{Run, Stop};
+
+pub(crate) fn list(cover: &Cover, engine: Engine, run: &Run, visit: Visit) -> Result<(), Stop> {
+    match approach(cover, engine, run)? {
+        Approach::Plain => plain::list(cover, run, visit),
+        Approach::Sweep(sweep) => sweep.list(run, visit),
+        Approach::Parts(reduced) => list_parts(&reduced, engine, run, visit),
+        Approach::NoAnswer => Ok(()),
+    }
+}
+
+/// A sweep cannot be paused, so the parts to be swept lead together; if none, the largest leads.
+fn list_parts(reduced: &Reduced, engine: Engine, run: &Run, visit: Visit) -> Result<(), Stop> {
+    let parts = reduced.each_part();
+    let (mut lead, mut swept, mut wheels) = (None, Vec::new(), Vec::new());
+    for (number, part) in parts.iter().enumerate() {
+        let (choice, why) = choice::for_list(&part.cover, engine, run)?;
+        note_choice(run, &choice, why);
+        match choice {
+            _ if number + 1 == parts.len() && swept.is_empty() => lead = Some((part, choice)),
+            Choice::Sweep(_) => swept.extend(&reduced.parts[number]),
+            Choice::Walk(walk) => match Wheel::new(part, walk, run)? {
+                Some(wheel) => wheels.push(wheel),
+                None => return Ok(()),
+            },
+        }
+    }
+    swept.sort_unstable();
+    let swept = reduced.rest.part(&swept);
+    let (part, choice) = lead.unwrap_or_else(|| (&swept, Choice::Sweep(Sweep::new(&swept.cover))));
+    led_by(part, &reduced.forced, &mut wheels, run, visit, |relay| match choice {
+        Choice::Sweep(sweep) => sweep.list(run, relay),
+        Choice::Walk(walk) => walk.list(Start::at_the_root(), run, relay),
+    })
+}
+
+/// Completes in every way each answer that `search` finds for `part`.
+pub(super) fn led_by(
+    part: &Part,
+    forced: &[u32],
+    wheels: &mut [Wheel],
+    run: &Run,
+    visit: Visit,
+    search: impl FnOnce(Visit) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let (mut answer, mut outcome) = (forced.to_vec(), Ok(()));
+    search(&mut |options| {
+        answer.truncate(forced.len());
+        answer.extend(part.originals(options));
+        product::extend(&mut answer, wheels, run, visit).unwrap_or_else(|stop| {
+            outcome = Err(stop);
+            ControlFlow::Break(())
+        })
+    })?;
+    outcome
+}

@@ -1,0 +1,106 @@
+//! Sampling: an answer is uniform when each independent part's is.
+
+use std::ops::ControlFlow;
+
+use super::choice::{self, Choice, Counting};
+use super::{Approach, approach, list, note_choice};
+use crate::cover::reduce::{Part, Reduced};
+use crate::cover::rows::Rows;
+use crate::cover::{Cover, Engine, Visit, plain};
+use crate::search::{Random, Run, Stop};
+
+/// The options that the samples of independent parts may hold while they wait for each other.
+const WAITING_OPTIONS: usize = if cfg!(test) { 200 } else { 1 << 23 };
+
+/// Visits `draws` independent, exactly uniform answers, or none if there are none.
+pub(crate) fn sample(
+    cover: &Cover,
+    engine: Engine,
+    run: &Run,
+    draws: u64,
+    random: &mut Random,
+    visit: Visit,
+) -> Result<(), Stop> {
+    match approach(cover, engine, run)? {
+        Approach::Plain => sample_plainly(cover, run, draws, random, visit),
+        Approach::Sweep(sweep) => sweep.sample(run, draws, random, visit),
+        Approach::Parts(reduced) => sample_parts(&reduced, engine, run, draws, random, visit),
+        Approach::NoAnswer => Ok(()),
+    }
+}
+
+fn sample_parts(
+    reduced: &Reduced,
+    engine: Engine,
+    run: &Run,
+    draws: u64,
+    random: &mut Random,
+    visit: Visit,
+) -> Result<(), Stop> {
+    let parts = reduced.each_part();
+    let choose = |part| choice::for_count(Part::cover(part), engine, 1, run);
+    let countings = parts.iter().map(choose).collect::<Result<Vec<_>, _>>()?;
+    let mut draw = |counting: &Counting, draws, visit: Visit| {
+        note_choice(run, &counting.choice, &counting.why);
+        match &counting.choice {
+            Choice::Sweep(sweep) => sweep.sample(run, draws, random, visit),
+            Choice::Walk(walk) => walk.sample(run, draws, random, visit),
+        }
+    };
+    if let ([part], [counting]) = (&parts[..], &countings[..]) {
+        let search = |relay: Visit| draw(counting, draws, relay);
+        return list::led_by(part, &reduced.forced, &mut [], run, visit, search);
+    }
+    let batch = (WAITING_OPTIONS / (reduced.rest.cover.longest_answer() + 8)).max(1);
+    let mut answer = reduced.forced.clone();
+    for done in (0..draws).step_by(batch) {
+        let draws = (draws - done).min(batch as u64);
+        let mut drawn = Vec::new();
+        for (part, counting) in parts.iter().zip(&countings) {
+            let mut answers = Rows::new();
+            draw(counting, draws, &mut |options| {
+                answers.push(part.originals(options));
+                ControlFlow::Continue(())
+            })?;
+            if answers.len() == 0 {
+                return Ok(());
+            }
+            drawn.push(answers);
+        }
+        run.spend(draws)?;
+        for number in 0..draws as u32 {
+            answer.truncate(reduced.forced.len());
+            answer.extend(drawn.iter().flat_map(|answers| &answers[number]));
+            if visit(&answer).is_break() {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Counts, then lists up to each rank drawn.
+fn sample_plainly(
+    cover: &Cover,
+    run: &Run,
+    draws: u64,
+    random: &mut Random,
+    visit: Visit,
+) -> Result<(), Stop> {
+    let total = u64::try_from(plain::count(cover, run)?).expect("it met them one by one");
+    let mut flow = ControlFlow::Continue(());
+    for _ in (0..draws).take_while(|_| total > 0) {
+        let mut earlier = 0..random.below(total);
+        plain::list(cover, run, &mut |options| {
+            if earlier.next().is_some() {
+                return ControlFlow::Continue(());
+            }
+            flow = visit(options);
+            ControlFlow::Break(())
+        })?;
+        if flow.is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
