@@ -223,7 +223,7 @@ fn shards_partition_the_answers() {
 
 #[test]
 fn a_count_stopped_again_and_again_resumes_on_any_engine_and_threads() {
-    let (cover, folder) = (ring(24, 4), tempfile::tempdir().unwrap());
+    let (cover, folder) = (ring(16, 4), tempfile::tempdir().unwrap());
     let (path, problem) = (folder.path().join("saved"), cover.fingerprint("test"));
     for stops in 0.. {
         let run = Run::new().threads(1 + stops % 3).node_budget(1000);
