@@ -52,6 +52,12 @@ pub(super) fn report(outcome: Outcome) -> ExitCode {
         Err(Failure::Input(error)) => (2, format!("{error:#}")),
         Err(Failure::Stopped(stop @ Stop::Refused(_))) => (2, stop.to_string()),
         Err(Failure::Stopped(stop @ Stop::Cancelled)) => (INTERRUPTED, stop.to_string()),
+        Err(Failure::Stopped(stop @ Stop::Memory { .. })) => (
+            3,
+            format!(
+                "{stop}\nAllow more with --memory. A sweep's count can also spill to --scratch DIR."
+            ),
+        ),
         Err(Failure::Stopped(stop)) => (3, stop.to_string()),
         Err(Failure::Output(error)) => (3, format!("cannot write the output: {error}")),
     };

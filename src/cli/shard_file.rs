@@ -84,7 +84,9 @@ impl ShardResult {
 /// are passed over.
 fn results(source: &Source) -> Result<Vec<(ShardResult, &str)>, InputError> {
     let (mut found, mut rest) = (Vec::new(), source.text());
-    while let Some(start) = rest.find('{') {
+    // A brace that opens no JSON object with a field is part of some message.
+    let opens = |rest: &str, at: usize| rest[at + 1..].trim_start().starts_with('"');
+    while let Some(start) = rest.match_indices('{').map(|(at, _)| at).find(|&at| opens(rest, at)) {
         let place = &rest[start..=start];
         let mut values = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Value>();
         let Some(Ok(json)) = values.next() else {

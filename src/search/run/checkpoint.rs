@@ -39,14 +39,21 @@ struct Contents {
     /// The unfinished job, and where in the file its state starts.
     unfinished: Option<(u128, u64)>,
     next_save: Option<Instant>,
+    saves: u32,
+    saving: Duration,
 }
 
 impl Checkpoint {
     /// Reads the file at `path`, or starts one if there is none.
     pub fn open(path: &Path, problem: u128, interval: Option<Duration>) -> Result<Self, Stop> {
         let next_save = Instant::now().checked_add(interval.unwrap_or(DEFAULT_INTERVAL));
-        let contents =
-            Mutex::new(Contents { finished: BTreeMap::new(), unfinished: None, next_save });
+        let contents = Mutex::new(Contents {
+            finished: BTreeMap::new(),
+            unfinished: None,
+            next_save,
+            saves: 0,
+            saving: Duration::ZERO,
+        });
         let checkpoint = Self { path: path.into(), problem, interval, contents };
         let opened = match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => checkpoint.write(None),
@@ -251,7 +258,13 @@ impl Slot<'_> {
         mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Stop> {
         let Some((checkpoint, job)) = self.place else { return Ok(()) };
+        let began = Instant::now();
         let saved = checkpoint.write(Some((job, &mut write)));
+        let mut contents = checkpoint.contents();
+        contents.saves += 1;
+        contents.saving += began.elapsed();
+        self.run.meter().note("saves", contents.saves);
+        self.run.meter().note("seconds saving", format!("{:.4}", contents.saving.as_secs_f64()));
         saved.map_err(|error| {
             error.downcast().unwrap_or_else(|error| checkpoint.cannot_save(&error))
         })

@@ -1,0 +1,82 @@
+use super::PROBLEMS;
+use crate::support::{assert_refused, count, output, run};
+
+fn lines(problem: &str, stdin: &str, shards: usize) -> Vec<String> {
+    (0..shards)
+        .map(|index| output(&format!("count {problem} --shard {index}/{shards}"), stdin))
+        .collect()
+}
+
+#[test]
+fn shards_add_up_and_their_lists_partition_the_whole() {
+    for (problem, stdin) in PROBLEMS {
+        let sorted = |text: String| {
+            let mut answers: Vec<String> = text.lines().map(String::from).collect();
+            answers.sort();
+            answers
+        };
+        let whole = sorted(output(&format!("list {problem} --json"), stdin));
+        for shards in [1, 3, 9] {
+            let total = output("merge -", lines(problem, stdin, shards).concat());
+            assert_eq!(total.trim_end(), whole.len().to_string(), "{problem} in {shards}");
+            let list =
+                |index| output(&format!("list {problem} --json --shard {index}/{shards}"), stdin);
+            assert_eq!(sorted((0..shards).map(list).collect()), whole, "{problem} in {shards}");
+        }
+    }
+}
+
+#[test]
+fn no_two_problems_share_a_name() {
+    let variants =
+        ["signs -+0++++--+ --range -3..3", "tilings 4x4 --pieces tetrominoes", "permutations 4 2"];
+    let problems = PROBLEMS.into_iter().chain(variants.map(|problem| (problem, "")));
+    let mut names = std::collections::HashMap::new();
+    for (problem, stdin) in problems.filter(|(problem, _)| !problem.contains("--engine")) {
+        let line: serde_json::Value = serde_json::from_str(&lines(problem, stdin, 1)[0]).unwrap();
+        assert_eq!(names.insert(line["problem"].to_string(), problem), None, "{problem}");
+    }
+}
+
+#[test]
+fn merge_names_the_shard_that_is_wrong() {
+    let ours = lines("subsets 9", "", 3);
+    let with = |extra: &str| format!("{}{}{extra}", ours[0], ours[2]);
+    assert_refused("merge -", with(""), &["missing shard 1/3"]);
+    assert_refused("merge -", with(&ours[0]), &["stdin:3", "shard 0/3 is repeated"]);
+    assert_refused(
+        "merge -",
+        with(&lines("subsets 8", "", 3)[1]),
+        &["stdin:3", "1/3", "another problem"],
+    );
+    assert_refused("merge -", with(&lines("subsets 9", "", 4)[1]), &["stdin:3", "1/4", "one of 4"]);
+    assert_refused(
+        "merge -",
+        with(&ours[1].replace("\"171\"", "\"172\"")),
+        &["stdin:3", "damaged"],
+    );
+    assert_refused("merge -", with(&ours[1][..60]), &["stdin:3", "cut short"]);
+    assert_refused("merge -", "", &["no shard"]);
+    assert_refused("count subsets 3 --shard 3/3", "", &["count from 0"]);
+    assert_eq!(output("merge -", format!("job {{7}} began\r\n{}", with(&ours[1]))), "512\n");
+
+    let by = |engine| lines(&format!("tilings 4x9 --pieces L3 --engine {engine}"), "", 2);
+    assert_refused("merge -", format!("{}{}", by("sweep")[0], by("bits")[1]), &["another engine"]);
+}
+
+#[test]
+fn a_changed_byte_never_changes_the_total() {
+    let good = lines("subsets 9", "", 2).concat().into_bytes();
+    for at in (0..good.len()).step_by(3) {
+        let mut changed = good.clone();
+        changed[at] ^= 1 << (at % 8);
+        let ran = run("merge -", changed);
+        assert!(matches!((ran.status, &*ran.stdout), (0, "512\n") | (2, "")), "byte {at}: {ran:?}");
+    }
+}
+
+#[test]
+fn shards_of_format_version_1_still_merge() {
+    let total = output("merge -", include_str!("../../fixtures/shards-v1.json"));
+    assert_eq!(total.trim_end(), count("tilings 4x4 --pieces tetrominoes --distinct", ""));
+}
