@@ -1,5 +1,6 @@
 //! The command line: arguments, progress, signals, exit statuses. The only code that prints.
 
+mod allocator;
 mod commands;
 mod exit;
 mod families;
@@ -23,5 +24,6 @@ struct Arguments {
 
 /// Runs the `wantam` command.
 pub fn main() -> ExitCode {
+    allocator::keep_freed_memory();
     exit::report(Arguments::parse().command.run())
 }

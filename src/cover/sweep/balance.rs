@@ -14,8 +14,7 @@ const SLACK: u64 = 2;
 
 /// The work on shapes grows with the block and the work on blocks shrinks with it.
 fn ideal_block(island: &Island, size: Size) -> u64 {
-    (size.states.isqrt() * super::tune("C", 40) / 100)
-        .clamp(super::tune("MIN", island.tuning.smallest_block), 16_384)
+    (size.states.isqrt() / 2).clamp(island.tuning.smallest_block, 16_384)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

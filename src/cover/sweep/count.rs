@@ -11,7 +11,7 @@ use super::saved::{self, Resumed};
 use super::small;
 use super::spill::Spilled;
 use crate::cover::Cover;
-use crate::search::run::Slot;
+use crate::search::run::{Slot, format_bytes};
 use crate::search::{Run, Stop};
 
 /// Where a layer is.
@@ -199,8 +199,10 @@ impl<'a> Counter<'a> {
                     Err(stop) => stop,
                 },
                 Body::Memory(layer) => {
+                    let (stage, bytes) = (course.stage, layer.bytes());
+                    let front = Front { course, layer }.stride(island, plan, self.modulus, steady);
                     let front =
-                        Front { course, layer }.stride(island, plan, self.modulus, steady)?;
+                        front.inspect_err(|stop| note_need(stop, plan, stage, bytes, run))?;
                     self.peak_limbs = self.peak_limbs.max(front.layer.limbs());
                     (course, body) = (front.course, Body::Memory(front.layer));
                     continue;
@@ -228,6 +230,23 @@ impl<'a> Counter<'a> {
     fn must_spill(&self, layer: &Layer, place: (u32, u32)) -> bool {
         layer.bytes() > self.run.memory_left() || self.too_large.contains(&place)
     }
+}
+
+/// Says how much memory the whole sweep might take, if a step from a layer of `bytes` ran out.
+fn note_need(stop: &Stop, plan: &Plan, stage: u32, bytes: u64, run: &Run) {
+    let (&Stop::Memory { needed, .. }, None) = (stop, run.scratch_folder()) else { return };
+    let highest = plan.entropy[stage as usize..].iter().copied().fold(0.0, f32::max);
+    let rise = f64::from(highest - plan.entropy_before(stage)).clamp(0.0, 64.0);
+    let whole = (2.0 * bytes as f64 * power_of_two(rise)).max(needed as f64);
+    let whole = if whole < 1e18 {
+        format!("roughly {}", format_bytes(whole as u64))
+    } else {
+        "more than any machine has".into()
+    };
+    let stages = plan.stage_count();
+    run.meter().remark(format!(
+        "the sweep ran out of memory at stage {stage} of {stages}; to finish it may need {whole}"
+    ));
 }
 
 /// The answers of an island whose stages or states have run out.

@@ -78,7 +78,7 @@ impl Course {
     /// Patterns of dead results of the stage just compiled into `step`.
     fn dead(&mut self, island: &Island, plan: &Plan, layer: &Layer, step: &Step) -> Vec<Pattern> {
         let resting = !self.stage.is_multiple_of(1 + self.fruitless / 2);
-        if layer.size.states < super::tune("P", island.tuning.prune_from) || resting {
+        if layer.size.states < island.tuning.prune_from || resting {
             return Vec::new();
         }
         let dead = dead_patterns(island, plan, self, layer.size, layer, step);
@@ -113,25 +113,7 @@ impl Front {
                 (step, dead)
             }
         };
-        let t = std::time::Instant::now();
         let layer = layer.advance(&step, &dead, island.tuning.grain, run)?;
-        if super::tune("V", 0) > 0 {
-            eprintln!(
-                "{} {} H {:.1} states {} blocks {} shapes {} merged {} dead {} low {} high {} MB {} {:?}",
-                course.stage,
-                if course.filling.is_some() { "move" } else { "step" },
-                plan.entropy[course.stage.max(1) as usize - 1],
-                layer.size.states,
-                layer.size.blocks,
-                layer.shapes.len(),
-                layer.keys_merged,
-                dead.len() / step.words,
-                course.layout.fields().iter().filter(|f| f.1.is_low()).count(),
-                course.layout.fields().iter().filter(|f| !f.1.is_low()).count(),
-                layer.bytes() >> 20,
-                t.elapsed()
-            );
-        }
         course.keys_merged = (7 * course.keys_merged + layer.keys_merged) / 8;
         Ok((Self { course, layer }, step))
     }

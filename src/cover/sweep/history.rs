@@ -14,6 +14,9 @@ use super::step::Step;
 use crate::search::run::Reservation;
 use crate::search::{Run, Stop};
 
+/// With room for this many layers, each is swept again about once or twice.
+const FEW_LAYERS: u64 = 24;
+
 pub(super) struct History<'a> {
     island: &'a Island,
     plan: &'a Plan,
@@ -24,6 +27,7 @@ pub(super) struct History<'a> {
     kept: BTreeMap<usize, Front>,
     kept_bytes: u64,
     budget: u64,
+    most_bytes: u64,
 }
 
 impl<'a> History<'a> {
@@ -34,10 +38,11 @@ impl<'a> History<'a> {
         counted: bool,
         run: &'a Run,
     ) -> Result<Option<Self>, Stop> {
-        let budget = island.tuning.history_bytes.min(run.memory_left() / 4);
+        let most_bytes = run.memory_left() / 4;
+        let budget = island.tuning.history_bytes.min(most_bytes);
         let (steps, steps_held, kept) = (Vec::new(), run.reserve(0)?, BTreeMap::new());
         let mut history =
-            Self { island, plan, run, steps, steps_held, kept, kept_bytes: 0, budget };
+            Self { island, plan, run, steps, steps_held, kept, kept_bytes: 0, budget, most_bytes };
         history.keep(0, Front::start(counted, run)?);
         while !history.kept[&history.len()].is_finished(plan) {
             let step = history.extend(history.len())?;
@@ -88,6 +93,7 @@ impl<'a> History<'a> {
 
     fn keep(&mut self, index: usize, front: Front) {
         let own_bytes = front.layer.bytes();
+        self.budget = self.budget.max(FEW_LAYERS * own_bytes).min(self.most_bytes);
         self.kept_bytes += own_bytes;
         self.kept.insert(index, front);
         while self.kept_bytes - own_bytes > self.budget {

@@ -37,16 +37,6 @@ use super::{Cover, Visit};
 use crate::search::run::Shard;
 use crate::search::{Random, Run, Stop};
 
-pub(crate) fn tune(name: &'static str, default: u64) -> u64 {
-    static ALL: OnceLock<Vec<(String, u64)>> = OnceLock::new();
-    let all = ALL.get_or_init(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    all.iter().find(|(k, _)| k == name).map_or(default, |x| x.1)
-}
-
 /// The nanoseconds of a state, in a sweep of middling size.
 const STATE_WORK: f64 = 10.0;
 

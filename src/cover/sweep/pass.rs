@@ -147,26 +147,17 @@ impl Front {
         // A pass cannot be saved halfway, so it should not take more than some seconds.
         let most_stages = (2_000_000_000 / self.layer.size.states).clamp(3, 64) as u32;
         let pieces = self.pieces(island, run.thread_count());
-        let cut = (pieces > 1).then(|| {
-            Cut::new(
-                island,
-                plan,
-                &self.course,
-                pieces.ilog2() + super::tune("B", 4) as u32,
-                most_stages,
-            )
-        });
+        let cut = (pieces > 1)
+            .then(|| Cut::new(island, plan, &self.course, pieces.ilog2() + 4, most_stages));
         let Some(cut) = cut.filter(|cut| cut.until > self.course.stage + 1) else {
             let mut front = self.advance(island, plan, run)?.0;
             front.layer.reduce(modulus);
             return Ok(front);
         };
-        let t = std::time::Instant::now();
         let pass = Pass::new(island, plan, self.course, cut.until, self.layer.size);
         let grain =
             if pieces < run.thread_count() { island.tuning.grain } else { Layer::ONE_THREAD };
         let pieces = self.layer.split(&cut.mask, pieces, run)?;
-        let n = pieces.len();
         let carry = |piece| Ok(pass.carry(piece, modulus, grain, run)?.0);
         let pieces = match run.thread_count() {
             1 => pieces.into_iter().map(carry).collect::<Result<_, Stop>>()?,
@@ -175,18 +166,6 @@ impl Front {
             })?,
         };
         let layer = Layer::unite(pieces, run)?;
-        if super::tune("V", 0) > 0 {
-            eprintln!(
-                "{} pass of {} in {n}: states {} blocks {} shapes {} merged {} {:?}",
-                cut.until,
-                pass.len(),
-                layer.size.states,
-                layer.size.blocks,
-                layer.shapes.len(),
-                layer.keys_merged,
-                t.elapsed()
-            );
-        }
         let mut course = pass.course;
         course.keys_merged = (course.keys_merged + layer.keys_merged) / 2;
         Ok(Self { course, layer })
@@ -201,11 +180,10 @@ impl Front {
         {
             return 1;
         }
-        let affordable = (super::tune("A", tuning.pieces_per_sharing) * layer.size.states
+        let affordable = (tuning.pieces_per_sharing * layer.size.states
             / (100 * course.keys_merged.max(1))) as usize;
-        let wanted = (layer.bytes().div_ceil(super::tune("K", tuning.piece_bytes >> 10) << 10)
-            as usize)
-            .next_multiple_of(threads);
+        let wanted =
+            (layer.bytes().div_ceil(tuning.piece_bytes) as usize).next_multiple_of(threads);
         if affordable < threads {
             affordable.min(threads / 2)
         } else {

@@ -19,6 +19,9 @@ type Items = u128;
 /// Items with more options than this are too dear to try to cover.
 const MOST_OPTIONS: usize = 600;
 const MOST_PATTERNS: usize = 400;
+const SEARCH_NODES: u32 = 40;
+/// A pattern of so few items is worth testing for even if only one sample showed it.
+const SURELY_COMMON: u32 = 8;
 
 /// Why a state is dead: with `covered` covered, `open` cannot all be covered.
 #[derive(Clone, Copy, Default)]
@@ -53,7 +56,7 @@ pub(super) fn dead_patterns(
 ) -> Vec<Pattern> {
     let lookahead = Lookahead::new(island, plan, course.stage - 1, &course.layout);
     let mut reasons: Vec<(Reason, u32)> = Vec::new();
-    let wanted = size.states.isqrt() * super::tune("S", 40) / 100 + 8;
+    let wanted = size.states.isqrt() / 4 + 8;
     for_sample(layer, step, wanted, |key| {
         let state = lookahead
             .fields
@@ -69,7 +72,7 @@ pub(super) fn dead_patterns(
         }
     });
     let size = |reason: Reason| (reason.covered | reason.open).count_ones();
-    reasons.retain(|&(reason, hits)| hits > 1 || size(reason) <= super::tune("R", 6) as u32);
+    reasons.retain(|&(reason, hits)| hits > 1 || size(reason) <= SURELY_COMMON);
     let mut patterns = vec![Pattern::default(); reasons.len() * step.words];
     for (pattern, (reason, _)) in patterns.chunks_exact_mut(step.words).zip(reasons) {
         for item in members(reason.covered | reason.open) {
@@ -156,7 +159,7 @@ impl Lookahead {
 
     /// Why the open items among `needy` cannot be covered, if a short search shows it.
     fn refute(&self, state: Items, needy: Items) -> Option<Reason> {
-        self.search(state, state, needy, &mut (super::tune("N", 60) as u32))
+        self.search(state, state, needy, &mut { SEARCH_NODES })
     }
 
     /// `covered` is `state` and the options tried so far. Backjumps over irrelevant choices.

@@ -21,7 +21,7 @@ const TINY: Tuning = Tuning {
     piece_bytes: 1024,
     pieces_per_sharing: 10_000,
     planning_zeal: 1e9,
-    history_bytes: 3_000,
+    history_bytes: 0,
     ..Tuning::MEASURED
 };
 

@@ -20,7 +20,8 @@ pub(super) struct Tuning {
     pub planning_zeal: f64,
     /// The cost, in states, of the search that would run instead.
     pub worth: f64,
-    /// Beyond these bytes of old layers, fresh memory costs as much time as sweeping again.
+    /// The old layers kept for walking back, unless they are few: fresh memory costs more time than
+    /// sweeping again.
     pub history_bytes: u64,
 }
 
@@ -34,7 +35,7 @@ impl Tuning {
         pieces_per_sharing: 30,
         planning_zeal: 1.0,
         worth: f64::INFINITY,
-        history_bytes: 1 << 30,
+        history_bytes: 32 << 20,
     };
 
     /// The most states that bettering `plan` could save.

@@ -143,10 +143,20 @@ fn add_fixed<const SUM: usize, const TERM: usize>(
 
 #[inline(always)]
 fn add_number(sum: &mut [u64], term: &[u64]) {
-    let mut carry = 0;
-    for (at, limb) in sum.iter_mut().enumerate() {
-        let total = u128::from(*limb) + u128::from(term.get(at).copied().unwrap_or(0)) + carry;
-        (*limb, carry) = (total as u64, total >> 64);
+    let (low, high) = sum.split_at_mut(term.len());
+    let mut carry = false;
+    let mut add = |limb: &mut u64, term: u64| {
+        let (partial, first) = limb.overflowing_add(term);
+        let (total, second) = partial.overflowing_add(carry.into());
+        (*limb, carry) = (total, first | second);
+    };
+    // Four at a time, so that the carry can stay in the processor's flag.
+    let ((fours, rest), (term_fours, term_rest)) =
+        (low.as_chunks_mut::<4>(), term.as_chunks::<4>());
+    for (four, terms) in fours.iter_mut().zip(term_fours) {
+        (0..4).for_each(|at| add(&mut four[at], terms[at]));
     }
-    debug_assert_eq!(carry, 0, "the sum was given too few limbs");
+    rest.iter_mut().zip(term_rest).for_each(|(limb, &term)| add(limb, term));
+    high.iter_mut().for_each(|limb| add(limb, 0));
+    debug_assert!(!carry, "the sum was given too few limbs");
 }

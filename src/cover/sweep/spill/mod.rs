@@ -50,9 +50,9 @@ impl Spilled {
         run: &Run,
     ) -> Result<Self, Stop> {
         let pieces = (4 * weight / room.max(1)).max(2);
-        let bits = 3 * pieces.ilog2() / 2 + 1 + caution;
+        let bits = 3 * pieces.ilog2() / 2 + caution;
         let Cut { mask, until } = Cut::new(island, plan, course, bits, 64);
-        Ok(Self { pile: Pile::new(mask, 4 * pieces as usize, run)?, until, room, caution })
+        Ok(Self { pile: Pile::new(mask, 8 * pieces as usize, run)?, until, room, caution })
     }
 
     pub fn add(&mut self, layer: &Layer) -> Result<(), Stop> {
@@ -76,28 +76,39 @@ impl Spilled {
         run: &Run,
     ) -> Result<(Course, Self), Stop> {
         let mut pass = Pass::new(island, plan, course.clone(), self.until, self.size());
-        let crowded = self.buckets().any(|bucket| 4 * weight(bucket) > self.room);
+        let fullest = self.buckets().map(weight).max().unwrap_or(0);
+        let crowded = 2 * fullest > self.room;
         if (crowded && pass.len() == 1) || balance::wanting(island, self.size()) == Some(Side::High)
         {
             pass.split_blocks();
         }
         let mut growth = pass.growth;
         let expected = (self.pile.weight() as f64 * growth) as u64;
-        let caution = if crowded { self.caution + 1 } else { self.caution };
+        let caution = match crowded {
+            true => self.caution + 1,
+            false => self.caution.saturating_sub((6 * fullest < self.room).into()),
+        };
         let mut next =
             Self::with_caution(island, plan, &pass.course, expected, self.room, caution, run)?;
 
-        let mut rest = &self.pile.extents[..];
-        while !rest.is_empty() {
-            let piece = &rest[..fitting(rest, (self.room as f64 / (0.6 + growth)) as u64)];
+        let (mut rest, mut failed) = (&self.pile.extents[..], false);
+        while let Some(first) = rest.first() {
+            // A bucket cut in two has its states made twice, so it is tried whole if it may fit.
+            let bucket =
+                weight(&rest[..rest.partition_point(|extent| extent.bucket == first.bucket)]);
+            let least = if failed { 0 } else { bucket.min(self.room / 2) };
+            let piece =
+                &rest[..fitting(rest, least.max((self.room as f64 / (1.0 + growth)) as u64))];
             let loaded = self.pile.load(piece, run).map_err(stop);
             match loaded.and_then(|layer| pass.carry(layer, modulus, island.tuning.grain, run)) {
                 Ok((layer, peak)) => {
                     next.add(&layer)?;
-                    growth = (growth / 2.0).max(peak as f64 / weight(piece) as f64);
-                    rest = &rest[piece.len()..];
+                    growth = (0.8 * growth).max(peak as f64 / weight(piece) as f64);
+                    (rest, failed) = (&rest[piece.len()..], false);
                 }
-                Err(Stop::Memory { .. }) if piece.len() > 1 => growth = 2.0 * growth + 1.0,
+                Err(Stop::Memory { .. }) if piece.len() > 1 => {
+                    (growth, failed) = (2.0 * growth + 1.0, true)
+                }
                 Err(stop) => return Err(stop),
             }
         }
