@@ -53,74 +53,67 @@ pub fn count(sides: Cell, open: &[bool], shapes: &[Vec<Cell>], limbs: usize) -> 
     }
 }
 
-const EMPTY: u64 = u64::MAX;
-
-/// Linear probing, at most half full, with each count beside its key.
+/// Linear probing, at most half full. The slots index a dense list, which is read in order.
 struct Table<const LIMBS: usize> {
-    slots: Vec<(u64, [u64; LIMBS])>,
-    len: usize,
+    slots: Vec<u32>,
+    states: Vec<(u64, [u64; LIMBS])>,
 }
 
+const EMPTY: u32 = u32::MAX;
+
 impl<const LIMBS: usize> Table<LIMBS> {
-    fn new(slots: usize) -> Self {
-        Self { slots: vec![(EMPTY, [0; LIMBS]); slots], len: 0 }
+    fn clear(&mut self, expected: usize) {
+        self.states.clear();
+        self.slots.clear();
+        self.slots.resize((3 * expected).next_power_of_two().max(1024), EMPTY);
     }
 
     #[inline(always)]
     fn add(&mut self, key: u64, ways: [u64; LIMBS]) {
         let mask = self.slots.len() - 1;
-        let mut at = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - mask.count_ones())) as usize;
-        while self.slots[at].0 != key && self.slots[at].0 != EMPTY {
+        let mut at =
+            (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (mask as u64).leading_zeros()) as usize;
+        while let Some(state) = self.states.get_mut(self.slots[at] as usize) {
+            if state.0 == key {
+                let mut carry = 0;
+                for (limb, term) in state.1.iter_mut().zip(ways) {
+                    let sum = u128::from(*limb) + u128::from(term) + carry;
+                    (*limb, carry) = (sum as u64, sum >> 64);
+                }
+                return;
+            }
             at = (at + 1) & mask;
         }
-        let slot = &mut self.slots[at];
-        if slot.0 == EMPTY {
-            *slot = (key, ways);
-            self.len += 1;
-            if 2 * self.len > mask {
-                self.grow();
-            }
-            return;
-        }
-        let mut carry = 0;
-        for (limb, term) in slot.1.iter_mut().zip(ways) {
-            let sum = u128::from(*limb) + u128::from(term) + carry;
-            (*limb, carry) = (sum as u64, sum >> 64);
+        self.slots[at] = self.states.len() as u32;
+        self.states.push((key, ways));
+        if 2 * self.states.len() > mask {
+            self.grow();
         }
     }
 
     #[cold]
     fn grow(&mut self) {
-        let old = std::mem::replace(self, Self::new(2 * self.slots.len()));
-        old.slots
-            .into_iter()
-            .filter(|slot| slot.0 != EMPTY)
-            .for_each(|(key, ways)| self.add(key, ways));
+        let states = std::mem::take(&mut self.states);
+        self.clear(states.len());
+        states.into_iter().for_each(|(key, ways)| self.add(key, ways));
     }
 }
 
 fn sweep<const LIMBS: usize>(masks: &[Vec<u64>]) -> BigUint {
-    let (mut now, mut next) = (Table::<LIMBS>::new(1024), Table::<LIMBS>::new(1024));
-    now.add(0, std::array::from_fn(|limb| u64::from(limb == 0)));
+    let mut now = vec![(0, std::array::from_fn(|limb| u64::from(limb == 0)))];
+    let mut next = Table::<LIMBS> { slots: Vec::new(), states: Vec::new() };
     for masks in masks {
-        let wanted = (2 * now.len).next_power_of_two().max(1024);
-        if next.slots.len() < wanted || next.slots.len() > 4 * wanted {
-            next = Table::new(wanted);
-        }
-        for slot in now.slots.iter_mut().filter(|slot| slot.0 != EMPTY) {
-            let key = std::mem::replace(&mut slot.0, EMPTY);
+        next.clear(now.len());
+        for &(key, ways) in &now {
             if key & 1 == 1 {
-                next.add(key >> 1, slot.1);
+                next.add(key >> 1, ways);
             } else {
-                masks
-                    .iter()
-                    .filter(|&&mask| key & mask == 0)
-                    .for_each(|mask| next.add((key | mask) >> 1, slot.1));
+                let fitting = masks.iter().filter(|&&mask| key & mask == 0);
+                fitting.for_each(|mask| next.add((key | mask) >> 1, ways));
             }
         }
-        now.len = 0;
-        std::mem::swap(&mut now, &mut next);
+        std::mem::swap(&mut now, &mut next.states);
     }
-    let ways = now.slots.iter().find(|slot| slot.0 == 0).map_or([0; LIMBS], |slot| slot.1);
+    let ways = now.iter().find(|state| state.0 == 0).map_or([0; LIMBS], |state| state.1);
     ways.iter().rev().fold(BigUint::ZERO, |sum, &limb| (sum << 64) + limb)
 }
