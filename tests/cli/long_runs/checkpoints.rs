@@ -130,7 +130,7 @@ fn a_full_disk_stops_with_3_and_leaves_the_last_checkpoint() {
 }
 
 const VERSION_1: [(&str, &[u8]); 2] = [
-    ("tilings 9x30 --pieces L3", include_bytes!("../../fixtures/sweep-v1.checkpoint")),
+    ("tilings 12x60 --pieces L3", include_bytes!("../../fixtures/sweep-v1.checkpoint")),
     (WALK, include_bytes!("../../fixtures/walk-v1.checkpoint")),
 ];
 
@@ -158,6 +158,6 @@ fn damaged_and_foreign_checkpoints_are_refused_and_left_alone() {
         refuses(problem, &flipped, "damaged");
         refuses(problem, &good[..at], "damaged");
     }
-    refuses("tilings 9x33 --pieces L3", good, "another problem");
+    refuses("tilings 12x63 --pieces L3", good, "another problem");
     refuses(&format!("{problem} --shard 0/2"), good, "another shard");
 }
