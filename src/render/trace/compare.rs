@@ -21,11 +21,25 @@ pub(crate) struct Comparison {
 }
 
 pub(crate) fn compare(family: &dyn Solver, run: &Run, limit: u64) -> Result<Comparison, Stop> {
-    let keyed = family.tree(Order::Canonical).filter(|tree| tree.key().is_some());
+    let merged = |order| {
+        let keyed = family.tree(order).filter(|tree| tree.key().is_some());
+        keyed.map(|mut tree| merged(&mut *tree, run, limit)).transpose()
+    };
+    // Where a search is too long, merging may still give its answers exactly.
+    let unmerged = |order| -> Result<Option<Size>, Stop> {
+        let Some(mut size) = plain(family, order, run, limit)? else { return Ok(None) };
+        if size.answers.exact().is_none()
+            && let Some(merged) = merged(order)?
+            && (merged.answers.exact().is_some() || merged.answers.ln_value > size.answers.ln_value)
+        {
+            size.answers = merged.answers;
+        }
+        Ok(Some(size))
+    };
     let searches = [
-        ("every order", plain(family, Order::Every, run, limit)?),
-        ("canonical order", plain(family, Order::Canonical, run, limit)?),
-        ("states merged", keyed.map(|mut tree| merged(&mut *tree, run, limit)).transpose()?),
+        ("every order", unmerged(Order::Every)?),
+        ("canonical order", unmerged(Order::Canonical)?),
+        ("states merged", merged(Order::Canonical)?),
     ];
     Ok(Comparison { searches })
 }

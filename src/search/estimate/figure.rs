@@ -96,7 +96,11 @@ impl Figure {
 
     /// The same, knowing that it is not below `floor`.
     pub(crate) fn not_below(&self, floor: &Self) -> Self {
-        if self.exact.is_some() { self.clone() } else { self.combine(floor, f64::max) }
+        match self.exact {
+            Some(_) => self.clone(),
+            None if self.is_unseen() && floor.ln_value.is_finite() => floor.as_floor(),
+            None => self.combine(floor, f64::max),
+        }
     }
 
     fn combine(&self, other: &Self, join: impl Fn(f64, f64) -> f64) -> Self {

@@ -140,12 +140,7 @@ impl Estimate {
     }
 
     pub(crate) fn learn_answers(&mut self, count: &Trial<BigUint>, answers: &Figure) {
-        let met = count.end.answers;
-        self.answers = if answers.is_unseen() && met > 0.0 {
-            Figure::at_least(met)
-        } else {
-            answers.not_below(&Figure::about(met, 1.0))
-        };
+        self.answers = answers.not_below(&Figure::about(count.end.answers, 1.0));
     }
 
     /// "Counting takes about 40 minutes on 2 cores, 3.0 GB."
