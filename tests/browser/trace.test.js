@@ -82,7 +82,7 @@ const FAMILIES = [
   [["products", "2", "3", "2"]],
   [["partitions", "7"]],
   [["covers", "-"], "a b c d\na b\nc d\na c\nb d\nb c\na\n"],
-  [["inputs", "-"], "INPUTS"],
+  [["inputs", "-"], "n in 1..3\np[n] permutation\n"],
 ];
 
 for (const [problem, input] of FAMILIES) {
