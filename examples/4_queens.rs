@@ -6,6 +6,7 @@
 use std::error::Error;
 use std::time::Duration;
 
+use wantam::render::trace::Trace;
 use wantam::search::{Cell, Grid, Picture, Problem, Run, Search, Stop};
 
 #[derive(Clone)]
@@ -68,5 +69,10 @@ pub fn main() -> Result<(), Box<dyn Error>> {
     // A run that is out of budget gives no count, rather than a part of one.
     let hurried = Run::new().time_budget(Duration::from_millis(10));
     assert_eq!(queens(20).count(&hurried), Err(Stop::Budget));
+
+    // `html` in place of `text` gives a page to save and open in a browser.
+    let log = Trace::new(queens(4)).limit(3).text(&run)?;
+    assert!(log.contains("dead end: every square of row 3 is attacked"));
+    print!("{log}");
     Ok(())
 }

@@ -13,8 +13,8 @@ use crate::search::estimate::{
 };
 use crate::search::{Estimate, Figure, Order, Random, Run, Stop};
 
-/// How far a sweep's states and bytes may be off, where they are extrapolated.
-const SWEEP_ERROR: f64 = 2.5;
+/// What a sweep's probes may always overrun by, since a step that is cut short is lost.
+const GRACE: Duration = Duration::from_millis(200);
 /// How far the work that a count reports as done may be from its share of the whole.
 const FRACTION_ERROR: f64 = 1.6;
 
@@ -28,7 +28,7 @@ pub(crate) fn estimate(
     let count = Trial::of(run, time.mul_f64(COUNT_SHARE), |run| family.count_answers(run))?;
     let mut estimate = Estimate::after(&count, run);
     if count.result.is_none() {
-        let mut prober = Prober { run, method, random: Random::new(seed), peak: None };
+        let mut prober = Prober { run, method, random: Random::new(seed), sweeps: Vec::new() };
         prober.fill_in(&mut estimate, family, &count, time.mul_f64(PROBE_SHARE))?;
     }
     estimate.list_seconds = list_seconds(family, run, time.mul_f64(LIST_SHARE), &estimate)?;
@@ -39,8 +39,7 @@ struct Prober<'a> {
     run: &'a Run,
     method: Method,
     random: Random,
-    /// The forecast of the sweep that needs most memory.
-    peak: Option<Forecast>,
+    sweeps: Vec<Forecast>,
 }
 
 impl Prober<'_> {
@@ -54,12 +53,7 @@ impl Prober<'_> {
         match self.covers(family, time) {
             Ok(Some(size)) => {
                 estimate.learn(count, size);
-                let error = |peak: &Forecast| if peak.exact { 1.0 } else { SWEEP_ERROR };
-                let peak = self.peak.as_ref();
-                estimate.peak_states =
-                    peak.map(|peak| Figure::about(peak.peak_states, error(peak)));
-                estimate.peak_bytes =
-                    peak.map(|peak| Figure::about(peak.peak_bytes, 1.5 * error(peak)));
+                self.describe_sweeps(estimate);
                 return Ok(());
             }
             Ok(None) | Err(Stop::Budget | Stop::Memory { .. } | Stop::Limit(_)) => {}
@@ -76,6 +70,22 @@ impl Prober<'_> {
             estimate.nodes = Figure::about(count.end.nodes / count.end.fraction, FRACTION_ERROR);
         }
         Ok(())
+    }
+
+    fn describe_sweeps(&self, estimate: &mut Estimate) {
+        let largest = self.sweeps.iter().max_by(|a, b| a.peak_bytes.total_cmp(&b.peak_bytes));
+        let Some(largest) = largest else { return };
+        estimate.peak_states = Some(extrapolated(largest.peak_states, largest));
+        let bytes = extrapolated(largest.peak_bytes, largest);
+        estimate.peak_bytes = Some(bytes.times(&Figure::about(1.0, 1.5)));
+        let work = self.sweeps.iter().map(|sweep| sweep.work).sum::<f64>() * 1e-9;
+        self.run.meter().note("work", work);
+        if estimate.seconds.is_unbounded() {
+            // The trial never got as far as sweeping, so there is no pace but a typical machine's.
+            let seconds = extrapolated(work / estimate.threads as f64, largest);
+            let spent = Figure::about(estimate.seconds.low(), 1.0);
+            estimate.seconds = seconds.times(&Figure::about(1.0, 3.0)).plus(&spent);
+        }
     }
 
     /// The size of the family's covers together, if it counts by covers.
@@ -121,19 +131,24 @@ impl Prober<'_> {
     }
 
     fn sweep(&mut self, cover: &Cover, time: Duration) -> Result<Size, Stop> {
-        let (sweep, run) = (Sweep::new(cover), self.run.aside().time_budget(4 * time));
+        let (sweep, run) = (Sweep::new(cover), self.run.aside().time_budget(8 * time + GRACE));
         let sizes = if self.method == Method::Knuth { [1, 1] } else { [16, usize::MAX] };
-        let forecast = |beam| sweep.forecast(&run, beam, self.random.word());
-        let probes = repeat(time, sizes, forecast, |_| false)?;
-        let &(_, last) = probes.last().ok_or(Stop::Budget)?;
-        if self.peak.is_none_or(|peak| peak.peak_bytes < last.peak_bytes) {
-            self.peak = Some(last);
-        }
-        Ok(Size {
-            nodes: Figure::about(last.states, if last.exact { 1.0 } else { SWEEP_ERROR }),
-            answers: mean(probes.iter().map(|(beam, forecast)| (*beam, forecast.ln_answers))),
-        })
+        let probe = |beam| sweep.probe_answers(&run, beam, &mut self.random);
+        let answers = mean(repeat(time / 2, sizes, probe, |_| false)?.into_iter());
+        let forecast = sweep.probe_states(&run, time / 2, answers.ln_value)?;
+        self.sweeps.push(forecast);
+        Ok(Size { nodes: extrapolated(forecast.states, &forecast), answers })
     }
+}
+
+/// `value`, with the error measured for a forecast that saw as much of its sweep.
+fn extrapolated(value: f64, forecast: &Forecast) -> Figure {
+    if forecast.exact {
+        return Figure::about(value, 1.0);
+    }
+    let unseen = (forecast.states / forecast.states_seen.max(1.0)).ln();
+    let (below, above) = (0.3 + 0.25 * unseen.min(8.0), 0.2 + 0.25 * unseen.min(12.0));
+    Figure::from_logarithms(value.ln(), value.ln() - below, value.ln() + above)
 }
 
 /// The seconds of `list`, from a trial of it that writes each answer's text to nowhere.

@@ -1,14 +1,18 @@
 //! What a sweep will cost, and roughly what it will find.
 //!
 //! Finding which states are reached is far cheaper than counting the ways to reach them, so a
-//! probe does that for as long as its effort lasts. The rest is extrapolated along the plan's
-//! entropy, at the slope the probe saw.
+//! probe does that for as long as its effort lasts. The rest is extrapolated.
 
+use std::f64::consts::LN_2;
+use std::time::{Duration, Instant};
+
+use super::Sweep;
 use super::front::{Course, Front};
 use super::layer::{KeyTable, Size};
 use super::layout::Layout;
 use super::plan::{Island, Plan, Route, logarithm, power_of_two};
 use super::step::apply;
+use super::trend::extrapolate;
 use crate::search::{Random, Run, Stop};
 
 /// What a sweep is expected to cost.
@@ -16,6 +20,8 @@ use crate::search::{Random, Run, Stop};
 pub(crate) struct Forecast {
     /// The states of all stages together: what `Run::nodes` will show after `count`.
     pub states: f64,
+    /// The part of `states` that the probe swept; the rest is extrapolated.
+    pub states_seen: f64,
     /// The states of the largest step.
     pub peak_states: f64,
     /// The most memory held at once.
@@ -38,6 +44,7 @@ impl Forecast {
     /// The forecast of a sweep with nothing to do.
     pub(super) const NOTHING: Self = Self {
         states: 0.0,
+        states_seen: 0.0,
         peak_states: 0.0,
         peak_bytes: 0.0,
         work: 0.0,
@@ -54,32 +61,39 @@ impl Forecast {
         random: &mut Random,
     ) -> Result<(), Stop> {
         let log_answers = log_answers(&route.island, &route.whole, run, beam, random)?;
-        self.ln_answers += log_answers * std::f64::consts::LN_2;
-        let plan = route.counting();
+        self.ln_answers += log_answers * LN_2;
         let bits_per_stage = log_answers.max(0.0) / f64::from(route.whole.stage_count());
-        let limbs = |stage: u32| (bits_per_stage * f64::from(stage) / 64.0).floor() + 1.0;
         let effort = 50.0 * beam as f64 * f64::from(route.whole.stage_count());
+        self.add_states(route, run, bits_per_stage, |spent, bytes| {
+            spent < effort && bytes <= 64 << 20
+        })
+    }
 
+    /// Sweeps an island without its counts while `go_on`, given the work spent and the bytes held.
+    fn add_states(
+        &mut self,
+        route: &Route,
+        run: &Run,
+        bits_per_stage: f64,
+        mut go_on: impl FnMut(f64, u64) -> bool,
+    ) -> Result<(), Stop> {
+        let plan = route.counting();
+        let limbs = |stage: u32| (bits_per_stage * f64::from(stage) / 64.0).floor() + 1.0;
         let mut front = Front::start(false, run)?;
         let (mut spent, mut seen) = (0.0, Vec::new());
-        while !front.is_finished(plan) && (spent < effort || seen.is_empty()) {
+        while !front.is_finished(plan) && (seen.is_empty() || go_on(spent, front.layer.bytes())) {
             let (stage, before) = (front.course.stage, front.layer.size.states as f64);
-            if front.layer.bytes() > 64 << 20 {
-                break;
-            }
             front = front.advance(&route.island, plan, run)?.0;
             let layer = &front.layer;
+            let (states, bytes) = (layer.size.states as f64, layer.bytes() as f64);
             let probing =
                 KEY_WORK * layer.keys_merged as f64 + BLOCK_WORK * layer.size.blocks as f64;
             spent += probing;
-            self.include(layer.size.states as f64, probing, layer.bytes() as f64, limbs(stage));
+            self.include(states, probing, bytes, limbs(stage));
             if front.course.stage > stage {
                 self.states += before;
-                seen.push(Seen {
-                    states: layer.size.states as f64,
-                    probing,
-                    bytes: layer.bytes() as f64,
-                });
+                self.states_seen += before;
+                seen.push(Seen { states, probing, bytes });
             }
         }
         if front.is_finished(plan) {
@@ -87,23 +101,17 @@ impl Forecast {
         }
 
         self.exact = false;
-        let recent = seen.len().saturating_sub(8)..seen.len();
-        let mean = |figure: &dyn Fn(usize) -> f64| {
-            recent.clone().map(figure).sum::<f64>() / recent.len() as f64
-        };
-        let (log_states, entropy) =
-            (mean(&|at| logarithm(seen[at].states)), mean(&|at| plan.entropy[at].into()));
-        let slope = (log_states / entropy.max(1.0)).clamp(0.3, 1.3);
-        let (states_seen, probing, bytes) =
-            (power_of_two(log_states), mean(&|at| seen[at].probing), mean(&|at| seen[at].bytes));
-        for stage in front.course.stage..plan.stage_count() {
-            let exponent = log_states + slope * (f64::from(plan.entropy[stage as usize]) - entropy);
-            let states = power_of_two(exponent.clamp(0.0, 900.0));
+        let recent = &seen[seen.len().saturating_sub(8)..];
+        let mean = |of: fn(&Seen) -> f64| recent.iter().map(of).sum::<f64>() / recent.len() as f64;
+        let (usual, probing, bytes) =
+            (mean(|seen| seen.states), mean(|seen| seen.probing), mean(|seen| seen.bytes));
+        let mut before = front.layer.size.states as f64;
+        let later = extrapolate(plan, &Vec::from_iter(seen.iter().map(|seen| seen.states)));
+        for (stage, states) in (front.course.stage..).zip(later) {
             // Shapes and blocks grow more slowly than the states.
-            let growth =
-                power_of_two((0.85 * logarithm(states / states_seen) + 64.0).clamp(0.0, 900.0))
-                    / power_of_two(64.0);
-            self.states += states;
+            let growth = power_of_two((0.85 * logarithm(states / usual) + 64.0).clamp(0.0, 900.0))
+                / power_of_two(64.0);
+            self.states += std::mem::replace(&mut before, states);
             self.include(states, probing * growth, bytes * growth, limbs(stage));
         }
         Ok(())
@@ -116,6 +124,36 @@ impl Forecast {
     }
 }
 
+/// The two halves of a forecast, for a caller that goes by the clock.
+impl Sweep<'_> {
+    /// [`Forecast::ln_answers`] alone.
+    pub fn probe_answers(&self, run: &Run, beam: usize, random: &mut Random) -> Result<f64, Stop> {
+        let Some(routes) = self.open_routes(run)? else { return Ok(f64::NEG_INFINITY) };
+        let of =
+            |route: &Route| Ok(LN_2 * log_answers(&route.island, &route.whole, run, beam, random)?);
+        routes.iter().map(of).sum()
+    }
+
+    /// The rest of a forecast, from sweeping for about `time`.
+    pub fn probe_states(
+        &self,
+        run: &Run,
+        time: Duration,
+        ln_answers: f64,
+    ) -> Result<Forecast, Stop> {
+        let (start, mut forecast) = (Instant::now(), Forecast { ln_answers, ..Forecast::NOTHING });
+        let (mut last_step, room) = (start, run.memory_left() / 8);
+        for route in self.open_routes(run)?.unwrap_or_default() {
+            let bits_per_stage = ln_answers.max(0.0) / LN_2 / f64::from(route.whole.stage_count());
+            forecast.add_states(route, run, bits_per_stage, |_, bytes| {
+                let took = std::mem::replace(&mut last_step, Instant::now()).elapsed();
+                start.elapsed() + 2 * took < time && bytes < room
+            })?;
+        }
+        Ok(forecast)
+    }
+}
+
 /// What the probe saw after a stage.
 struct Seen {
     states: f64,
@@ -124,7 +162,7 @@ struct Seen {
 }
 
 /// The binary logarithm of an unbiased estimate of the count, from a sweep that keeps about `beam`
-/// states. A light state survives with a chance in proportion to its ways, and is made heavier.
+/// states. A light state survives with a chance in proportion to its worth, and is made heavier.
 fn log_answers(
     island: &Island,
     plan: &Plan,
@@ -142,21 +180,23 @@ fn log_answers(
         let (mut next_keys, mut next_weights) =
             (KeyTable::new(step.words, weights.len()), Vec::new());
         let mut result = vec![0; step.words];
-        let light = if weights.len() > beam { 1.0 / beam as f64 } else { 0.0 };
+        let (worths, light) =
+            worths(&keys, &weights, beam, logarithm_so_far / f64::from(course.stage));
         let mut turn = random.unit() * light;
-        for (number, &weight) in weights.iter().enumerate() {
-            if weight < light {
-                turn -= weight;
+        for (number, (&weight, worth)) in weights.iter().zip(worths).enumerate() {
+            if worth < light {
+                turn -= worth;
                 if turn >= 0.0 {
                     continue;
                 }
                 turn += light;
             }
+            let weight = if worth < light { weight * light / worth } else { weight };
             for rule in step.rules() {
                 if apply(rule, keys.key(number), &mut result) {
                     let next = next_keys.insert(&result);
                     next_weights.resize(next_keys.len(), 0.0);
-                    next_weights[next] += f64::max(weight, light);
+                    next_weights[next] += weight;
                 }
             }
         }
@@ -169,6 +209,23 @@ fn log_answers(
         (keys, weights) = (next_keys, next_weights);
     }
     Ok(logarithm_so_far)
+}
+
+/// What each state is likely to add to the count, and the worth below which it may be dropped. A
+/// state that has covered more items ahead has more ways behind it, and as many fewer before it.
+fn worths(keys: &KeyTable, weights: &[f64], beam: usize, bits_per_stage: f64) -> (Vec<f64>, f64) {
+    if weights.len() <= beam {
+        return (weights.to_vec(), 0.0);
+    }
+    let covered = |number| keys.key(number).iter().map(|word| word.count_ones()).sum::<u32>();
+    let (fewest, bits) =
+        ((0..weights.len()).map(covered).min().unwrap_or(0), bits_per_stage.clamp(0.0, 1.5));
+    let bits = bits * super::tune("G", 100) as f64 / 100.0;
+    let cost = |number| power_of_two((bits * f64::from(covered(number) - fewest)).min(40.0));
+    let worths: Vec<f64> =
+        weights.iter().enumerate().map(|(at, weight)| weight / cost(at)).collect();
+    let light = worths.iter().sum::<f64>() / beam as f64;
+    (worths, light)
 }
 
 /// `log2(value)` by repeated squaring, which every machine rounds alike.

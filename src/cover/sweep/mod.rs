@@ -23,6 +23,7 @@ mod spill;
 mod step;
 #[cfg(test)]
 mod tests;
+mod trend;
 mod tuning;
 
 use std::sync::OnceLock;

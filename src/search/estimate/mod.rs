@@ -22,9 +22,9 @@ use super::run::format_bytes;
 use super::{Problem, ProblemTree, Random, Run, Search, Stop, Tree};
 
 /// The parts of an estimate's time. The trial of `count` is first, so a cheap count is exact.
-pub(crate) const COUNT_SHARE: f64 = 0.35;
-pub(crate) const PROBE_SHARE: f64 = 0.5;
-pub(crate) const LIST_SHARE: f64 = 0.15;
+pub(crate) const COUNT_SHARE: f64 = 0.3;
+pub(crate) const PROBE_SHARE: f64 = 0.6;
+pub(crate) const LIST_SHARE: f64 = 0.1;
 
 /// What a search will find and cost on this machine. It displays as a short report for people.
 #[derive(Clone, Debug)]

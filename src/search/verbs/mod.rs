@@ -149,7 +149,7 @@ pub trait Search: Problem + Clone {
     }
 
     /// What [`count`](Self::count) and [`visit`](Self::visit) would find and cost here, worked out
-    /// in about `time`. The figures are exact if counting takes less than a third of that.
+    /// in about `time`. The figures are exact if counting takes less than 30% of that.
     fn estimate(&self, run: &Run, time: Duration) -> Result<Estimate, Stop>
     where
         Self: Send + Problem<Choice: Send>,

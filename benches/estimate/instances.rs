@@ -1,0 +1,146 @@
+//! The instances, and the files that some of them need. Each takes `count` longer than an estimate
+//! gives it.
+
+use std::fmt::Write;
+use std::path::Path;
+
+/// The arguments of instances that are counted here for their truth.
+pub const COUNTED: &[&str] = &[
+    "tilings 11x12 --pieces tetrominoes",
+    "tilings 12x12 --pieces tetrominoes",
+    "tilings 26x26 --pieces domino",
+    "tilings 21x21 --pieces L3",
+    "tilings 20x20 --pieces L3,2x2",
+    "tilings 9x10 --pieces pentominoes",
+    "tilings 14x24 --pieces trominoes",
+    "tilings 15x15 --pieces I3,2x2,L3",
+    "tilings 20x20 --pieces domino,L3",
+    "tilings 14x16 --pieces L4,T4",
+    "tilings 18x18 --pieces L3,monomino:0..3",
+    "tilings 5x6x6 --pieces domino",
+    "tilings 4x5x6 --pieces L3",
+    "tilings 3x4x5 --pieces pentominoes --once",
+    "tilings 2x5x6 --pieces pentominoes --once --distinct",
+    "tilings 3x30 --pieces pentominoes --once --one-sided",
+    "tilings 8x10 --pieces tetrominoes:4",
+    "covers queens-15.dlx",
+    "covers queens-14.dlx --engine cells",
+    "covers toroidal-queens-17.dlx",
+    "covers langford-15.dlx",
+    "covers langford-12.dlx --engine cells",
+    "covers sudoku-22.dlx",
+    "covers sudoku-23.dlx --engine cells",
+    "covers latin-transversals-17.dlx",
+    "covers random-60-3.dlx",
+    "covers random-72-6.dlx",
+    "covers lopsided-64.dlx",
+    "pairings king:18x18",
+    "pairings torus:14x14",
+    "pairings random-42.txt",
+    "pairings sparse-110.txt",
+    "words AAAA/AAAA/AAAA/AAAA/AAAA/AAAA --word AAAAAAAAAAAAAAAA",
+    "words ABABA/BABAB/ABABA/BABAB/ABABA --word ABABABABABABABABABABA",
+];
+
+/// A linear congruential generator (Knuth's MMIX constants), so that the files never change.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % bound
+    }
+}
+
+pub fn write_files(folder: &Path) {
+    let files = [
+        ("queens-14.dlx", queens(14, 99)),
+        ("queens-15.dlx", queens(15, 99)),
+        ("toroidal-queens-17.dlx", queens(17, 17)),
+        ("langford-12.dlx", langford(12)),
+        ("langford-15.dlx", langford(15)),
+        ("sudoku-22.dlx", sudoku(22)),
+        ("sudoku-23.dlx", sudoku(23)),
+        ("latin-transversals-17.dlx", transversals(17)),
+        ("random-60-3.dlx", random_cover(60, 330, |_| 3)),
+        ("random-72-6.dlx", random_cover(72, 2600, |_| 6)),
+        ("lopsided-64.dlx", random_cover(64, 700, |dice| 2 + dice.below(9))),
+        ("random-42.txt", random_graph(42, 400)),
+        ("sparse-110.txt", random_graph(110, 290)),
+    ];
+    for (name, text) in files {
+        std::fs::write(folder.join(name), text).expect("a temporary file");
+    }
+}
+
+/// Knuth's text for `options`. Items that start with `_` are secondary.
+fn cover(options: impl Iterator<Item = String>) -> String {
+    let options: Vec<String> = options.collect();
+    let mut items: Vec<&str> = options.iter().flat_map(|option| option.split(' ')).collect();
+    let mut seen = std::collections::HashSet::new();
+    items.retain(|&item| seen.insert(item));
+    let (secondary, primary): (Vec<&str>, Vec<&str>) =
+        items.iter().partition(|item| item.starts_with('_'));
+    let bar = if secondary.is_empty() { "" } else { " | " };
+    format!("{}{bar}{}\n{}\n", primary.join(" "), secondary.join(" "), options.join("\n"))
+}
+
+fn squares(size: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..size * size).map(move |square| (square / size, square % size))
+}
+
+/// Diagonals wrap around after `period`.
+fn queens(size: usize, period: usize) -> String {
+    cover(
+        squares(size).map(|(r, c)| {
+            format!("r{r} c{c} _a{} _b{}", (r + c) % period, (r + size - c) % period)
+        }),
+    )
+}
+
+fn langford(size: usize) -> String {
+    let places = |digit| {
+        (0..2 * size - digit - 1).map(move |at| format!("d{digit} s{at} s{}", at + digit + 1))
+    };
+    cover((1..=size).flat_map(places))
+}
+
+/// The transversals of the cyclic Latin square.
+fn transversals(size: usize) -> String {
+    cover(squares(size).map(|(r, c)| format!("r{r} c{c} s{}", (r + c) % size)))
+}
+
+/// A grid with so few clues that it has very many completions.
+fn sudoku(clues: usize) -> String {
+    let (mut dice, mut given) = (Dice(9), [false; 81]);
+    while given.iter().filter(|&&given| given).count() < clues {
+        given[dice.below(81)] = true;
+    }
+    cover(squares(9).flat_map(|(r, c)| {
+        let digits = (0..9).filter(move |&d| !given[9 * r + c] || d == (3 * r + r / 3 + c) % 9);
+        digits.map(move |d| format!("p{r}{c} r{r}{d} c{c}{d} b{}{d}", r / 3 * 3 + c / 3))
+    }))
+}
+
+fn random_cover(items: usize, options: usize, size: fn(&mut Dice) -> usize) -> String {
+    let mut dice = Dice(items as u64);
+    cover((0..options).map(|_| {
+        let (size, mut option) = (size(&mut dice), std::collections::BTreeSet::new());
+        while option.len() < size {
+            option.insert(format!("i{}", dice.below(items)));
+        }
+        Vec::from_iter(option).join(" ")
+    }))
+}
+
+/// A ring, so that there is a pairing, and random pairs besides.
+fn random_graph(people: usize, pairs: usize) -> String {
+    let (mut dice, mut text) = (Dice(people as u64), String::new());
+    for pair in 0..pairs {
+        let first = if pair < people { pair } else { dice.below(people) };
+        let gap = if pair < people { 1 } else { 1 + dice.below(people - 1) };
+        writeln!(text, "p{first} p{}", (first + gap) % people).expect("a string");
+    }
+    text
+}
