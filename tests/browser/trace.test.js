@@ -81,7 +81,7 @@ const FAMILIES = [
   [["subsets", "4"]],
   [["products", "2", "3", "2"]],
   [["partitions", "7"]],
-  [["covers", "-"], "a b c d\na b\nc d\na c\nb d\nb c\na\n"],
+  [["covers", "-"], "a b c d\na b\nc d\na c\nb d\nb c\na d\na\nb\nc\nd\n"],
   [["inputs", "-"], "n in 1..3\np[n] permutation\n"],
 ];
 

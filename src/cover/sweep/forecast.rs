@@ -7,11 +7,9 @@ use std::f64::consts::LN_2;
 use std::time::{Duration, Instant};
 
 use super::Sweep;
-use super::front::{Course, Front};
-use super::layer::{KeyTable, Size};
-use super::layout::Layout;
-use super::plan::{Island, Plan, Route, logarithm, power_of_two};
-use super::step::apply;
+use super::beam::log_answers;
+use super::front::Front;
+use super::plan::{Route, logarithm, power_of_two};
 use super::trend::extrapolate;
 use crate::search::{Random, Run, Stop};
 
@@ -106,7 +104,7 @@ impl Forecast {
         let (usual, probing, bytes) =
             (mean(|seen| seen.states), mean(|seen| seen.probing), mean(|seen| seen.bytes));
         let mut before = front.layer.size.states as f64;
-        let later = extrapolate(plan, &Vec::from_iter(seen.iter().map(|seen| seen.states)));
+        let later = extrapolate(route, &Vec::from_iter(seen.iter().map(|seen| seen.states)));
         for (stage, states) in (front.course.stage..).zip(later) {
             // Shapes and blocks grow more slowly than the states.
             let growth = power_of_two((0.85 * logarithm(states / usual) + 64.0).clamp(0.0, 900.0))
@@ -159,85 +157,4 @@ struct Seen {
     states: f64,
     probing: f64,
     bytes: f64,
-}
-
-/// The binary logarithm of an unbiased estimate of the count, from a sweep that keeps about `beam`
-/// states. A light state survives with a chance in proportion to its worth, and is made heavier.
-fn log_answers(
-    island: &Island,
-    plan: &Plan,
-    run: &Run,
-    beam: usize,
-    random: &mut Random,
-) -> Result<f64, Stop> {
-    let mut course = Course::new(0, Layout::new());
-    let (mut keys, mut weights) = (KeyTable::new(1, 1), vec![1.0]);
-    keys.insert(&[0]);
-    let mut logarithm_so_far = 0.0;
-    while course.stage < plan.stage_count() {
-        run.check()?;
-        let step = course.next_stage(island, plan, Size::default());
-        let (mut next_keys, mut next_weights) =
-            (KeyTable::new(step.words, weights.len()), Vec::new());
-        let mut result = vec![0; step.words];
-        let (worths, light) =
-            worths(&keys, &weights, beam, logarithm_so_far / f64::from(course.stage));
-        let mut turn = random.unit() * light;
-        for (number, (&weight, worth)) in weights.iter().zip(worths).enumerate() {
-            if worth < light {
-                turn -= worth;
-                if turn >= 0.0 {
-                    continue;
-                }
-                turn += light;
-            }
-            let weight = if worth < light { weight * light / worth } else { weight };
-            for rule in step.rules() {
-                if apply(rule, keys.key(number), &mut result) {
-                    let next = next_keys.insert(&result);
-                    next_weights.resize(next_keys.len(), 0.0);
-                    next_weights[next] += weight;
-                }
-            }
-        }
-        let total: f64 = next_weights.iter().sum();
-        if total == 0.0 {
-            return Ok(f64::NEG_INFINITY);
-        }
-        next_weights.iter_mut().for_each(|weight| *weight /= total);
-        logarithm_so_far += exact_logarithm(total);
-        (keys, weights) = (next_keys, next_weights);
-    }
-    Ok(logarithm_so_far)
-}
-
-/// What each state is likely to add to the count, and the worth below which it may be dropped. A
-/// state that has covered more items ahead has more ways behind it, and as many fewer before it.
-fn worths(keys: &KeyTable, weights: &[f64], beam: usize, bits_per_stage: f64) -> (Vec<f64>, f64) {
-    if weights.len() <= beam {
-        return (weights.to_vec(), 0.0);
-    }
-    let covered = |number| keys.key(number).iter().map(|word| word.count_ones()).sum::<u32>();
-    let (fewest, bits) =
-        ((0..weights.len()).map(covered).min().unwrap_or(0), bits_per_stage.clamp(0.0, 1.5));
-    let bits = bits * super::tune("G", 100) as f64 / 100.0;
-    let cost = |number| power_of_two((bits * f64::from(covered(number) - fewest)).min(40.0));
-    let worths: Vec<f64> =
-        weights.iter().enumerate().map(|(at, weight)| weight / cost(at)).collect();
-    let light = worths.iter().sum::<f64>() / beam as f64;
-    (worths, light)
-}
-
-/// `log2(value)` by repeated squaring, which every machine rounds alike.
-fn exact_logarithm(value: f64) -> f64 {
-    let mut whole = (value.to_bits() >> 52) as f64 - 1023.0;
-    let mut rest = f64::from_bits(value.to_bits() << 12 >> 12 | 1023 << 52);
-    let mut digit = 1.0;
-    for _ in 0..50 {
-        (rest, digit) = (rest * rest, digit / 2.0);
-        if rest >= 2.0 {
-            (rest, whole) = (rest / 2.0, whole + digit);
-        }
-    }
-    whole
 }

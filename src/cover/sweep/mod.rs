@@ -5,6 +5,7 @@
 //! the exact number of sets of swept options that lead to it. It may also hold dead states.
 
 mod balance;
+mod beam;
 mod count;
 mod forecast;
 mod front;

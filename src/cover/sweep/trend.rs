@@ -1,53 +1,74 @@
-//! The states of the stages that a probe did not reach.
-//!
-//! The plan's entropy gives the shape of the curve. The states differ from it by an *excess*, in
-//! bits, which drifts until every way the frontier can look has been reached and then stays put.
-//! The constants were fitted to boards and covers swept in full.
+//! The states of the stages that a probe did not reach. The constants were fitted to boards and
+//! covers swept in full.
 
-use super::plan::{Plan, logarithm, power_of_two};
+use super::plan::{Plan, Route, logarithm, power_of_two};
 
-/// The excess is averaged over windows of this share of the stages seen.
+/// A trend is averaged over windows of this share of the stages seen.
 const WINDOWS: usize = 10;
-/// The share of a window's rise that the next one repeats.
+/// The share of a window's rise in the excess that the next one repeats.
 const PERSISTENCE: f64 = 0.66;
-/// Where the excess of a board typically ends, and the most it has been seen to rise unannounced.
-const USUAL_EXCESS: f64 = 1.0;
-const MOST_LATE_RISE: f64 = 3.0;
+/// Where the excess of a board typically ends, and the most it may rise unannounced.
+const USUAL_EXCESS: f64 = 0.7;
+const MOST_LATE_RISE: f64 = 2.5;
+/// The share of the stages by which a frontier that never turns over has its most states.
+const LATEST_PEAK: f64 = 0.7;
 
 /// The states after each stage past those `seen`, which must not be empty.
-pub(super) fn extrapolate(plan: &Plan, seen: &[f64]) -> Vec<f64> {
-    let (now, stages) = (seen.len(), plan.stage_count() as usize);
-    let window = (now / WINDOWS).max(1);
+pub(super) fn extrapolate(route: &Route, seen: &[f64]) -> Vec<f64> {
+    let (plan, whole) = (route.counting(), route.whole.stage_count() as usize);
+    let seen: Vec<f64> = seen.iter().map(|&states| logarithm(states.max(1.0))).collect();
+    let lifetime = lifetime(&route.whole, seen.len() as u32);
+    let bits = if 2 * lifetime < whole {
+        rolling(plan, &seen, lifetime)
+    } else {
+        filling(plan, &seen, whole)
+    };
+    bits.into_iter()
+        .map(|bits| power_of_two(bits.clamp(0.0, f64::from(plan.width).min(900.0))))
+        .collect()
+}
+
+/// A frontier that rolls along, as on a board. Its bits follow the plan's entropy, with an *excess*
+/// that drifts until every way the frontier can look has been reached.
+fn rolling(plan: &Plan, seen: &[f64], lifetime: usize) -> Vec<f64> {
+    let (now, window) = (seen.len(), (seen.len() / WINDOWS).max(1));
     let excess_until = |end: usize| {
         let stages = end.saturating_sub(window)..end.max(1);
-        let excess = |at: usize| logarithm(seen[at].max(1.0)) - f64::from(plan.entropy[at]);
+        let excess = |at: usize| seen[at] - f64::from(plan.entropy[at]);
         stages.clone().map(excess).sum::<f64>() / stages.len() as f64
     };
     let excess = excess_until(now);
-    let rise = (excess - excess_until(now - window)).max(0.0);
-
-    let lifetime = lifetime(plan, now as u32);
-    let turns_over = 3 * lifetime < 2 * stages;
-    let (mut drift, mut pace) =
-        (rise * (window - 1) as f64 / (2 * window) as f64, rise / window as f64);
-    // A frontier that never turns over fills up evenly, and slows down as it does.
-    let fading = match turns_over {
-        true => 1.0 - (1.0 - PERSISTENCE) / window as f64,
-        false => 1.0 - (6.0 / stages as f64).min(0.5),
-    };
+    let mut pace = (excess - excess_until(now - window)).max(0.0) / window as f64;
+    let mut drift = pace * (window - 1) as f64 / 2.0;
     // Rare states only appear once the frontier has turned over, so an early probe sees no rise.
-    let unsettled =
-        if turns_over { (1.0 - now as f64 / lifetime as f64 / 1.5).max(0.0) } else { 0.0 };
-    let late_rise = (1.5 * unsettled).min(1.0) * (USUAL_EXCESS - excess).clamp(0.0, MOST_LATE_RISE);
+    let unsettled = (1.5 - now as f64 / lifetime as f64).clamp(0.0, 1.0);
+    let late_rise = unsettled * (USUAL_EXCESS - excess).clamp(0.0, MOST_LATE_RISE);
 
-    let states = |stage: usize| {
-        pace *= fading;
+    let bits = |stage: usize| {
+        pace *= 1.0 - (1.0 - PERSISTENCE) / window as f64;
         drift += pace;
         let arrived = ((stage + 1 - now) as f64 / lifetime as f64).min(1.0);
-        let bits = f64::from(plan.entropy[stage]) + excess + drift.max(arrived * late_rise);
-        power_of_two(bits.clamp(0.0, 900.0))
+        f64::from(plan.entropy[stage]) + excess + drift.max(arrived * late_rise)
     };
-    (now..stages).map(states).collect()
+    (now..plan.stage_count() as usize).map(bits).collect()
+}
+
+/// A frontier that holds most items most of the time, as for queens. Its bits follow a parabola,
+/// like those of a binomial coefficient.
+fn filling(plan: &Plan, seen: &[f64], whole: usize) -> Vec<f64> {
+    let (now, half) = (seen.len(), seen.len() / 2);
+    let (last, middle) = (seen[now - 1], half.checked_sub(1).map_or(0.0, |at| seen[at]));
+    let (early, late) = (middle / half.max(1) as f64, (last - middle) / (now - half) as f64);
+    // `late` is the growth at this stage, and `early` half of the stages seen before it.
+    let centre = (now + half) as f64 / 2.0;
+    let least_bend = late / (LATEST_PEAK * whole as f64 - centre).max(2.0);
+    let bend = (2.0 * (early - late) / now as f64).max(least_bend).max(0.0);
+    let mut bits = last;
+    let next = |stage: usize| {
+        bits += late - bend * (stage as f64 + 0.5 - centre);
+        bits.min(2.0 * f64::from(plan.entropy[stage]))
+    };
+    (now..plan.stage_count() as usize).map(next).collect()
 }
 
 /// The median of the stages spent in the frontier, among the items that are in it before `stage`.

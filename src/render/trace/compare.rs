@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use crate::families::Solver;
-use crate::search::estimate::{Method, Size, probe, words};
-use crate::search::{Figure, Move, Order, Random, Run, Stop, Tour, Tree};
+use crate::search::estimate::{Method, Prober, Size, words};
+use crate::search::{Figure, Move, Order, Run, Stop, Tour, Tree};
 
 /// The nodes of each search, unless a limit is given.
 pub(crate) const NODES: u64 = 1_000_000;
@@ -53,7 +53,7 @@ fn plain(family: &dyn Solver, order: Order, run: &Run, limit: u64) -> Result<Opt
         return Ok(Some(Size { nodes, answers }));
     }
     (0..tour.depth()).for_each(|_| tree.ascend());
-    let size = probe(&mut *tree, run, PROBING, Method::Population, &mut Random::new(0))?;
+    let size = Prober::new(run, Method::Population, 0).probe(&mut *tree, PROBING)?;
     Ok(Some(Size {
         nodes: size.nodes.not_below(&nodes),
         answers: size.answers.not_below(&answers),

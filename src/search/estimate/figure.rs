@@ -94,6 +94,16 @@ impl Figure {
         }
     }
 
+    /// Times `factor`, whose error is independent of this one's and within `error` times.
+    pub(crate) fn scaled(&self, factor: f64, error: f64) -> Self {
+        if !self.ln_value.is_finite() {
+            return self.times(&Self::about(factor, error));
+        }
+        let reach = |end: f64| (end - self.ln_value).hypot(error.ln());
+        let value = self.ln_value + factor.ln();
+        Self::from_logarithms(value, value - reach(self.ln_low), value + reach(self.ln_high))
+    }
+
     /// The same, knowing that it is not below `floor`.
     pub(crate) fn not_below(&self, floor: &Self) -> Self {
         match self.exact {

@@ -1,8 +1,9 @@
 //! What a search will cost and find, without running it to its end.
 
 mod figure;
+mod interval;
 mod population;
-mod repeat;
+mod prober;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -13,18 +14,21 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 pub use figure::Figure;
+pub(crate) use interval::mean;
 use num_bigint::BigUint;
-use population::{Population, Totals};
-pub(crate) use repeat::{mean, repeat};
+pub(crate) use prober::{Method, Prober, Size};
 pub(crate) use trial::Trial;
 
 use super::run::format_bytes;
-use super::{Problem, ProblemTree, Random, Run, Search, Stop, Tree};
+use super::{Problem, ProblemTree, Run, Search, Stop};
 
 /// The parts of an estimate's time. The trial of `count` is first, so a cheap count is exact.
 pub(crate) const COUNT_SHARE: f64 = 0.3;
 pub(crate) const PROBE_SHARE: f64 = 0.6;
 pub(crate) const LIST_SHARE: f64 = 0.1;
+
+/// How far the answers of a node in one corner of a tree may be from those of the whole.
+const CORNER_ERROR: f64 = 3.0;
 
 /// What a search will find and cost on this machine. It displays as a short report for people.
 #[derive(Clone, Debug)]
@@ -46,52 +50,6 @@ pub struct Estimate {
     pub threads: usize,
 }
 
-/// How to probe a tree.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Method {
-    Population,
-    /// One random path at a time: the baseline.
-    #[cfg_attr(not(any(test, feature = "cli")), expect(dead_code))]
-    Knuth,
-}
-
-/// The size of a tree.
-pub(crate) struct Size {
-    pub nodes: Figure,
-    pub answers: Figure,
-}
-
-/// Probes `tree` for `time`. It leaves the tree at any node.
-pub(crate) fn probe(
-    tree: &mut dyn Tree,
-    run: &Run,
-    time: Duration,
-    method: Method,
-    random: &mut Random,
-) -> Result<Size, Stop> {
-    let run = run.aside().time_budget(time);
-    let mut population = Population::new(tree, &run);
-    let sizes = if method == Method::Knuth { [1, 1] } else { [1, usize::MAX] };
-    let is_whole = |totals: &Totals| totals.whole.is_some();
-    let probes = repeat(time, sizes, |size| population.probe(size, random), is_whole)?;
-    let mean = |of: fn(&Totals) -> f64| mean(probes.iter().map(|(size, probe)| (*size, of(probe))));
-    Ok(match probes[..] {
-        [] => Size {
-            nodes: Figure::at_least(population.nodes_met() as f64),
-            answers: Figure::at_least(0.0),
-        },
-        [(_, Totals { whole: Some((nodes, answers)), .. })] => {
-            Size { nodes: Figure::exactly(nodes), answers: Figure::exactly(answers) }
-        }
-        _ => {
-            let (nodes, mut answers) =
-                (mean(|probe| probe.ln_nodes), mean(|probe| probe.ln_answers));
-            answers.ln_high = answers.ln_high.min(nodes.ln_high);
-            Size { nodes, answers }
-        }
-    })
-}
-
 pub(super) fn of_problem<P>(problem: &P, run: &Run, time: Duration) -> Result<Estimate, Stop>
 where
     P: Problem<Choice: Send> + Clone + Send,
@@ -100,8 +58,8 @@ where
     let mut estimate = Estimate::after(&count, run);
     if count.result.is_none() {
         let (mut tree, time) = (ProblemTree::new(problem.clone()), time.mul_f64(PROBE_SHARE));
-        let size = probe(&mut tree, run, time, Method::Population, &mut Random::new(0))?;
-        estimate.learn(&count, size);
+        let size = Prober::new(run, Method::Population, 0).probe(&mut tree, time)?;
+        estimate.learn(&count, size, 1.0);
     }
     let visit = |run: &Run| problem.visit(run, |_, _| ControlFlow::Continue(()));
     let list = Trial::of(run, time.mul_f64(LIST_SHARE), visit)?;
@@ -130,17 +88,21 @@ impl Estimate {
         }
     }
 
-    /// Takes in the size of the search that `count` began.
-    pub(crate) fn learn(&mut self, count: &Trial<BigUint>, size: Size) {
+    /// Takes in the size of the search that `count` began. Each answer it met stands for `weight`.
+    pub(crate) fn learn(&mut self, count: &Trial<BigUint>, size: Size, weight: f64) {
         self.nodes = size.nodes.not_below(&Figure::about(count.end.nodes, 1.0));
-        self.learn_answers(count, &size.answers);
         if let Some(seconds) = count.seconds_until(|at| at.nodes, &self.nodes) {
             self.seconds = seconds;
         }
-    }
-
-    pub(crate) fn learn_answers(&mut self, count: &Trial<BigUint>, answers: &Figure) {
-        self.answers = answers.not_below(&Figure::about(count.end.answers, 1.0));
+        // The trial meets far more nodes than the probes, though all in one corner of the tree.
+        let (met, spread) = (count.end.answers, size.answers.ln_high - size.answers.ln_low);
+        self.answers =
+            if met >= 10.0 && count.end.nodes > 0.0 && spread > 2.0 * CORNER_ERROR.ln() {
+                self.nodes.scaled(weight * met / count.end.nodes, CORNER_ERROR)
+            } else {
+                size.answers
+            }
+            .not_below(&Figure::about(weight * met, 1.0));
     }
 
     /// "Counting takes about 40 minutes on 2 cores, 3.0 GB."
@@ -171,9 +133,10 @@ impl fmt::Display for Estimate {
             Some(count) if count.bits() <= 200 => format!("exactly {figure}"),
             _ => figure.to_string(),
         };
+        let nodes = if self.nodes.is_unseen() { "unknown".into() } else { exactly(&self.nodes) };
         let rows = [
             ("answers", Some(exactly(&self.answers))),
-            ("nodes", Some(exactly(&self.nodes))),
+            ("nodes", Some(nodes)),
             ("count", Some(words::interval(&self.seconds, words::duration))),
             ("list", Some(words::interval(&self.list_seconds, words::duration))),
             ("peak states", self.peak_states.as_ref().map(exactly)),

@@ -79,7 +79,7 @@ impl<T> Trial<T> {
         }
         let each = (self.end.seconds - since) / done;
         let setting_up = Figure::about((self.end.seconds - end * each).max(0.0), 1.0);
-        let seconds = total.times(&Figure::about(each, STEADINESS)).plus(&setting_up);
+        let seconds = total.scaled(each, STEADINESS).plus(&setting_up);
         Some(seconds.not_below(&Figure::about(self.end.seconds, 1.0)))
     }
 }

@@ -53,6 +53,9 @@ pub(crate) fn duration(ln: f64) -> String {
 
 /// "about 40 (31 to 52)" or "at least 40", with each quantity written by `write`.
 pub(crate) fn interval(figure: &Figure, write: fn(f64) -> String) -> String {
+    if figure.is_unseen() {
+        return "unknown".into();
+    }
     if figure.is_unbounded() {
         return format!("at least {}", write(figure.ln_low));
     }

@@ -22,7 +22,7 @@ export const SHAPES = {
 
 const NARROW = 2.5;
 /** How faint the nodes are that the search has yet to reach. */
-const AHEAD = 0.5;
+const AHEAD = 0.6;
 
 /** @param {string} name */
 export function colour(name) {
@@ -84,8 +84,8 @@ export function paint(context, layout, camera, selected) {
   const across = (slot) => camera.x + slot * slotWidth;
   /** @param {number} node */
   const down = (node) => camera.y + model.depth[node] * levelHeight;
-  const radius = Math.max(2, Math.min(6.5, slotWidth * 0.4, levelHeight * 0.3));
-  const showsCounts = slotWidth >= 14 && levelHeight >= 12;
+  const radius = Math.max(3, Math.min(6.5, slotWidth * 0.4, levelHeight * 0.3));
+  const showsCounts = slotWidth >= 10 && levelHeight >= 12;
 
   // What the search has reached, and what lies ahead of it.
   const layers = [1, AHEAD].map((alpha) => ({

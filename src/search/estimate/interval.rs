@@ -1,45 +1,6 @@
-//! Independent probes until the time is up, and the interval that their spread gives.
-
-use std::time::{Duration, Instant};
+//! The interval that the spread of independent probes gives.
 
 use super::Figure;
-use crate::search::Stop;
-
-/// About how many probes of the full size to make. Fewer and larger ones are less skewed, but say
-/// less about their spread.
-const PROBES: u32 = 12;
-/// A size past which a probe's memory would matter, and its error no longer does.
-const MAX_SIZE: usize = 1 << 17;
-
-/// The results of `probe` at sizes that start at `first` and double up to `largest` while time
-/// allows. Those of much less than the last size are dropped. It ends early once `is_final`.
-pub(crate) fn repeat<T>(
-    time: Duration,
-    [first, largest]: [usize; 2],
-    mut probe: impl FnMut(usize) -> Result<T, Stop>,
-    is_final: impl Fn(&T) -> bool,
-) -> Result<Vec<(usize, T)>, Stop> {
-    let (start, mut size, mut results) = (Instant::now(), first, Vec::new());
-    loop {
-        let before = start.elapsed();
-        match probe(size) {
-            Ok(result) if is_final(&result) => return Ok(vec![(size, result)]),
-            Ok(result) => results.push((size, result)),
-            Err(Stop::Budget) => break,
-            Err(stop) => return Err(stop),
-        }
-        let now = start.elapsed();
-        let (took, left) = (now - before, time.saturating_sub(now));
-        if took > left {
-            break;
-        }
-        if 2 * took * PROBES < left && size < largest.min(MAX_SIZE) {
-            size *= 2;
-        }
-    }
-    results.retain(|&(own, _)| 8 * own >= size);
-    Ok(results)
-}
 
 /// The mean of unbiased probes, each given as its size and its logarithm.
 ///

@@ -1,0 +1,116 @@
+//! The estimate of any family: from a trial of its count, and probes of what that count searches.
+
+mod covers;
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use covers::Survey;
+use num_bigint::BigUint;
+
+use super::Solver;
+use crate::search::estimate::{COUNT_SHARE, LIST_SHARE, Method, PROBE_SHARE, Prober, Trial};
+use crate::search::{Estimate, Figure, Order, Run, Stop};
+
+/// How far the work that a count reports as done may be from its share of the whole.
+const FRACTION_ERROR: f64 = 1.6;
+
+pub(crate) fn estimate(
+    family: &(impl Solver + ?Sized),
+    run: &Run,
+    time: Duration,
+    method: Method,
+    seed: u64,
+) -> Result<Estimate, Stop> {
+    let count = try_count(family, run, time.mul_f64(COUNT_SHARE))?;
+    let mut estimate = match count.result {
+        Some(_) => Estimate::after(&count, run),
+        None => {
+            predict(family, count, &mut Prober::new(run, method, seed), time.mul_f64(PROBE_SHARE))?
+        }
+    };
+    estimate.list_seconds = list_seconds(family, run, time.mul_f64(LIST_SHARE), &estimate)?;
+    Ok(estimate)
+}
+
+fn try_count(
+    family: &(impl Solver + ?Sized),
+    run: &Run,
+    time: Duration,
+) -> Result<Trial<BigUint>, Stop> {
+    Trial::of(run, time, |run| family.count_answers(run))
+}
+
+fn predict(
+    family: &(impl Solver + ?Sized),
+    mut count: Trial<BigUint>,
+    prober: &mut Prober,
+    time: Duration,
+) -> Result<Estimate, Stop> {
+    let (run, start) = (prober.run, Instant::now());
+    match Survey::of(family, prober, time) {
+        Ok(Some(survey)) => {
+            if count.end.nodes == 0.0 && !survey.has_sweeps() {
+                // The trial ended before its plan did, so it showed no pace.
+                count = try_count(family, run, survey.planning.mul_f64(1.25) + time / 4)?;
+            }
+            let mut estimate = Estimate::after(&count, run);
+            if count.result.is_none() {
+                survey.report(&mut estimate, &count);
+            }
+            return Ok(estimate);
+        }
+        Ok(None) | Err(Stop::Budget | Stop::Memory { .. } | Stop::Limit(_)) => {}
+        Err(stop) => return Err(stop),
+    }
+    // The count is no walk of the family's tree, so only the answers can come from there.
+    let mut estimate = Estimate::after(&count, run);
+    if let Some(mut tree) = family.tree(Order::Canonical) {
+        let size = prober.probe(&mut *tree, time.saturating_sub(start.elapsed()).max(time / 2))?;
+        estimate.answers = size.answers.not_below(&Figure::about(count.end.answers, 1.0));
+    }
+    if let Some(seconds) = count.seconds_until(|at| at.fraction, &Figure::about(1.0, 1.0)) {
+        estimate.seconds = seconds;
+        estimate.nodes = Figure::about(count.end.nodes / count.end.fraction, FRACTION_ERROR);
+    }
+    Ok(estimate)
+}
+
+/// The seconds of `list`, from a trial of it that writes each answer's text to nowhere.
+fn list_seconds(
+    family: &(impl Solver + ?Sized),
+    run: &Run,
+    time: Duration,
+    estimate: &Estimate,
+) -> Result<Figure, Stop> {
+    let (mut text, mut first, mut answers) = (Vec::new(), None, 0u64);
+    let start = Instant::now();
+    let list = Trial::of(run, time, |run| {
+        family.list_answers(run, &mut |answer| {
+            text.clear();
+            answer.write_text(&mut text);
+            first.get_or_insert_with(|| start.elapsed().as_secs_f64());
+            answers += 1;
+            ControlFlow::Continue(())
+        })
+    });
+    let list = match list {
+        Err(Stop::Refused(_)) => return Ok(Figure::at_least(0.0)),
+        list => list?,
+    };
+    if list.result.is_some() {
+        return Ok(list.seconds());
+    }
+    let spent = Figure::about(list.end.seconds, 1.0);
+    Ok(match first.filter(|_| answers >= 20) {
+        Some(first) => {
+            let each = (list.end.seconds - first) / answers as f64;
+            estimate.answers.scaled(each, 3.0).plus(&Figure::about(first, 1.0)).not_below(&spent)
+        }
+        // Too few to time. A list searches no less than a count, and then writes every answer.
+        None => {
+            let searching = estimate.seconds.scaled(3.0, 3.0);
+            estimate.answers.scaled(1e-6, 10.0).plus(&searching).not_below(&spent)
+        }
+    })
+}
