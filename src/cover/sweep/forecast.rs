@@ -62,31 +62,32 @@ impl Forecast {
         self.ln_answers += log_answers * LN_2;
         let bits_per_stage = log_answers.max(0.0) / f64::from(route.whole.stage_count());
         let effort = 50.0 * beam as f64 * f64::from(route.whole.stage_count());
-        self.add_states(route, run, bits_per_stage, |spent, bytes| {
-            spent < effort && bytes <= 64 << 20
+        self.add_states(route, run, bits_per_stage, |_, so_far| {
+            so_far.spent + so_far.last_step * so_far.growth < effort && so_far.bytes <= 64 << 20
         })
     }
 
-    /// Sweeps an island without its counts while `go_on`, given the work spent and the bytes held.
+    /// Sweeps an island without its counts while `go_on`, and extrapolates the rest.
     fn add_states(
         &mut self,
         route: &Route,
         run: &Run,
         bits_per_stage: f64,
-        mut go_on: impl FnMut(f64, u64) -> bool,
+        mut go_on: impl FnMut(&Self, &Progress) -> bool,
     ) -> Result<(), Stop> {
         let plan = route.counting();
         let limbs = |stage: u32| (bits_per_stage * f64::from(stage) / 64.0).floor() + 1.0;
         let mut front = Front::start(false, run)?;
-        let (mut spent, mut seen) = (0.0, Vec::new());
-        while !front.is_finished(plan) && (seen.is_empty() || go_on(spent, front.layer.bytes())) {
+        let (mut so_far, mut seen) = (Progress::default(), Vec::new());
+        while !front.is_finished(plan) && (seen.len() < 2 || go_on(self, &so_far)) {
             let (stage, before) = (front.course.stage, front.layer.size.states as f64);
             front = front.advance(&route.island, plan, run)?.0;
             let layer = &front.layer;
             let (states, bytes) = (layer.size.states as f64, layer.bytes() as f64);
             let probing =
                 KEY_WORK * layer.keys_merged as f64 + BLOCK_WORK * layer.size.blocks as f64;
-            spent += probing;
+            let (spent, growth) = (so_far.spent + probing, (states / before).max(1.0));
+            so_far = Progress { spent, last_step: probing, growth, bytes: layer.bytes() };
             self.include(states, probing, bytes, limbs(stage));
             if front.course.stage > stage {
                 self.states += before;
@@ -132,24 +133,36 @@ impl Sweep<'_> {
         routes.iter().map(of).sum()
     }
 
-    /// The rest of a forecast, from sweeping for about `time`.
+    /// The rest of a forecast, from sweeping for about `time`; and its states and work step by step.
     pub fn probe_states(
         &self,
         run: &Run,
         time: Duration,
         ln_answers: f64,
-    ) -> Result<Forecast, Stop> {
+    ) -> Result<(Forecast, Vec<[f64; 2]>), Stop> {
         let (start, mut forecast) = (Instant::now(), Forecast { ln_answers, ..Forecast::NOTHING });
-        let (mut last_step, room) = (start, run.memory_left() / 8);
+        let (mut last_step, room, mut steps) = (start, run.memory_left() / 8, Vec::new());
         for route in self.open_routes(run)?.unwrap_or_default() {
             let bits_per_stage = ln_answers.max(0.0) / LN_2 / f64::from(route.whole.stage_count());
-            forecast.add_states(route, run, bits_per_stage, |_, bytes| {
+            forecast.add_states(route, run, bits_per_stage, |forecast, so_far| {
+                steps.push([forecast.states, forecast.work]);
                 let took = std::mem::replace(&mut last_step, Instant::now()).elapsed();
-                start.elapsed() + 2 * took < time && bytes < room
+                start.elapsed() + took.mul_f64(so_far.growth) < time && so_far.bytes < room
             })?;
         }
-        Ok(forecast)
+        Ok((forecast, steps))
     }
+}
+
+/// How far a probe has come.
+#[derive(Default)]
+struct Progress {
+    /// The work of all its steps, and of the last.
+    spent: f64,
+    last_step: f64,
+    /// The factor by which the last step increased the states.
+    growth: f64,
+    bytes: u64,
 }
 
 /// What the probe saw after a stage.

@@ -10,6 +10,8 @@ const PERSISTENCE: f64 = 0.66;
 /// Where the excess of a board typically ends, and the most it may rise unannounced.
 const USUAL_EXCESS: f64 = 0.7;
 const MOST_LATE_RISE: f64 = 2.5;
+/// An excess below this shows that the entropy is no guide.
+const LEAST_EXCESS: f64 = -4.5;
 /// The share of the stages by which a frontier that never turns over has its most states.
 const LATEST_PEAK: f64 = 0.7;
 
@@ -18,10 +20,10 @@ pub(super) fn extrapolate(route: &Route, seen: &[f64]) -> Vec<f64> {
     let (plan, whole) = (route.counting(), route.whole.stage_count() as usize);
     let seen: Vec<f64> = seen.iter().map(|&states| logarithm(states.max(1.0))).collect();
     let lifetime = lifetime(&route.whole, seen.len() as u32);
-    let bits = if 2 * lifetime < whole {
-        rolling(plan, &seen, lifetime)
-    } else {
-        filling(plan, &seen, whole)
+    let excess = seen[seen.len() - 1] - f64::from(plan.entropy[seen.len() - 1]);
+    let bits = match 2 * lifetime >= whole && excess < LEAST_EXCESS {
+        true => filling(plan, &seen, whole),
+        false => rolling(plan, &seen, lifetime),
     };
     bits.into_iter()
         .map(|bits| power_of_two(bits.clamp(0.0, f64::from(plan.width).min(900.0))))

@@ -19,7 +19,8 @@ pub(super) struct Survey {
     size: Size,
     /// The weight of the largest cover, which `count` begins with.
     weight: f64,
-    sweeps: Vec<Forecast>,
+    /// Each with its states and work step by step.
+    sweeps: Vec<(Forecast, Vec<[f64; 2]>)>,
 }
 
 impl Survey {
@@ -68,39 +69,52 @@ impl Survey {
         let run = prober.run.aside().time_budget(4 * time + GRACE);
         // The states need only a rough count, for the width of its numbers.
         let rough = sweep.probe_answers(&run, 32, &mut prober.random)?;
-        let forecast = sweep.probe_states(&run, time / 2, rough)?;
-        let time = time.saturating_sub(start.elapsed()).max(time / 3);
-        let probes = prober.repeat(
-            time,
-            32,
-            |beam, random| sweep.probe_answers(&run, beam, random),
-            |_| false,
-        )?;
-        self.sweeps.push(forecast);
-        Ok(Size {
-            nodes: extrapolated(forecast.states, &forecast),
-            answers: mean(probes.into_iter()),
-        })
+        let (forecast, steps) = sweep.probe_states(&run, time / 2, rough)?;
+        let nodes = extrapolated(forecast.states, &forecast);
+        self.sweeps.push((forecast, steps));
+        let left = || time.saturating_sub(start.elapsed()).max(time / 3);
+        if forecast.exact && 4.0 * forecast.work * 1e-9 < (left() + GRACE / 10).as_secs_f64() {
+            return Ok(Size { nodes, answers: Figure::exactly(sweep.count(&run)?) });
+        }
+        let probe = |beam, random: &mut _| sweep.probe_answers(&run, beam, random);
+        Ok(Size { nodes, answers: mean(prober.repeat(left(), 32, probe, |_| false)?.into_iter()) })
     }
 
-    pub fn has_sweeps(&self) -> bool {
-        !self.sweeps.is_empty()
+    /// Whether most of the nodes are a sweep's.
+    pub fn is_swept(&self) -> bool {
+        2.0 * self.sweeps.iter().map(|(sweep, _)| sweep.states).sum::<f64>()
+            > self.size.nodes.value()
     }
 
     /// Fills in `estimate`, given the trial that was cut short.
     pub fn report(self, estimate: &mut Estimate, count: &Trial<BigUint>) {
+        let largest = self.sweeps.iter().max_by(|a, b| a.0.work.total_cmp(&b.0.work));
+        let largest = largest.filter(|_| self.is_swept());
         estimate.learn(count, self.size, self.weight);
-        let largest = self.sweeps.iter().max_by(|a, b| a.peak_bytes.total_cmp(&b.peak_bytes));
-        let Some(largest) = largest else { return };
+        let Some((largest, steps)) = largest else { return };
         estimate.peak_states = Some(extrapolated(largest.peak_states, largest));
         estimate.peak_bytes = Some(extrapolated(largest.peak_bytes, largest).scaled(1.0, 1.5));
-        if count.end.nodes < largest.states_seen / 20.0 || estimate.seconds.is_unbounded() {
+
+        let spent = Figure::about(count.end.seconds, 1.0);
+        estimate.seconds = if count.end.nodes < largest.states_seen / 20.0
+            || estimate.seconds.is_unbounded()
+        {
             // The trial hardly swept, so there is no pace but a typical machine's.
-            let work = self.sweeps.iter().map(|sweep| sweep.work).sum::<f64>() * 1e-9;
-            let seconds = extrapolated(work, largest).scaled(2.0 / estimate.threads as f64, 3.0);
-            estimate.seconds = seconds.plus(&Figure::about(count.end.seconds, 1.0));
-        }
+            let work = self.sweeps.iter().map(|(sweep, _)| sweep.work).sum::<f64>() * 1e-9;
+            extrapolated(work, largest).scaled(2.0 / estimate.threads as f64, 3.0).plus(&spent)
+        } else {
+            estimate.seconds.scaled(slowing(largest, steps, count.end.nodes), 1.3).not_below(&spent)
+        };
     }
+}
+
+/// How much more work a state takes over the whole sweep than among its `first` states. Counts get
+/// wider, but states share more of their shapes.
+fn slowing(forecast: &Forecast, steps: &[[f64; 2]], first: f64) -> f64 {
+    let step = steps.iter().find(|[states, _]| *states >= first).or(steps.last());
+    let slowing =
+        step.map_or(1.0, |[states, work]| forecast.work / forecast.states * states / work);
+    if slowing.is_finite() { slowing.clamp(0.6, 4.0) } else { 1.0 }
 }
 
 /// `value`, with the error measured for forecasts that saw as much of their sweeps.

@@ -50,7 +50,7 @@ fn predict(
     let (run, start) = (prober.run, Instant::now());
     match Survey::of(family, prober, time) {
         Ok(Some(survey)) => {
-            if count.end.nodes == 0.0 && !survey.has_sweeps() {
+            if count.end.nodes == 0.0 && !survey.is_swept() {
                 // The trial ended before its plan did, so it showed no pace.
                 count = try_count(family, run, survey.planning.mul_f64(1.25) + time / 4)?;
             }
