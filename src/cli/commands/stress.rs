@@ -24,6 +24,7 @@ use crate::text::InputError;
 #[command(after_help = "Examples:\n  wantam stress boardcover -- main.cpp\n  \
     wantam stress --input problem.spec --reference slow.py -- ./main")]
 #[command(group(ArgGroup::new("inputs").args(["problem", "input", "generator"]).required(true).multiple(true)))]
+#[command(group(ArgGroup::new("narrowing").arg("max").requires("input")))]
 pub(in crate::cli) struct Stress {
     /// boggle, picnic, boardcover or guess
     #[arg(conflicts_with_all = ["input", "generator", "reference", "checker", "tolerance", "max"])]

@@ -5,10 +5,12 @@
 
 mod builtin;
 mod chase;
+mod columns;
 mod compare;
 mod excerpt;
 mod format;
-mod java_classes;
+mod generator;
+
 mod process;
 mod program;
 mod race;

@@ -1,24 +1,19 @@
 //! The result of a hunt, as text for people and as JSON.
 
 use std::fmt::Write;
-use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use unicode_width::UnicodeWidthStr;
 
 use super::chase::{Chase, Counterexample, Finding, Pass, Smallness};
+use super::columns::side_by_side;
 use super::process::{Ending, signal_name};
 use super::trial::{Failure, Truth};
 use super::{builtin, excerpt};
 use crate::search::run::format_bytes;
 use crate::search::{Picture, Stop};
 
-/// The bytes of a line that a column shows.
-const COLUMN_BYTES: usize = 44;
-const LINES_BEFORE: usize = 8;
-const LINES_SHOWN: usize = 12;
 /// JSON holds this much of the output of a program that was stopped.
 const STOPPED_OUTPUT_BYTES: usize = 1 << 16;
 
@@ -96,6 +91,9 @@ impl Report {
             let kind = if pass.is_generated { "generated" } else { "random and extreme" };
             let sampled = counted(pass.sampled, &format!("{kind} {noun}"));
             let _ = writeln!(text, "only sampled: {sampled}; the longest input had {longest}");
+        }
+        if !listed.is_total && complete > 0 {
+            text += "(size adds up how far each value is from its simplest)\n";
         }
         if self.unchecked > 0 {
             let inputs = counted(self.unchecked, "input");
@@ -235,76 +233,4 @@ fn grouped(number: u64) -> String {
 
 fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
-}
-
-/// The two outputs in columns, with carets under the first words that differ.
-fn side_by_side(failure: &Failure) -> String {
-    let difference = failure.difference.as_ref();
-    let (left, left_mark) = match &failure.expected {
-        Some(expected) => column(expected, difference.map(|difference| &difference.expected)),
-        None => (vec!["(not known)".into()], 0),
-    };
-    let (right, right_mark) =
-        column(&failure.ran.stdout, difference.map(|difference| &difference.got));
-    // The marked lines stand level.
-    let level = left_mark.max(right_mark);
-    let padded = |title: &str, lines: Vec<String>, mark: usize| -> Vec<String> {
-        [title.into()].into_iter().chain(vec![String::new(); level - mark]).chain(lines).collect()
-    };
-    let title = if failure.objection.is_some() { "one right answer" } else { "expected" };
-    let (left, right) = (padded(title, left, left_mark), padded("got", right, right_mark));
-    let width = left.iter().map(|line| line.width()).max().unwrap_or(0);
-    let row = |index: usize| {
-        let [left, right] =
-            [&left, &right].map(|lines| lines.get(index).map_or("", String::as_str));
-        format!("{left}{} | {right}", " ".repeat(width - left.width())).trim_end().to_owned() + "\n"
-    };
-    (0..left.len().max(right.len())).map(row).collect()
-}
-
-/// The lines around the marked word, and the index of its line among them.
-fn column(output: &[u8], word: Option<&Range<usize>>) -> (Vec<String>, usize) {
-    let before = &output[..word.map_or(0, |word| word.start)];
-    let marked = before.iter().filter(|&&byte| byte == b'\n').count();
-    let offset = before.iter().rev().take_while(|&&byte| byte != b'\n').count();
-    let first = marked.saturating_sub(LINES_BEFORE);
-    let (mut lines, mut mark) = (Vec::new(), 0);
-    if first > 0 {
-        lines.push(format!("… to line {}", first + 1));
-    }
-    let is_blank = output.trim_ascii().is_empty();
-    for (index, line) in
-        excerpt::lines(if is_blank { b"(nothing)" } else { output }).enumerate().skip(first)
-    {
-        if index == first + LINES_SHOWN {
-            lines.push("…".into());
-            break;
-        }
-        let Some(word) = word.filter(|_| index == marked) else {
-            lines.push(excerpt::clipped(line, COLUMN_BYTES));
-            continue;
-        };
-        // A long line is shown from a little before the word.
-        let start = if offset + word.len() > COLUMN_BYTES {
-            offset.saturating_sub(COLUMN_BYTES / 3)
-        } else {
-            0
-        };
-        let lead = format!(
-            "{}{}",
-            if start > 0 { "…" } else { "" },
-            excerpt::escaped(&line[start..offset])
-        );
-        let room = COLUMN_BYTES - (offset - start);
-        let shown = excerpt::clipped(&output[word.clone()], room);
-        let carets = if word.is_empty() && !is_blank {
-            " ^ ends here".into()
-        } else {
-            "^".repeat(shown.width().max(1))
-        };
-        mark = lines.len();
-        lines.push(format!("{lead}{}", excerpt::clipped(&line[offset..], room)));
-        lines.push(format!("{}{carets}", " ".repeat(lead.width())));
-    }
-    (lines, mark)
 }

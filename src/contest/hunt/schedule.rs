@@ -22,6 +22,7 @@ const SAMPLED_PACK: usize = 200;
 const PACK_BYTES: usize = 4 << 20;
 /// The reach of the first sampled packs.
 const RAMP: [u64; 14] = [3, 4, 5, 6, 6, 8, 8, 10, 12, 16, 24, 40, 100, 300];
+const EXTREME_EVERY: u64 = 4;
 
 pub(super) enum Job {
     Listed(Vec<String>),
@@ -166,17 +167,21 @@ impl<'a> Schedule<'a> {
 pub(super) fn sampled_pack(format: &Format, seed: u64, number: u64) -> Result<Vec<String>, Stop> {
     let random = &mut Random::stream(seed, number);
     let usual = format.most_cases.min(SAMPLED_PACK);
-    let (scale, count) = match number.checked_sub(RAMP.len() as u64) {
-        None => (Scale::Within(RAMP[number as usize]), usual),
+    let later = number.checked_sub(RAMP.len() as u64);
+    // A large input costs as much as a hundred small ones, so large ones are spread thin.
+    let extreme =
+        later.filter(|later| later % EXTREME_EVERY == 0).map(|later| later / EXTREME_EVERY);
+    let (scale, count) = match extreme {
+        _ if later.is_none() => (Scale::Within(RAMP[number as usize]), usual),
         Some(extreme) if extreme < EXTREMES => (Scale::Extreme(extreme), 1),
         // As many cases as allowed, for programs that clear a large array in each.
         Some(EXTREMES) => (Scale::Within(1), format.most_cases),
-        Some(_) => match random.below(64) {
-            // The judges' own tests do not fill a file with their worst case, so neither do ours.
+        _ => match random.below(256) {
+            // A file full of a built-in problem's worst case would fail sound programs on time.
             0 if format.builtin.is_none() => (Scale::Extreme(EXTREMES + number), usual),
             0 | 1 => (Scale::Extreme(EXTREMES + number), 1),
-            2 | 3 => (Scale::Within(any_magnitude(1 << 17, random) + 1), usual),
-            4..=11 => (Scale::Within(13 + random.below(50)), usual),
+            2..=7 => (Scale::Within(any_magnitude(1 << 17, random) + 1), usual),
+            8..=39 => (Scale::Within(13 + random.below(50)), usual),
             _ => (Scale::Within(2 + random.below(11)), usual),
         },
     };

@@ -122,6 +122,10 @@ impl Examiner<'_> {
                 failure.ran.ending = Ending::OutOfMemory;
                 true
             }
+            Ending::Exited(status) if never_started(status, &failure.ran) => {
+                let message = format!("cannot start {}", self.program.role);
+                return Err(Stop::Refused(with_stderr(message, &failure.ran)));
+            }
             _ => true,
         };
         Ok(is_wrong.then_some(failure))
@@ -215,6 +219,16 @@ impl Examiner<'_> {
             ending => Err(helper_fault(checker, &ending.describe(), texts[0], &ran)),
         }
     }
+}
+
+/// Whether a shell, the loader or Java gave up before any of the program's code ran.
+fn never_started(status: i32, ran: &Ran) -> bool {
+    let phrases: &[&str] = match status {
+        126 | 127 => &["not found", "No such file", "Permission denied"],
+        1 => &["Could not find or load main class", "Unable to access jarfile"],
+        _ => &[],
+    };
+    ran.stdout.is_empty() && phrases.iter().any(|phrase| contains(&ran.stderr, phrase))
 }
 
 fn contains(text: &[u8], phrase: &str) -> bool {

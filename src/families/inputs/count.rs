@@ -1,4 +1,4 @@
-//! Exact counts, and uniform samples drawn from them.
+//! Exact counts.
 //!
 //! A step is *open* if a later step reads what it draws. A closed step multiplies the count of
 //! the steps after it by its own. An open one adds up that count over each way it can run; the
@@ -15,8 +15,7 @@ use super::effort::{Effort, Halt};
 use super::expression::Expression;
 use super::smallest::Odometer;
 use super::spec::{Action, Draw, Repeat, Shape, Slot, Step};
-use super::walk::{Choice, Chooser, Mark, Walker};
-use crate::search::Random;
+use super::walk::{Choice, Chooser, Walker};
 
 /// Sums are forgotten when they take more than this.
 pub(super) const MEMO_BYTES: u64 = 1 << 27;
@@ -72,11 +71,15 @@ impl<'a> Counter<'a> {
         }
     }
 
+    pub fn is_open(&self, step: &Step) -> bool {
+        self.plans[step.id].is_some()
+    }
+
     /// The ways to run `steps`, which end their block, after the values drawn so far.
     pub fn count(&mut self, steps: &'a [Step]) -> Result<BigUint, Halt> {
         let mut total = BigUint::one();
         for (index, step) in steps.iter().enumerate() {
-            let is_open = self.plans[step.id].is_some();
+            let is_open = self.is_open(step);
             let ways = if is_open { self.remembered_sum(&steps[index..]) } else { self.ways(step) };
             total = match ways {
                 Err(Halt::DeadEnd) => BigUint::zero(),
@@ -120,7 +123,7 @@ impl<'a> Counter<'a> {
         }
     }
 
-    fn remembered_sum(&mut self, steps: &'a [Step]) -> Result<BigUint, Halt> {
+    pub fn remembered_sum(&mut self, steps: &'a [Step]) -> Result<BigUint, Halt> {
         let numbers = &self.walker.values.numbers;
         let key = self.plans[steps[0].id].as_ref().and_then(|plan| plan.key.as_ref());
         let key = key.map(|key| (steps[0].id, key.iter().map(|&slot| numbers[slot]).collect()));
@@ -191,7 +194,7 @@ impl<'a> Counter<'a> {
 
     /// Runs `step` in each way, and calls `each` after it. A break leaves that run in place.
     /// Numbers go downward: the largest usually has most of the count, and of the cost.
-    fn each_run(&mut self, step: &'a Step, each: Each<'_, 'a>) -> Result<(), Halt> {
+    pub fn each_run(&mut self, step: &'a Step, each: Each<'_, 'a>) -> Result<(), Halt> {
         let start = self.walker.mark();
         if let Action::Draw(draw) = &step.action
             && let domain @ Domain::Number(span) = self.walker.domain(step, draw)?
@@ -215,42 +218,6 @@ impl<'a> Counter<'a> {
                 return Ok(());
             }
         }
-    }
-
-    /// Writes a uniform input. There must be one.
-    pub fn sample(&mut self, random: &mut Random) -> Result<(), Halt> {
-        self.walker.rewind(Mark::default());
-        self.sample_block(&self.walker.spec.steps, random)
-    }
-
-    fn sample_block(&mut self, steps: &'a [Step], random: &mut Random) -> Result<(), Halt> {
-        for (index, step) in steps.iter().enumerate() {
-            match &step.action {
-                _ if self.plans[step.id].is_some() => {
-                    let mut wanted = random.big_below(&self.remembered_sum(&steps[index..])?);
-                    self.each_run(step, &mut |counter| {
-                        let ways = counter.count(&steps[index + 1..])?;
-                        if wanted < ways {
-                            return Ok(ControlFlow::Break(()));
-                        }
-                        wanted -= ways;
-                        Ok(ControlFlow::Continue(()))
-                    })?;
-                }
-                Action::Repeat(repeat) => {
-                    for index in self.walker.begin_rows(step, repeat)? {
-                        self.walker.values.numbers[repeat.index] = index;
-                        self.sample_block(&repeat.body, random)?;
-                    }
-                }
-                Action::Branch(arm, arms) => {
-                    let arm = self.walker.number(step, arm)?;
-                    self.sample_block(&arms[arm as usize], random)?;
-                }
-                _ => self.walker.step(step, &mut Uniform(random))?,
-            }
-        }
-        Ok(())
     }
 }
 
@@ -286,18 +253,5 @@ impl Chooser<'_> for Given {
     fn choose(&mut self, _: &Choice, _: &mut Effort, out: &mut Vec<i64>) -> Result<(), Halt> {
         out.push(self.0);
         Ok(())
-    }
-}
-
-struct Uniform<'r>(&'r mut Random);
-
-impl Chooser<'_> for Uniform<'_> {
-    fn choose(
-        &mut self,
-        choice: &Choice,
-        effort: &mut Effort,
-        out: &mut Vec<i64>,
-    ) -> Result<(), Halt> {
-        choice.domain.uniform(self.0, effort, out)
     }
 }

@@ -5,6 +5,8 @@ pub(crate) mod domain;
 pub(crate) mod effort;
 pub(crate) mod expression;
 mod parse;
+mod print;
+mod sample;
 pub(crate) mod smallest;
 pub(crate) mod spec;
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! Runs a spec once, writing an input. A [`Chooser`] supplies the values: listing, sampling and
 //! everything the hunt does with a spec differ only in their chooser.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use super::domain::{Domain, Edges, Sequence, Span};
@@ -58,7 +57,7 @@ pub(crate) struct Walker<'a> {
     /// The step that last allowed no value, or whose condition last failed.
     pub obstacle: Option<&'a Step>,
     /// Whether the line has an item, so that the next needs a space before it.
-    line_begun: bool,
+    pub(super) line_begun: bool,
     drawn: Vec<i64>,
 }
 
@@ -245,68 +244,6 @@ impl<'a> Walker<'a> {
             }
             _ => {}
         }
-    }
-
-    fn print(&mut self, draw: &Draw, domain: &Domain, drawn: &[i64]) {
-        match (&draw.shape, domain) {
-            (
-                Shape::Sequence { rows: Some(_), .. },
-                &Domain::Sequence(Sequence { rows, columns, .. }),
-            ) => {
-                for row in 0..rows {
-                    self.print_row(&draw.notation, &drawn[row * columns..][..columns]);
-                    self.end_line();
-                }
-            }
-            (Shape::Edges { weights, one_line, .. }, Domain::Edges(edges)) => {
-                for edge in drawn.chunks(3) {
-                    let edge = [edge[0] + edges.first, edge[1] + edges.first, edge[2]];
-                    self.print_row(&draw.notation, &edge[..2 + usize::from(weights.is_some())]);
-                    if !one_line {
-                        self.end_line();
-                    }
-                }
-            }
-            _ => self.print_row(&draw.notation, drawn),
-        }
-    }
-
-    fn print_row(&mut self, notation: &Notation, values: &[i64]) {
-        match notation {
-            Notation::Hidden => {}
-            Notation::Letters { alphabet, spaced } => {
-                let letters = values.iter().map(|&value| alphabet[value as usize]);
-                if *spaced {
-                    letters.for_each(|letter| self.item().push(letter));
-                } else {
-                    self.item().extend(letters);
-                }
-            }
-            &Notation::Digits(decimals) => {
-                for &value in values {
-                    let (unit, places) = (10u64.pow(decimals), decimals as usize);
-                    let (sign, size) = (if value < 0 { "-" } else { "" }, value.unsigned_abs());
-                    // Writing to a string cannot fail.
-                    let _ = match decimals {
-                        0 => write!(self.item(), "{value}"),
-                        _ => write!(self.item(), "{sign}{}.{:0places$}", size / unit, size % unit),
-                    };
-                }
-            }
-        }
-    }
-
-    /// The text, ready for one more item on its line.
-    fn item(&mut self) -> &mut String {
-        if std::mem::replace(&mut self.line_begun, true) {
-            self.text.push(' ');
-        }
-        &mut self.text
-    }
-
-    fn end_line(&mut self) {
-        self.text.push('\n');
-        self.line_begun = false;
     }
 
     /// Says that no input was found, at the step that stood in the way.

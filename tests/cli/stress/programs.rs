@@ -54,7 +54,7 @@ fn wrong_programs_get_their_least_inputs() {
 
 #[test]
 fn planted_answers_find_what_small_inputs_miss() {
-    if let Some(found) = hunt("guess/clamped_to_nine.py", "--budget 60 --threads 1") {
+    if let Some(found) = hunt("guess/range_of_nine.cpp", "--budget 60") {
         assert!(found["input"].as_str().unwrap().starts_with("10\n"), "{found}");
     }
     let inputs = [1, 3].map(|threads| {

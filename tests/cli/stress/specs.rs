@@ -76,6 +76,10 @@ fn tolerance_and_checkers_accept_other_answers() {
 fn a_generator_is_given_seeds_and_its_failures_shrink_by_a_spec() {
     let rest = "--reference true -- awk '$2 >= 7'";
     assert_eq!(failure(&format!("--generator 'echo 50' {rest}"), "")["input"], "50 7\n");
+    assert_eq!(
+        failure(&format!("--generator 'echo 50 $(($1 * 2))' {rest}"), "")["input"],
+        "50 8\n"
+    );
     let spec = "a in 1..99, b in 1..99";
     assert_eq!(
         failure(&format!("--generator 'echo 50 {{seed}} | cat' --input - {rest}"), spec)["input"],
@@ -120,6 +124,7 @@ fn faults_that_are_not_the_programs_give_status_2() {
         "--generator false --reference cat -- cat",
         "the generator exited with status 1 on seed 1",
     );
+    refused("--input - --reference cat -- './absent | ./absent'", "cannot start the program");
     refused("--input - -- cat", "--reference");
     refused("bogle -- cat", "did you mean boggle?");
     let impossible = "x in 1..5 where x > 5";

@@ -4,7 +4,7 @@ use super::{Builtin, between};
 use crate::contest::hunt::excerpt;
 use crate::contest::hunt::varied::{Scale, one_in};
 use crate::families::inputs::domain::shuffle;
-use crate::search::Random;
+use crate::search::{Picture, Random};
 
 pub(super) const BUILTIN: Builtin =
     Builtin { spec: "n in 1..10\na[n] in -10..10", plant, pose: Some(pose) };
@@ -56,6 +56,21 @@ fn pose(case: &str) -> String {
         sequence.len(),
         range_sums(&sequence).map(|(.., sum)| sign(sum)).collect::<String>()
     )
+}
+
+/// A sequence over the triangle of its range sums, whose signs are the input.
+pub(super) fn picture(sequence: &str) -> Picture {
+    let sequence: Vec<i64> =
+        sequence.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    let mut text: String = sequence.iter().map(|number| format!("{number:5}")).collect();
+    text += "\nwith the range sums";
+    for (first, last, sum) in range_sums(&sequence) {
+        if first == last {
+            text += &format!("\n{}", " ".repeat(5 * first));
+        }
+        text += &if sum == 0 { format!("{sum:5}") } else { format!("{sum:+5}") };
+    }
+    Picture::Text(text + "\n")
 }
 
 /// What is wrong with an answer, if anything.

@@ -49,10 +49,14 @@ pub(super) fn pictures(
     input: &[u8],
     run: &Run,
 ) -> Result<(Vec<Picture>, bool), Stop> {
+    if judge == Judge::Guess {
+        let sequence = right_output(judge, input, run)?;
+        return Ok((vec![guess::picture(&String::from_utf8_lossy(&sequence))], false));
+    }
     let mut pictures = Vec::new();
     let families = read(judge, input)?.last().map_or(Ok(Vec::new()), Case::families)?;
-    // One path shows that a word is there, and one sequence what is wanted.
-    let each = if let Judge::Boggle | Judge::Guess = judge { 1 } else { PICTURES + 1 };
+    // One path shows that a word is there.
+    let each = if judge == Judge::Boggle { 1 } else { PICTURES + 1 };
     for family in families {
         let mut left = each;
         family.list_answers(run, &mut |answer| {

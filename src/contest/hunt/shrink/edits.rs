@@ -77,6 +77,19 @@ pub(super) enum Manner {
     Merging,
 }
 
+impl Cut {
+    /// The old index of part `index`, when `before` parts become `after`.
+    pub fn source(self, index: usize, before: usize, after: usize) -> usize {
+        let Some(lost @ 1..) = before.checked_sub(after) else { return index };
+        if self.apart > 0 && lost == 2 && self.at + self.apart < before - 1 {
+            return index
+                + usize::from(index >= self.at)
+                + usize::from(index >= self.at + self.apart);
+        }
+        if index < self.at.min(after) { index } else { index + lost }
+    }
+}
+
 /// Where to try a stretch of `length` among `parts`.
 pub(super) fn places(parts: usize, length: usize) -> Vec<usize> {
     let last = parts - length;

@@ -4,12 +4,13 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::edits::{Cut, Edit, Manner, square};
+use super::vertices::without_vertices;
 use crate::contest::hunt::format::Format;
 use crate::contest::hunt::tape::{Entry, Row, Tape, contains};
-use crate::families::inputs::domain::{Domain, Edges, Ranks, Rule, Sequence, Span};
+use crate::families::inputs::domain::{Domain, Ranks, Rule, Sequence, Span};
 use crate::families::inputs::effort::{Effort, Halt};
 use crate::families::inputs::expression::Expression;
 use crate::families::inputs::spec::{Shape, Spec, Step};
@@ -67,19 +68,6 @@ pub(super) fn replay<'a>(format: &Format<'a>, tape: &Tape<'a>, edit: Edit) -> Op
     walker.effort.allow(100_000_000);
     walker.write(format.case, &mut replay).ok()?;
     Some(Measured { values: replay.values, magnitude: replay.magnitude, text: walker.text })
-}
-
-impl Cut {
-    /// The old index of part `index`, when `before` parts become `after`.
-    fn source(self, index: usize, before: usize, after: usize) -> usize {
-        let Some(lost @ 1..) = before.checked_sub(after) else { return index };
-        if self.apart > 0 && lost == 2 && self.at + self.apart < before - 1 {
-            return index
-                + usize::from(index >= self.at)
-                + usize::from(index >= self.at + self.apart);
-        }
-        if index < self.at.min(after) { index } else { index + lost }
-    }
 }
 
 impl Replay<'_, '_> {
@@ -295,43 +283,4 @@ impl<'a> Chooser<'a> for Replay<'_, 'a> {
     fn leave(&mut self) {
         self.path.pop();
     }
-}
-
-/// The edges that are left when the cut takes vertices away.
-fn without_vertices(edges: &Edges, values: &[i64], cut: Cut) -> Vec<i64> {
-    let (before, kind) = (edges.vertices, edges.kind);
-    let mut names = vec![None; before];
-    for name in 0..before - cut.by.0 {
-        names[cut.source(name, before, before - cut.by.0)] = Some(name);
-    }
-    let mut is_spent = vec![false; edges.count];
-    if cut.manner != Manner::Plain {
-        // Each lost vertex melts into the nearest that stays, which uses up one edge.
-        let mut touching = vec![Vec::new(); before];
-        for (index, edge) in values.chunks(3).enumerate() {
-            touching[edge[0] as usize].push((index, edge[1] as usize));
-            touching[edge[1] as usize].push((index, edge[0] as usize));
-        }
-        let mut reached: Vec<usize> =
-            (0..before).filter(|&vertex| names[vertex].is_some()).collect();
-        while let Some(vertex) = reached.pop() {
-            for &(index, other) in &touching[vertex] {
-                if names[other].is_none() {
-                    (names[other], is_spent[index]) = (names[vertex], true);
-                    reached.push(other);
-                }
-            }
-        }
-    }
-    let (mut seen, mut left) = (FxHashSet::default(), Vec::new());
-    for (edge, _) in values.chunks(3).zip(is_spent).filter(|(_, is_spent)| !is_spent) {
-        if let (Some(from), Some(to)) = (names[edge[0] as usize], names[edge[1] as usize])
-            && (kind.loops || from != to)
-            && (kind.multi || seen.insert(kind.identity(from, to)))
-        {
-            let (from, to) = if kind.ascending { kind.identity(from, to) } else { (from, to) };
-            left.extend([from as i64, to as i64, edge[2]]);
-        }
-    }
-    left
 }

@@ -1,8 +1,8 @@
-//! The items of one line of input: fixed text, numbers, arrays, strings, grids, trees and graphs.
+//! The items of one line of input: fixed text, numbers, arrays, strings and grids.
 
 use super::tokens::{Kind, Token};
 use super::{Meaning, Name, Parsed, Parser};
-use crate::families::inputs::domain::{GraphKind, Rule};
+use crate::families::inputs::domain::Rule;
 use crate::families::inputs::expression::{Expression, Operator};
 use crate::families::inputs::spec::{Action, Bounds, Draw, Notation, Shape, Step};
 
@@ -19,21 +19,10 @@ const VALUE_OPTIONS: [&str; 9] = [
     "once",
     "spaced",
 ];
-const GRAPH_OPTIONS: [&str; 9] = [
-    "simple",
-    "connected",
-    "directed",
-    "undirected",
-    "acyclic",
-    "loops",
-    "multi",
-    "ascending",
-    "weights",
-];
 
 /// What an item asks of the line it is on.
 #[derive(PartialEq)]
-enum Layout {
+pub(super) enum Layout {
     Anywhere,
     /// Only the line's end shows where it ends.
     Last,
@@ -282,53 +271,5 @@ impl<'a> Parser<'a> {
             rest = &rest[used..];
         }
         Ok(alphabet)
-    }
-
-    /// `tree on 1..n` or `graph on 1..n with m edges`, then options.
-    fn edges(&mut self, steps: &mut Vec<Step>) -> Parsed<Layout> {
-        let start = self.take();
-        self.expect("on")?;
-        let vertices = self.bounds()?;
-        let mut kind = GraphKind { connected: start.is("tree"), ..GraphKind::default() };
-        let (mut count, mut weights, mut one_line) = (None, None, false);
-        if start.is("graph") {
-            self.expect("with")?;
-            count = Some(self.sum()?);
-            self.expect("edges")?;
-        }
-        while self.peek().kind == Kind::Word && !self.peek().is("where") {
-            if self.accept("on one line") {
-                one_line = true;
-                continue;
-            }
-            let word = self.take().text;
-            match &*word.to_ascii_lowercase() {
-                "simple" | "undirected" => {}
-                "connected" => kind.connected = true,
-                "directed" => kind.directed = true,
-                "acyclic" => kind.acyclic = true,
-                "loops" => kind.loops = true,
-                "multi" => kind.multi = true,
-                "ascending" => kind.ascending = true,
-                "weights" => {
-                    self.accept("in");
-                    let bounds = self.bounds()?;
-                    weights = Some(self.capped("weights", bounds));
-                }
-                _ => return Err(self.unknown(word, "an option of a graph", GRAPH_OPTIONS)),
-            }
-        }
-        if kind.acyclic && (kind.loops || !kind.directed) {
-            return Err(
-                self.error(self.since(start), "acyclic is for directed graphs with no loops")
-            );
-        }
-        if kind.ascending {
-            (kind.directed, kind.acyclic) = (false, false);
-        }
-        let shape = Shape::Edges { vertices, count, kind, weights, one_line };
-        let draw = Draw { slot: self.slot(true), shape, notation: Notation::Digits(0) };
-        steps.push(self.step(self.since(start), Action::Draw(draw))?);
-        Ok(if one_line { Layout::Anywhere } else { Layout::Alone })
     }
 }

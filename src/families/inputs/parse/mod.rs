@@ -1,6 +1,8 @@
 //! The spec language's parser: its state, and what all its parts share.
 
+mod compounds;
 mod expressions;
+mod graphs;
 mod items;
 mod statements;
 mod tokens;

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::tokens::Kind;
 use super::{Meaning, Name, Parsed, Parser};
-use crate::families::inputs::expression::{Expression, Operator};
-use crate::families::inputs::spec::{Action, Bounds, Draw, Notation, Repeat, Shape, Slot, Step};
+use crate::families::inputs::expression::Expression;
+use crate::families::inputs::spec::{Action, Bounds, Draw, Notation, Shape, Slot, Step};
 
-type Steps = Vec<Step>;
+pub(super) type Steps = Vec<Step>;
 
 impl<'a> Parser<'a> {
     /// All steps, and whether they start with a number of cases.
@@ -46,7 +46,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes a keyword, unless it is being used as a name.
-    fn heading(&mut self, keyword: &str) -> bool {
+    pub(super) fn heading(&mut self, keyword: &str) -> bool {
         !(self.ahead(1).is("in") || self.ahead(1).is("[")) && self.accept(keyword)
     }
 
@@ -63,7 +63,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn next_indent(&self) -> Option<usize> {
+    pub(super) fn next_indent(&self) -> Option<usize> {
         self.lines.get(self.line).map(|line| line.indent)
     }
 
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn block(&mut self, indent: usize, steps: &mut Steps) -> Parsed<()> {
+    pub(super) fn block(&mut self, indent: usize, steps: &mut Steps) -> Parsed<()> {
         while self.next_indent() == Some(indent) {
             self.statement(steps)?;
         }
@@ -114,7 +114,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows a heading.
-    fn body(&mut self, steps: &mut Steps) -> Parsed<()> {
+    pub(super) fn body(&mut self, steps: &mut Steps) -> Parsed<()> {
         self.accept("times");
         if self.peek().kind != Kind::End {
             self.expect(":")?;
@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Ends a heading's line, and returns the indentation of the block under it.
-    fn indented(&mut self) -> Parsed<usize> {
+    pub(super) fn indented(&mut self) -> Parsed<usize> {
         let (end, indent) = (self.peek(), self.lines[self.line].indent);
         self.end_of_line()?;
         let inner = self.next_indent().filter(|&inner| inner > indent);
@@ -135,7 +135,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses a block whose names end with it, and returns them too.
-    fn scoped(
+    pub(super) fn scoped(
         &mut self,
         parse: impl FnOnce(&mut Self, &mut Steps) -> Parsed<()>,
     ) -> Parsed<(Steps, Vec<Name<'a>>)> {
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
         Ok((steps, self.names.split_off(outer)))
     }
 
-    fn statement(&mut self, steps: &mut Steps) -> Parsed<()> {
+    pub(super) fn statement(&mut self, steps: &mut Steps) -> Parsed<()> {
         let start = self.peek();
         if self.heading("let") {
             self.definition(steps)
@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn input_line(&mut self, steps: &mut Steps) -> Parsed<()> {
+    pub(super) fn input_line(&mut self, steps: &mut Steps) -> Parsed<()> {
         let start = self.peek();
         let ends_itself = self.items(steps)?;
         if !ends_itself && !self.inline {
@@ -220,117 +220,5 @@ impl<'a> Parser<'a> {
         let draw = Draw { slot, shape: Shape::Number(bounds), notation: Notation::Hidden };
         steps.push(self.step(at, Action::Draw(draw))?);
         Ok(slot)
-    }
-
-    /// `repeat n`, `repeat i in 2..n` or `repeat 1..100`, perhaps `on one line`.
-    fn repeat(&mut self, steps: &mut Steps) -> Parsed<()> {
-        let start = self.peek();
-        let (mut index, mut first, mut is_open_ended) = (None, Expression::Constant(1), false);
-        let count = if self.ahead(1).is("in") {
-            index = Some(self.new_name()?);
-            self.expect("in")?;
-            first = self.sum()?;
-            self.expect("..")?;
-            let count = Expression::binary(Operator::Subtract, self.sum()?, first.clone()).plus(1);
-            Expression::binary(Operator::Max, count, Expression::Constant(0))
-        } else {
-            let low = self.sum()?;
-            is_open_ended = self.accept("..");
-            if is_open_ended {
-                let high = self.sum()?;
-                let bounds = self.checked(Bounds { low, high }, start)?;
-                let bounds = self.capped("rows", bounds);
-                Expression::Number(self.hidden(self.since(start), bounds, steps)?)
-            } else {
-                low
-            }
-        };
-        let at = self.since(start);
-        self.accept("times");
-        let was_inline = self.inline;
-        self.inline |= self.accept("on one line");
-        let step = self.rows(at.clone(), index, first, count, Self::body)?;
-        let has_line =
-            step.action.blocks()[0].iter().any(|step| matches!(step.action, Action::EndLine));
-        if is_open_ended && (self.depth > 0 || !has_line) {
-            let cause = "a repeat with a range must be outside all blocks, and repeat whole lines";
-            return Err(self.error(at, cause));
-        }
-        steps.push(step);
-        if std::mem::replace(&mut self.inline, was_inline) && !was_inline {
-            steps.push(self.step(at, Action::EndLine)?);
-        }
-        Ok(())
-    }
-
-    fn rows(
-        &mut self,
-        at: Range<usize>,
-        index_name: Option<&'a str>,
-        first: Expression,
-        count: Expression,
-        body: impl FnOnce(&mut Self, &mut Steps) -> Parsed<()>,
-    ) -> Parsed<Step> {
-        let index = self.slot(false);
-        let (body, names) = self.scoped(|parser, steps| {
-            parser
-                .names
-                .extend(index_name.map(|text| Name { text, meaning: Meaning::Number(index) }));
-            body(parser, steps)
-        })?;
-        let mut gathers = Vec::new();
-        for Name { text, meaning } in names {
-            if let Meaning::Number(number) = meaning {
-                let list = self.slot(true);
-                gathers.push((number, list));
-                self.names.push(Name { text, meaning: Meaning::Gathered(list) });
-            }
-        }
-        self.step(at, Action::Repeat(Repeat { index, first, count, body, gathers }))
-    }
-
-    fn conditional(&mut self, steps: &mut Steps) -> Parsed<()> {
-        let (start, indent) = (self.peek(), self.lines[self.line].indent);
-        let condition = self.condition()?;
-        let at = self.since(start);
-        let (then, _) = self.scoped(Self::body)?;
-        let mut otherwise = Vec::new();
-        if self.next_indent() == Some(indent) && self.heading("else") {
-            (otherwise, _) =
-                self.scoped(if self.peek().is("if") { Self::statement } else { Self::body })?;
-        }
-        steps.push(self.step(at, Action::Branch(condition, vec![otherwise, then]))?);
-        Ok(())
-    }
-
-    /// Each line under `one of` is an alternative, with any lines indented under it.
-    fn alternatives(&mut self, at: Range<usize>, steps: &mut Steps) -> Parsed<()> {
-        self.accept(":");
-        let indent = self.indented()?;
-        let (mut arms, mut tags) = (Vec::new(), Vec::new());
-        while self.next_indent() == Some(indent) {
-            let start = self.peek();
-            let (arm, _) = self.scoped(|parser, arm| {
-                parser.input_line(arm)?;
-                let inner = parser.next_indent().filter(|&inner| inner > indent);
-                inner.map_or(Ok(()), |inner| parser.block(inner, arm))
-            })?;
-            let tag = match &arm[0].action {
-                Action::Text(text) => text.split(' ').next().filter(|tag| !tag.is_empty()),
-                _ => None,
-            };
-            match tag.map(String::from) {
-                Some(tag) if !tags.contains(&tag) => tags.push(tag),
-                _ => {
-                    let cause = "each alternative must start with its own fixed word or number";
-                    return Err(self.source.error_at(start.source, cause));
-                }
-            }
-            arms.push(arm);
-        }
-        let high = Expression::Constant(arms.len() as i128 - 1);
-        let arm = self.hidden(at.clone(), Bounds { low: Expression::Constant(0), high }, steps)?;
-        steps.push(self.step(at, Action::Branch(Expression::Number(arm), arms))?);
-        Ok(())
     }
 }

@@ -1,0 +1,139 @@
+//! A command as the user typed it, made ready to run. A source file is compiled once.
+
+mod compile;
+mod java_classes;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use super::process::{Runner, trouble};
+use crate::search::Stop;
+use compile::Language;
+
+pub(super) const CHECKER: &str = "the checker";
+pub(super) const GENERATOR: &str = "the generator";
+
+pub(super) struct Program {
+    /// What messages call it, such as "the reference".
+    pub role: &'static str,
+    words: Vec<OsString>,
+    /// Holds what the compiler made.
+    _folder: Option<TempDir>,
+}
+
+/// How to build source files.
+#[derive(Clone, Copy)]
+pub(super) struct Builder<'a> {
+    pub runner: &'a Runner<'a>,
+    pub sanitize: bool,
+    pub memory: Option<u64>,
+}
+
+fn words(text: &str) -> impl Iterator<Item = OsString> {
+    text.split_whitespace().map(Into::into)
+}
+
+/// The line without what its quotes hide. Double quotes hide nothing if they hold a `$`.
+fn seen_by_the_shell(mut line: &str) -> String {
+    let mut seen = String::new();
+    while let Some(at) = line.find(['\'', '"']) {
+        let quote = &line[at..=at];
+        let (quoted, rest) = line[at + 1..].split_once(quote).unwrap_or((&line[at + 1..], ""));
+        seen += &line[..at];
+        seen += if quote == "\"" && quoted.contains('$') { quoted } else { "" };
+        line = rest;
+    }
+    seen + line
+}
+
+impl Program {
+    fn new(role: &'static str, words: impl IntoIterator<Item = OsString>) -> Self {
+        Self { role, words: words.into_iter().collect(), _folder: None }
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]);
+        command
+    }
+
+    /// The same with `word` in place of `marker`, if the marker is there.
+    pub fn filled(&self, marker: &str, word: &str) -> Option<Self> {
+        let fill = |old: &OsString| {
+            old.to_str().map_or(old.clone(), |old| old.replace(marker, word).into())
+        };
+        let filled = Self::new(self.role, self.words.iter().map(fill));
+        (filled.words != self.words).then_some(filled)
+    }
+
+    pub fn cannot_start(&self, error: &io::Error) -> Stop {
+        let name = Path::new(&self.words[0]);
+        let is_here = error.kind() == io::ErrorKind::NotFound
+            && name.components().count() == 1
+            && name.is_file();
+        let hint =
+            if is_here { format!("; did you mean ./{}?", name.display()) } else { String::new() };
+        Stop::Refused(format!("cannot start {}, {}: {error}{hint}", self.role, name.display()))
+    }
+}
+
+impl Builder<'_> {
+    /// A command in one string. One with pipes, redirections or variables goes to the shell.
+    pub fn line(&self, role: &'static str, line: &str) -> Result<Program, Stop> {
+        if Path::new(line).is_file() {
+            return self.words(role, vec![line.into()]);
+        }
+        if cfg!(not(unix)) {
+            return self.words(role, words(line).collect());
+        }
+        let sets_variable = line.split_whitespace().next().is_some_and(|word| word.contains('='));
+        let seen = seen_by_the_shell(line);
+        if sets_variable || seen.contains(['|', '&', ';', '<', '>', '(', '$', '`', '*', '~', '\n'])
+        {
+            // A seed or a checker's files follow the line's last command, unless it places them.
+            let line = line.trim_end_matches([';', ' ', '\n']);
+            let places_them = line.contains("{seed}")
+                || ["$1", "$2", "$3", "${1", "$@"].iter().any(|name| seen.contains(name));
+            let arguments =
+                if matches!(role, CHECKER | GENERATOR) && !places_them { " \"$@\"" } else { "" };
+            let script = format!("{line}{arguments}");
+            return Ok(Program::new(role, ["sh", "-c", &script, "sh"].map(Into::into)));
+        }
+        match shell_words::split(line) {
+            Ok(words) => self.words(role, words.into_iter().map(Into::into).collect()),
+            Err(error) => Err(Stop::Refused(format!("cannot read the command of {role}: {error}"))),
+        }
+    }
+
+    /// A command in words, of which the first may be a source file.
+    pub fn words(&self, role: &'static str, mut words: Vec<OsString>) -> Result<Program, Stop> {
+        // `python3 missing.py` does start, and would pass for a program that crashes.
+        let is_missing = |word: &&OsString| {
+            let is_plain = !word.to_string_lossy().starts_with('-');
+            is_plain && Language::of(word.as_ref()).is_some() && !Path::new(word).is_file()
+        };
+        if let Some(missing) = words.iter().take(2).find(is_missing) {
+            return Err(Stop::Refused(format!(
+                "cannot start {role}: there is no file {}",
+                missing.display()
+            )));
+        }
+        let Some(first) = words.first().map(PathBuf::from) else {
+            return Err(Stop::Refused(format!("the command of {role} is empty")));
+        };
+        let Some(language) = Language::of(&first) else { return Ok(Program::new(role, words)) };
+        let folder = tempfile::tempdir().map_err(trouble)?;
+        // So that no compiler takes it for a flag.
+        let source = if first.to_string_lossy().starts_with('-') {
+            Path::new(".").join(first)
+        } else {
+            first
+        };
+        words.splice(..1, self.compile(language, &source, folder.path())?);
+        Ok(Program { role, words, _folder: Some(folder) })
+    }
+}
