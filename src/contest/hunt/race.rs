@@ -8,11 +8,14 @@ use crate::search::Stop;
 /// Says whether a job's result can still matter.
 pub(super) type IsWanted<'a> = &'a dyn Fn() -> bool;
 
+type Attempt<'a, Job, Found> =
+    &'a (dyn Fn(Job, IsWanted) -> Result<Option<Found>, Stop> + Sync + 'a);
+
 /// The first job, in order, for which `attempt` finds something or fails; with its index.
 pub(super) fn first<Job, Found: Send>(
     threads: usize,
     jobs: &mut (dyn Iterator<Item = Job> + Send),
-    attempt: &(dyn Fn(Job, IsWanted) -> Result<Option<Found>, Stop> + Sync),
+    attempt: Attempt<Job, Found>,
 ) -> Result<Option<(usize, Found)>, Stop> {
     let jobs = Mutex::new(jobs.fuse().enumerate());
     let winner = AtomicUsize::new(usize::MAX);

@@ -39,12 +39,7 @@ impl<'a> InputTree<'a> {
         let mut walker = Walker::new(self.spec, &self.run);
         let outcome = walker.write(&self.spec.steps, &mut follower);
         let last_choice = follower.last.map_or_else(String::new, |(step, rank, last)| {
-            format!(
-                "take choice {} of {} for {}",
-                rank + 1,
-                u128::from(last) + 1,
-                self.spec.quote(step)
-            )
+            format!("value {} of {} for {}", rank + 1, u128::from(last) + 1, self.spec.quote(step))
         });
         let dead_end = match (&outcome, walker.obstacle) {
             (Err(Halt::Fault(_, cause)), _) => (*cause).into(),

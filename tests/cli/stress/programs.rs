@@ -20,7 +20,7 @@ fn can_build(file: &str) -> bool {
     let is_here = Command::new(compiler).arg(flag).output().is_ok_and(|ran| ran.status.success());
     if !is_here {
         use std::io::Write;
-        writeln!(std::io::stderr(), "skipping {file}: there is no {compiler}").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipping {file}: there is no {compiler}");
     }
     is_here
 }

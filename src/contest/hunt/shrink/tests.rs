@@ -1,4 +1,3 @@
-
 use super::*;
 use crate::contest::hunt::schedule::sampled_pack;
 use crate::contest::hunt::tests::examples;
@@ -7,11 +6,11 @@ use crate::search::Run;
 #[test]
 fn every_edit_of_every_example_leaves_a_valid_case() {
     let run = Run::new();
-    for inputs in examples(7) {
+    for inputs in examples(9) {
         let (format, name) = (Format::new(&inputs.spec, None, &run), inputs.spec.source.name());
         let read = |case: &str| Tape::read(format.spec, format.case, case, &run).ok();
         let mut simpler = 0;
-        for number in [2, 5, 16] {
+        for number in [2, 5, 14] {
             let case = &sampled_pack(&format, 1, number).unwrap()[0];
             let tape = read(case).unwrap();
             let now = replay(&format, &tape, Edit::Nothing).unwrap();

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Ranks, Span, shuffle};
+use super::{Span, shuffle};
 use crate::families::inputs::effort::{Effort, Halt};
 use crate::search::Random;
 
@@ -73,50 +73,6 @@ impl Edges {
             kind.allows(from, to) && (kind.multi || seen.insert(kind.identity(from, to)))
         }) && (!kind.connected || parts.count <= 1)
             && (!kind.acyclic || is_acyclic(self.vertices, ends()))
-    }
-
-    pub(super) fn by_ranks(
-        &self,
-        ranks: &mut dyn Ranks,
-        effort: &mut Effort,
-        out: &mut Vec<i64>,
-    ) -> Result<(), Halt> {
-        let (n, kind) = (self.vertices, self.kind);
-        let mut parts = Parts::new(n);
-        let mut used = FxHashSet::default();
-        // The pairs (a, b) with a path from a to b, kept only for acyclic graphs.
-        let mut paths = FxHashSet::default();
-        for left in (0..self.count).rev() {
-            effort.spend(n as u64 * if kind.acyclic { n as u64 } else { 2 })?;
-            let must_join = kind.connected && left + 1 < parts.count;
-            let part: Vec<usize> = (0..n).map(|vertex| parts.find(vertex)).collect();
-            let fits = |from: usize, to: usize| {
-                kind.allows(from, to)
-                    && (!must_join || part[from] != part[to])
-                    && (kind.multi || !used.contains(&kind.identity(from, to)))
-                    && !paths.contains(&(to, from))
-            };
-            let mut pick = |options: Vec<usize>| {
-                ranks.pick(options.len() as u64 - 1, u64::MAX).map(|rank| options[rank as usize])
-            };
-            let from =
-                pick((0..n).filter(|&from| (0..n).rev().any(|to| fits(from, to))).collect())?;
-            let to = pick((0..n).filter(|&to| fits(from, to)).collect())?;
-            let weight = self.weights.with_rank(ranks.pick(self.weights.last(), u64::MAX)?);
-            out.extend([from as i64, to as i64, weight]);
-            parts.join(from, to);
-            used.insert(kind.identity(from, to));
-            if kind.acyclic {
-                let after: Vec<_> =
-                    (0..n).filter(|&b| b == to || paths.contains(&(to, b))).collect();
-                for a in 0..n {
-                    if a == from || paths.contains(&(a, from)) {
-                        paths.extend(after.iter().map(|&b| (a, b)));
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Draws lists with no regard to connection or cycles until one fits.

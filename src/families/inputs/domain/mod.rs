@@ -2,6 +2,7 @@
 //! uniformly, and build each exactly once from a series of ranks, with no dead ends.
 
 mod edge_counts;
+mod edge_ranks;
 mod edges;
 mod sequence;
 mod span;
@@ -10,7 +11,9 @@ use num_bigint::BigUint;
 
 pub(crate) use edges::{Edges, GraphKind};
 pub(crate) use sequence::{Rule, Sequence};
-pub(crate) use span::{Span, distinct_offsets, shuffle, up_to};
+#[cfg(feature = "cli")]
+pub(crate) use span::up_to;
+pub(crate) use span::{Span, distinct_offsets, shuffle};
 
 use super::effort::{Effort, Halt};
 use crate::search::Random;
@@ -47,7 +50,7 @@ impl Domain {
         match self {
             Self::Number(span) => ranks.pick(span.last(), 0).map(|r| out.push(span.with_rank(r))),
             Self::Sequence(sequence) => sequence.by_ranks(ranks, out),
-            Self::Edges(edges) => edges.by_ranks(ranks, effort, out),
+            Self::Edges(edges) => edge_ranks::by_ranks(edges, ranks, effort, out),
         }
     }
 
