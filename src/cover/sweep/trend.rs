@@ -1,19 +1,20 @@
 //! The states of the stages that a probe did not reach. The constants were fitted to boards and
 //! covers swept in full.
 
-use super::plan::{Plan, Route, logarithm, power_of_two};
+use super::plan::{Kind, Plan, Route, logarithm, power_of_two};
 
 /// A trend is averaged over windows of this share of the stages seen.
-const WINDOWS: usize = 10;
+const WINDOWS: usize = 16;
 /// The share of a window's rise in the excess that the next one repeats.
-const PERSISTENCE: f64 = 0.66;
+const PERSISTENCE: f64 = 0.62;
 /// Where the excess of a board typically ends, and the most it may rise unannounced.
 const USUAL_EXCESS: f64 = 0.7;
 const MOST_LATE_RISE: f64 = 2.5;
 /// An excess below this shows that the entropy is no guide.
 const LEAST_EXCESS: f64 = -4.5;
-/// The share of the stages by which a frontier that never turns over has its most states.
-const LATEST_PEAK: f64 = 0.7;
+/// The share of the stages by which a frontier that never turns over has its most states: if
+/// every item is needed, and if some may stay uncovered.
+const LATEST_PEAK: [f64; 2] = [0.6, 0.7];
 
 /// The states after each stage past those `seen`, which must not be empty.
 pub(super) fn extrapolate(route: &Route, seen: &[f64]) -> Vec<f64> {
@@ -22,7 +23,7 @@ pub(super) fn extrapolate(route: &Route, seen: &[f64]) -> Vec<f64> {
     let lifetime = lifetime(&route.whole, seen.len() as u32);
     let excess = seen[seen.len() - 1] - f64::from(plan.entropy[seen.len() - 1]);
     let bits = match 2 * lifetime >= whole && excess < LEAST_EXCESS {
-        true => filling(plan, &seen, whole),
+        true => filling(route, &seen),
         false => rolling(plan, &seen, lifetime),
     };
     bits.into_iter()
@@ -43,7 +44,7 @@ fn rolling(plan: &Plan, seen: &[f64], lifetime: usize) -> Vec<f64> {
     let mut pace = (excess - excess_until(now - window)).max(0.0) / window as f64;
     let mut drift = pace * (window - 1) as f64 / 2.0;
     // Rare states only appear once the frontier has turned over, so an early probe sees no rise.
-    let unsettled = (1.5 - now as f64 / lifetime as f64).clamp(0.0, 1.0);
+    let unsettled = (1.75 - 3.5 * now as f64 / lifetime as f64).clamp(0.0, 1.0);
     let late_rise = unsettled * (USUAL_EXCESS - excess).clamp(0.0, MOST_LATE_RISE);
 
     let bits = |stage: usize| {
@@ -57,13 +58,16 @@ fn rolling(plan: &Plan, seen: &[f64], lifetime: usize) -> Vec<f64> {
 
 /// A frontier that holds most items most of the time, as for queens. Its bits follow a parabola,
 /// like those of a binomial coefficient.
-fn filling(plan: &Plan, seen: &[f64], whole: usize) -> Vec<f64> {
+fn filling(route: &Route, seen: &[f64]) -> Vec<f64> {
+    let (plan, island) = (route.counting(), &route.island);
+    let has_slack = (0..island.item_count() as u32).any(|item| island.kind(item) != Kind::NEEDED);
+    let latest_peak = LATEST_PEAK[usize::from(has_slack)] * f64::from(route.whole.stage_count());
     let (now, half) = (seen.len(), seen.len() / 2);
     let (last, middle) = (seen[now - 1], half.checked_sub(1).map_or(0.0, |at| seen[at]));
     let (early, late) = (middle / half.max(1) as f64, (last - middle) / (now - half) as f64);
     // `late` is the growth at this stage, and `early` half of the stages seen before it.
     let centre = (now + half) as f64 / 2.0;
-    let least_bend = late / (LATEST_PEAK * whole as f64 - centre).max(2.0);
+    let least_bend = late / (latest_peak - centre).max(2.0);
     let bend = (2.0 * (early - late) / now as f64).max(least_bend).max(0.0);
     let mut bits = last;
     let next = |stage: usize| {

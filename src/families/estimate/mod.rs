@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 
 use super::Solver;
 use crate::search::estimate::{COUNT_SHARE, LIST_SHARE, Method, PROBE_SHARE, Prober, Trial};
+use crate::search::run::format_bytes;
 use crate::search::{Estimate, Figure, Order, Run, Stop};
 
 /// How far the work that a count reports as done may be from its share of the whole.
@@ -29,6 +30,12 @@ pub(crate) fn estimate(
             predict(family, count, &mut Prober::new(run, method, seed), time.mul_f64(PROBE_SHARE))?
         }
     };
+    if estimate.peak_bytes.as_ref().is_some_and(|peak| peak.value() > run.memory_left() as f64) {
+        run.meter().remark(format!(
+            "the sweep may use only {} of memory; past that it is slower than estimated, or stops",
+            format_bytes(run.memory_left())
+        ));
+    }
     estimate.list_seconds = list_seconds(family, run, time.mul_f64(LIST_SHARE), &estimate)?;
     Ok(estimate)
 }
