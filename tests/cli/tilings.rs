@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use crate::support::{assert_refused, count, output, run};
 
 fn tilings(arguments: &str) -> String {
@@ -148,4 +150,31 @@ fn an_exported_file_has_the_same_count() {
         assert_eq!(count("covers -", file), tilings(arguments), "{arguments}");
     }
     assert_refused("export tilings 2x2 --pieces domino --distinct", "", &["--distinct"]);
+}
+
+#[test]
+fn shards_of_symmetric_puzzles_add_up() {
+    for arguments in [
+        "3x3x3 --pieces soma --once",
+        "3x3x3 --pieces soma --once --distinct",
+        "4x4 --pieces tetrominoes --distinct --engine bits",
+        "4x6 --pieces domino --distinct",
+        "4x4 --pieces L4,O4,domino --one-sided --distinct",
+    ] {
+        let shards = |verb: &str| -> String {
+            (0..3)
+                .map(|i| output(&format!("{verb} tilings {arguments} --shard {i}/3"), ""))
+                .collect()
+        };
+        assert_eq!(
+            output("merge -", shards("count")).trim_end(),
+            tilings(arguments),
+            "{arguments}"
+        );
+        let whole = output(&format!("list tilings {arguments}"), "");
+        assert!(
+            shards("list").split("\n\n").sorted().eq(whole.split("\n\n").sorted()),
+            "{arguments}"
+        );
+    }
 }

@@ -8,6 +8,7 @@ use super::search::Search;
 use super::symmetry::{burnside_terms, fixed_tilings};
 use crate::cover::{self, Cover, Engine};
 use crate::search::Stop;
+use crate::search::run::{Part, Shard};
 
 /// One cover of the sum.
 pub(super) struct Term {
@@ -31,6 +32,24 @@ impl Search<'_> {
         })?;
         debug_assert_eq!(&sum % self.divisor(), BigInt::ZERO);
         Ok(sum.magnitude() / self.divisor())
+    }
+
+    /// The same sum over this shard's part of each cover.
+    pub fn count_shard(self, shard: Shard) -> Result<Part, Stop> {
+        let Self { puzzle, supply, engine, run, .. } = self;
+        // With a term to subtract, one shard's part could be less than nothing.
+        if self.distinct && burnside_terms(puzzle, supply, run)?.iter().any(|term| term.2 < 0) {
+            run.meter().remark("this count does not divide, so every shard does all of it");
+            let ranks = shard.ranks(&self.count()?);
+            return Ok(Part::new(ranks.end - ranks.start, "ranks"));
+        }
+        let mut cut = String::new();
+        let sum = self.sum(|term| {
+            let part = cover::count_shard(&term.cover, engine, run, shard)?;
+            cut += &format!("{:x} {};", term.cover.fingerprint("term").value(), part.cut);
+            Ok(part.count)
+        })?;
+        Ok(Part { count: sum.into_parts().1, divisor: self.divisor(), cut })
     }
 
     /// What the sum has to be divided by.

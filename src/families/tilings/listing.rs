@@ -9,20 +9,24 @@ use super::search::Search;
 use super::symmetry::{Classes, Fold};
 use crate::cover;
 use crate::families::Visit;
+use crate::search::run::Shard;
 use crate::search::{Random, Stop};
 
 impl Search<'_> {
-    pub fn list(self, visit: Visit) -> Result<(), Stop> {
+    /// Lists all the tilings, or one shard of them.
+    pub fn list(self, shard: Option<Shard>, visit: Visit) -> Result<(), Stop> {
         let Some(mut placements) = self.placements(true)? else { return Ok(()) };
         let (model, fold) = self.folded_model(std::mem::take(&mut placements.list));
         let mut unfolding = Unfolding::new(self, &model, fold.as_ref());
         let lettering = Lettering::new(self.puzzle, self.supply);
-        cover::list(&model.cover, self.engine, self.run, &mut |options| {
-            unfolding
-                .tilings(options)
-                .iter()
-                .try_for_each(|tiling| visit(&lettering.tiling(tiling)))
-        })
+        let relay: cover::Visit = &mut |options| {
+            let mut tilings = unfolding.tilings(options).iter();
+            tilings.try_for_each(|tiling| visit(&lettering.tiling(tiling)))
+        };
+        match shard {
+            Some(shard) => cover::list_shard(&model.cover, self.engine, self.run, shard, relay),
+            None => cover::list(&model.cover, self.engine, self.run, relay),
+        }
     }
 
     /// Draws answers of the cover, and one of `most` places in what each stands for. An empty

@@ -41,7 +41,7 @@ pub use pieces::{Pieces, Turning};
 
 use super::{Solver, Visit};
 use crate::cover::{Cover, Engine};
-use crate::search::run::Fingerprint;
+use crate::search::run::{Fingerprint, Part, Shard};
 use crate::search::{Order, ProblemTree, Random, Run, Stop, Tree};
 use puzzle::Puzzle;
 use search::Search;
@@ -89,7 +89,16 @@ impl Solver for Tilings {
     }
 
     fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        self.search(run).map_or(Ok(()), |search| search.list(visit))
+        self.search(run).map_or(Ok(()), |search| search.list(None, visit))
+    }
+
+    fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
+        let nothing = Part::new(BigUint::ZERO, "nothing");
+        self.search(run).map_or(Ok(nothing), |search| search.count_shard(shard))
+    }
+
+    fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
+        self.search(run).map_or(Ok(()), |search| search.list(Some(shard), visit))
     }
 
     fn sample_answers(
