@@ -28,6 +28,7 @@ fn a_contradiction_is_named() {
 fn bad_strings_and_ranges_are_refused() {
     assert_refused("count signs ++++", "", &["4 signs", "2 values have 3", "3 have 6"]);
     assert_refused("count signs +x+", "", &["STRING:1:2", "not a sign"]);
+    assert_refused("count signs --file -", "\n", &["no signs"]);
     assert_refused("count signs + --range 3..1", "", &["empty"]);
     assert_refused("count signs + --range 3", "", &["-10..10"]);
 }

@@ -88,9 +88,11 @@ impl ChoicesArguments {
     }
 }
 
+type Items = Vec<String>;
+
 impl Picking {
     /// N, K and the items. With items, a number on its own is K.
-    fn read(&self) -> Result<(usize, Option<usize>, Option<Vec<String>>), InputError> {
+    fn read(&self) -> Result<(usize, Option<usize>, Option<Items>), InputError> {
         let Some(items) = &self.items else { return Ok((self.n.unwrap_or(0), self.k, None)) };
         let items = read_items(items, self.k.and(self.n))?;
         Ok((items.len(), self.k.or(self.n), Some(items)))
@@ -98,7 +100,7 @@ impl Picking {
 }
 
 /// The items of each position. With one list, a position of size N takes its first N.
-fn factors(sizes: &[usize], lists: &[String]) -> Result<Vec<Vec<String>>, InputError> {
+fn factors(sizes: &[usize], lists: &[String]) -> Result<Vec<Items>, InputError> {
     match lists {
         [list] if !sizes.is_empty() => {
             let items = read_items(list, sizes.iter().copied().max())?;
@@ -116,7 +118,7 @@ fn factors(sizes: &[usize], lists: &[String]) -> Result<Vec<Vec<String>>, InputE
     }
 }
 
-fn read_items(list: &str, expected: Option<usize>) -> Result<Vec<String>, InputError> {
+fn read_items(list: &str, expected: Option<usize>) -> Result<Items, InputError> {
     let source = Source::new("--items", list);
     let list = source.text().trim();
     let items: Vec<&str> = list.split_terminator(',').map(str::trim).collect();

@@ -31,6 +31,9 @@ impl SignsArguments {
             Some(file) => Source::open(file)?,
             None => Source::new("STRING", self.string.as_deref().unwrap_or_default()),
         };
+        if source.text().trim().is_empty() {
+            return Err(source.error("there are no signs"));
+        }
         Ok(Box::new(Signs::read(&source)?.range(self.range.clone())?))
     }
 }

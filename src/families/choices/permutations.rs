@@ -67,6 +67,19 @@ pub(super) fn walk_arrangements(
     let (last, mut kept) = (k - 1, 0);
     loop {
         visit(&row[..k], kept)?;
+        // Without spare numbers there is no inner loop, so three distinct last ones make one.
+        if let [.., a, b, c] = *row
+            && row.len() == k
+            && a < b
+            && b < c
+        {
+            for (tail, moved) in
+                [([a, c, b], 2), ([b, a, c], 3), ([b, c, a], 2), ([c, a, b], 3), ([c, b, a], 2)]
+            {
+                row[k - 3..].copy_from_slice(&tail);
+                visit(row, k - moved)?;
+            }
+        }
         for spare in k..row.len() {
             if row[spare] > row[last] {
                 row.swap(last, spare);

@@ -82,7 +82,7 @@ impl Plan {
             let (method, work) = cheapest(&graph, run)?;
             let pruning_work = 10.0 * graph.len() as f64 * graph.pair_count() as f64;
             let is_worthwhile =
-                may_prune && work > SLIGHT_WORK.max(10.0 * pruning_work) && pruning_work < 1e10;
+                may_prune && work > SLIGHT_WORK.max(10.0 * pruning_work) && pruning_work < 1e9;
             match is_worthwhile.then(|| pruned(&graph, run)).transpose()?.flatten() {
                 Some(pruned) => self.add(&pruned, &members, false, run)?,
                 None => self.parts.push(Part { members, graph, method }),
@@ -186,13 +186,17 @@ fn cheapest(graph: &Graph, run: &Run) -> Result<(Method, f64), Stop> {
         return Ok((Method::Cover(cover, Engine::Sweep), most_work / 16.0));
     }
     let forecast = sweep.forecast(&run.aside(), 64, 0)?;
+    // On a dense graph a forecast can be far too low, and the other costs are known.
+    let cautious_work =
+        if forecast.exact { forecast.work } else { (4.0 * forecast.work).max(most_work / 32.0) };
     Ok(match best {
         // A walk may still reach a few answers where a sweep is lost.
-        (Method::Hopeless, _) if forecast.work < best.1 || forecast.ln_answers < 30.0 => {
+        (Method::Hopeless, _)
+            if forecast.work < best.1 || (0.0..30.0).contains(&forecast.ln_answers) =>
+        {
             (Method::Cover(cover, Engine::Auto), forecast.work)
         }
-        // A forecast can be ten times too low, and the other costs are known.
-        _ if 10.0 * forecast.work < best.1 => (Method::Cover(cover, Engine::Sweep), forecast.work),
+        _ if cautious_work < best.1 => (Method::Cover(cover, Engine::Sweep), cautious_work),
         _ => best,
     })
 }

@@ -149,7 +149,7 @@ fn samples_are_uniform_where_even_steps_are_not() {
     assert!(!assert_uniform(&Pairings::parse("grid:4x4").unwrap()));
     assert!(!assert_uniform(&Pairings::parse("king:3x4").unwrap()));
     // A ladder long enough for the sweep, beside a square and a forced pair.
-    let rung = |a: u32, b: u32| a % 2 == 0 && b == a + 1;
+    let rung = |a: u32, b: u32| a.is_multiple_of(2) && b == a + 1;
     let is_near = |a, b| rung(a, b) || (b == a + 2 && (b < 26 || (a >= 26 && b < 30)));
     let mixed = Pairings::of(graph_where(32, is_near), Vec::new());
     assert!(!assert_uniform(&mixed));

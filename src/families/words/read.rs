@@ -23,7 +23,10 @@ impl Board {
         if let Some(stray) = text.matches(|c: char| c.is_control() && !c.is_whitespace()).next() {
             return Err(source.error_at(stray, "a control character"));
         }
-        let mut lines: Vec<&str> = text.lines().map(str::trim).collect();
+        // Spreadsheets and chat programs add these lines.
+        let is_wrapping = |line: &str| line.starts_with("sep=") || line.starts_with("```");
+        let mut lines: Vec<&str> =
+            text.lines().map(str::trim).filter(|line| !is_wrapping(line)).collect();
         drop_title(&mut lines);
         let is_row = |row: &&str| fields(row).next().is_some();
         let lines = lines.into_iter().filter(|line| !is_comment(line));

@@ -147,6 +147,7 @@ fn boards_read_as_people_type_them() {
         "\n\nQu;I;T \n\nE;D;S\n",
         "2 3\nQuIT\nEDS",
         "Tuesday\n\nQuIT\nEDS",
+        "sep=,\nQu,I,T\nE,D,S",
         "Board of the day\nQuIT\nEDS",
         "# from the paper\nQuIT\nEDS",
     ] {

@@ -1,6 +1,7 @@
 //! A pair of names a line. A name alone is a person, who may be in no pair.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use super::FirstLine;
 use super::fields::{Row, rows};
@@ -37,7 +38,8 @@ pub(super) fn read(source: &Source, first_line: FirstLine) -> Result<Pairings, I
     let pair = |row: &Row| Some([numbers[&*row.names[0]], numbers[&**row.names.get(1)?]]);
     let pairs: Vec<_> = rows.iter().filter_map(pair).collect();
     let graph = Graph::new(names.len(), pairs.iter().copied());
-    remarks.extend(differing_in_case(&names));
+    remarks.extend(lookalikes(&names));
+    remarks.extend(names.is_empty().then(|| format!("{} names nobody", source.name())));
     Ok(Pairings { remarks, ..Pairings::of(graph, names) })
 }
 
@@ -92,10 +94,13 @@ fn everybody(rows: &[Row], promised: usize) -> Vec<String> {
     names
 }
 
-fn differing_in_case(names: &[String]) -> Option<String> {
-    let mut folded = FxHashMap::default();
+/// Warns of two names that differ only in letter case, width or a closing full stop.
+fn lookalikes(names: &[String]) -> Option<String> {
+    let plain = |name: &str| name.trim_end_matches('.').nfkc().collect::<String>().to_lowercase();
+    let mut seen = FxHashMap::default();
     let mut worded = names.iter().filter(|name| name.contains(char::is_alphabetic));
-    let (first, second) =
-        worded.find_map(|name| Some((folded.insert(name.to_lowercase(), name)?, name)))?;
-    Some(format!("{first} and {second} differ only in letter case, and are taken for two people"))
+    let (first, second) = worded.find_map(|name| Some((seen.insert(plain(name), name)?, name)))?;
+    Some(format!(
+        "{first} and {second} are taken for two people; if they are one, spell them alike"
+    ))
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::families::pairings::check_size;
 use crate::text::{InputError, Source};
 
 /// A line that holds something.
@@ -22,7 +23,7 @@ impl Row<'_> {
 }
 
 pub(super) fn is_comment(line: &str) -> bool {
-    line.starts_with(['#', '%']) || line.starts_with("//")
+    line.starts_with(['#', '%']) || line.starts_with("//") || line.starts_with("```")
 }
 
 /// The separators that a name with spaces needs, the least likely within a name first.
@@ -36,6 +37,7 @@ pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
         !is_comment(line.trim_start_matches([' ', '\t'])) && !line.starts_with("sep=")
     };
     let lines: Vec<&str> = source.text().lines().filter(is_data).collect();
+    check_size(0, lines.len()).map_err(|cause| source.error(cause))?;
     let filled = lines.iter().filter(|line| !line.trim().is_empty()).take(1000);
     let cuts =
         |line: &str, separator| split(line, Some(separator)).is_ok_and(|names| names.len() > 1);

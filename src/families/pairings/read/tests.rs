@@ -23,6 +23,7 @@ fn edge_lists_read_alike_however_they_are_saved() {
         "\"a\"\t\"b\"\n'b'\t'c'\n\n“c”\td",
         "# friends\na b # old friends\nb   c // new\n% more\nc\td\n",
         "a -- b\nb - c\nc -> d",
+        "```csv\na,b\nb,c\nc,d\n```",
         "Source,Target,Weight\na,b,2\nb,c,1\nc,d,5",
         ",name_a,name_b\n0,a,b\n1,b,c\n2,c,d",
         "Friends of class 3\nStudent 1,Student 2\na,b\nb,c\nc,d",
@@ -77,6 +78,14 @@ fn a_flag_settles_what_the_file_does_not() {
     assert!(
         read("Owl Cat\na b\nb c\nc d", FirstLine::Auto).unwrap().remarks[0].contains("--header")
     );
+}
+
+#[test]
+fn names_that_look_alike_are_remarked_on() {
+    for twin in ["BO", "Bo.", "Ｂｏ"] {
+        let group = read(&format!("Al Bo\nAl {twin}"), FirstLine::Auto).unwrap();
+        assert!(group.graph.len() == 3 && group.remarks[0].contains(twin));
+    }
 }
 
 #[test]

@@ -1,0 +1,154 @@
+//! The inner loop: each set's row is a vector of path ends times the graph's matrix.
+
+use std::ops::{Add, BitAnd, Not};
+
+use rayon::prelude::*;
+
+use super::{BINOMIALS, MAX_COUPLES, members};
+use crate::families::pairings::graph::Graph;
+use crate::search::{Run, Stop};
+
+/// People are handled this many at a time, in vector registers.
+const LANES: usize = 16;
+
+/// The sets of one task.
+const CHUNK: usize = if cfg!(test) { 16 } else { 2048 };
+
+pub(super) trait Word:
+    Copy
+    + Default
+    + Send
+    + Sync
+    + Add<Output = Self>
+    + BitAnd<Output = Self>
+    + Not<Output = Self>
+    + TryFrom<u128>
+{
+}
+
+impl Word for u64 {}
+impl Word for u128 {}
+
+/// For each block of people, then for each person: all ones in the lanes of their friends.
+pub(super) fn masks<W: Word>(graph: &Graph) -> Vec<Vec<[W; LANES]>> {
+    let mut masks = vec![vec![[W::default(); LANES]; graph.len()]; graph.len().div_ceil(LANES)];
+    for person in graph.people() {
+        for friend in graph.friends(person).iter().map(|&friend| friend as usize) {
+            masks[friend / LANES][person as usize][friend % LANES] = !W::default();
+        }
+    }
+    masks
+}
+
+/// The making of one layer from the last.
+pub(super) struct Task<'a> {
+    pub anchor: usize,
+    pub size: usize,
+    pub closed: &'a [u128],
+}
+
+impl Task<'_> {
+    pub fn width(&self) -> usize {
+        2 * (self.anchor + 1 - self.size)
+    }
+
+    pub fn run<V: Word, W: Word + From<V>>(
+        &self,
+        last: &[V],
+        masks: &[Vec<[W; LANES]>],
+        run: &Run,
+    ) -> Result<Vec<W>, Stop> {
+        let (sets, chunk) = (BINOMIALS[self.anchor][self.size], CHUNK * self.width());
+        let mut layer = vec![W::default(); sets * self.width()];
+        let fill = |(index, rows): (usize, &mut [W])| {
+            self.fill(index * CHUNK, rows, last, masks);
+            run.spend((rows.len() / self.width()) as u64)
+        };
+        if sets > 4 * CHUNK && run.thread_count() > 1 {
+            run.pool()?.install(|| layer.par_chunks_mut(chunk).enumerate().try_for_each(fill))?;
+        } else {
+            layer.chunks_mut(chunk).enumerate().try_for_each(fill)?;
+        }
+        Ok(layer)
+    }
+
+    fn fill<V: Word, W: Word + From<V>>(
+        &self,
+        first: usize,
+        rows: &mut [W],
+        last: &[V],
+        masks: &[Vec<[W; LANES]>],
+    ) {
+        #[cfg(target_arch = "x86_64")]
+        // Tests send every other chunk the portable way.
+        if is_x86_feature_detected!("avx2") && !(cfg!(test) && first / CHUNK % 2 == 1) {
+            // SAFETY: the processor has AVX2, as just checked.
+            return unsafe { self.fill_with_avx2(first, rows, last, masks) };
+        }
+        self.fill_portably(first, rows, last, masks);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2")]
+    fn fill_with_avx2<V: Word, W: Word + From<V>>(
+        &self,
+        first: usize,
+        rows: &mut [W],
+        last: &[V],
+        masks: &[Vec<[W; LANES]>],
+    ) {
+        self.fill_portably(first, rows, last, masks);
+    }
+
+    /// Fills the rows of the sets from place `first` on.
+    #[inline(always)]
+    fn fill_portably<V: Word, W: Word + From<V>>(
+        &self,
+        first: usize,
+        rows: &mut [W],
+        last: &[V],
+        masks: &[Vec<[W; LANES]>],
+    ) {
+        let (mut set, last_width) = (self.set_at(first), self.width() + 2);
+        let (mut ends, mut sums) =
+            ([(0, W::default()); 2 * MAX_COUPLES], [[W::default(); LANES]; 4]);
+        for (place, row) in (first..).zip(rows.chunks_exact_mut(self.width())) {
+            // A path that entered a couple at one member goes on from the other.
+            let mut before =
+                members(set).zip(0..).map(|(couple, k)| BINOMIALS[couple][k]).sum::<usize>();
+            for (k, couple) in members(set).enumerate() {
+                before -= BINOMIALS[couple][k];
+                let entered = &last[before * last_width + 2 * (couple - k)..][..2];
+                ends[2 * k] = (2 * couple + 1, entered[0].into());
+                ends[2 * k + 1] = (2 * couple, entered[1].into());
+                before += BINOMIALS[couple][k + 1];
+            }
+            let closed = W::try_from(self.closed[place]).ok().expect("no more than an entry");
+            ends[2 * self.size] = (2 * self.anchor + 1, closed);
+            for (sums, masks) in sums.iter_mut().zip(masks).take(2 * self.anchor / LANES + 1) {
+                let mut lanes = [W::default(); LANES];
+                for &(end, ways) in &ends[..=2 * self.size] {
+                    lanes
+                        .iter_mut()
+                        .zip(&masks[end])
+                        .for_each(|(lane, &mask)| *lane = *lane + (ways & mask));
+                }
+                *sums = lanes;
+            }
+            for (entries, couple) in row.chunks_exact_mut(2).zip(members(!set)) {
+                entries.copy_from_slice(&sums.as_flattened()[2 * couple..][..2]);
+            }
+            // Gosper's step to the next set of this size.
+            let carried = set + (set & set.wrapping_neg());
+            set = carried | ((set ^ carried) >> 2).unbounded_shr(set.trailing_zeros());
+        }
+    }
+
+    fn set_at(&self, mut place: usize) -> u32 {
+        (1..=self.size).rev().fold(0, |set, k| {
+            let couple = BINOMIALS.partition_point(|row| row[k] <= place) - 1;
+            place -= BINOMIALS[couple][k];
+            set | 1 << couple
+        })
+    }
+}
