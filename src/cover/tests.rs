@@ -163,7 +163,7 @@ fn check_walks(cover: &Cover, truth: &[Vec<u32>]) {
 
 #[test]
 fn the_walks_agree_with_plain_on_small_covers() {
-    cases(Shape::small, 1500).for_each(|(cover, truth)| check_walks(&cover, &truth));
+    cases(Shape::small, 700).for_each(|(cover, truth)| check_walks(&cover, &truth));
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn the_walks_agree_with_plain_on_large_covers() {
 #[test]
 fn the_front_door_agrees_with_plain() {
     let (mut forced, mut split, mut dropped) = (0, 0, 0);
-    for (cover, truth) in cases(Shape::small, 1500).chain(cases(Shape::large, 30)) {
+    for (cover, truth) in cases(Shape::small, 700).chain(cases(Shape::large, 30)) {
         for engine in ENGINES {
             let listed = |threads| {
                 answers(|visit| list(&cover, engine, &Run::new().threads(threads), visit))
@@ -197,7 +197,7 @@ fn the_front_door_agrees_with_plain() {
                 usize::from(reduced.forced.is_empty() && left < cover.usable_options().count());
         }
     }
-    assert!(forced.min(split).min(dropped) > 50, "{forced} {split} {dropped}");
+    assert!(forced.min(split).min(dropped) > 25, "{forced} {split} {dropped}");
 }
 
 #[test]

@@ -82,13 +82,12 @@ fn stats_say_what_ran_and_why() {
 
 #[test]
 fn a_sweep_that_outgrows_memory_gives_way_only_to_a_walk_that_would_finish() {
-    let problem =
-        "count tilings 6x6 --pieces pentominoes,monomino:1 --threads 1 --memory 400K --stats";
+    let problem = "count tilings 5x6 --pieces pentominoes --threads 1 --memory 300K --stats";
     assert_eq!(run(&format!("{problem} --engine sweep"), "").status, 3);
     let walked = run(problem, "");
-    assert_eq!(walked.stdout.trim_end(), count("tilings 6x6 --pieces pentominoes,monomino:1", ""));
+    assert_eq!(walked.stdout.trim_end(), count("tilings 5x6 --pieces pentominoes", ""));
     assert!(walked.stderr.contains("engine: bits"), "{}", walked.stderr);
-    assert_eq!(run("count covers - --memory 400K", dominoes(26, 26)).status, 3);
+    assert_eq!(run("count covers - --memory 300K", dominoes(26, 26)).status, 3);
 }
 
 #[test]

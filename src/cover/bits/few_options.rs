@@ -6,8 +6,6 @@
 //!
 //! Invariant: no item may be taken twice, so an item that is not open has no live option.
 
-use std::array::from_fn;
-
 use super::vector::{Block, Kernel, Vector};
 use super::{Counted, Subtree};
 use crate::cover::walk::ones;
@@ -18,6 +16,18 @@ const BATCH: usize = 64;
 
 /// The nodes that may wait. A subtree that needs more is given up.
 const STACK: usize = 2048;
+
+/// As `std::array::from_fn`, but surely inlined: vector code left in a call is many times slower.
+macro_rules! each {
+    ($i:ident => $value:expr) => {{
+        let $i = 0;
+        let mut values = [$value; N];
+        for $i in 1..N {
+            values[$i] = $value;
+        }
+        values
+    }};
+}
 
 /// A cache line does not split a vector.
 #[derive(Clone, Copy, Default)]
@@ -52,7 +62,7 @@ impl<const N: usize> State<N> {
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {
-        Self { live: self.live & other.live, open: from_fn(|i| self.open[i] & other.open[i]) }
+        Self { live: self.live & other.live, open: each!(i => self.open[i] & other.open[i]) }
     }
 }
 
@@ -118,7 +128,7 @@ impl<const N: usize> Tables<N> {
                 clashes |= column;
                 lanes |= subtree.lanes[slot as usize];
             }
-            *leaves = State { live: !clashes, open: from_fn(|i| !((lanes >> (32 * i)) as u32)) };
+            *leaves = State { live: !clashes, open: each!(i => !((lanes >> (32 * i)) as u32)) };
         }
         subtree.clear_scratch();
 
@@ -163,9 +173,9 @@ impl<const N: usize> Tables<N> {
 
             let (mut forcing, mut branching) = (0, 0);
             for (sums, &state) in self.sums.iter().zip(batch) {
-                let sums: [V; N] = from_fn(|i| V::load(&sums[i].0));
+                let sums: [V; N] = each!(i => V::load(&sums[i].0));
                 let least = V::least_nonzero_byte(&sums);
-                let fewest: [u32; N] = from_fn(|i| sums[i].equal_bytes(least));
+                let fewest: [u32; N] = each!(i => sums[i].equal_bytes(least));
                 let (mut starved, mut others, mut open) = (0, 0, 0);
                 for i in 0..N {
                     starved |= sums[i].equal_bytes(V::splat(0)) & state.open[i];
@@ -186,7 +196,7 @@ impl<const N: usize> Tables<N> {
             for (place, &(mut state, single)) in forced.iter_mut().zip(&self.going) {
                 // The dearer a count, the more forced options are taken before the next.
                 for _ in 0..=N {
-                    let item = first::<N>(from_fn(|i| single[i] & state.open[i]));
+                    let item = first::<N>(each!(i => single[i] & state.open[i]));
                     let option = (self.holders[item] & state.live).trailing_zeros();
                     state = state.and(self.leaves[option as usize]);
                 }
@@ -227,5 +237,5 @@ fn sum<V: Vector, const N: usize>(counts: &[[Aligned; N]; 256], live: u64) -> [A
             *half = half.add_bytes(V::load(&count.0));
         }
     }
-    from_fn(|i| Aligned(halves[0][i].add_bytes(halves[1][i]).store()))
+    each!(i => Aligned(halves[0][i].add_bytes(halves[1][i]).store()))
 }

@@ -68,7 +68,7 @@ pub(super) struct Kernels {
     arena: Vec<u64>,
     /// After a kernel gives up, subtrees with this many live options or more are not offered.
     too_many: Option<u32>,
-    /// The subtrees turned down for that since.
+    /// The subtrees turned down for that. Every 64th lifts the ban.
     refusals: u32,
 }
 

@@ -14,7 +14,7 @@ fn bit(cell: &str) -> Option<bool> {
         "0" => Some(false),
         "1" => Some(true),
         // As numerical programs save them: `1.0`, `0.000e+00`.
-        _ if cell.contains('.') => {
+        _ if cell.contains(['.', 'e', 'E']) => {
             cell.parse::<f64>().ok().filter(|&value| value == 0.0 || value == 1.0).map(|v| v == 1.0)
         }
         _ => None,
@@ -25,6 +25,11 @@ pub(super) fn is_row(line: &str) -> bool {
     cells(line).all(|cell| bit(cell).is_some())
 }
 
+/// NumPy's comments, and Excel's line that names the separator. `#N/A` is a bad cell, not a comment.
+fn is_remark(line: &str) -> bool {
+    line == "#" || line.starts_with("# ") || line.starts_with("sep=")
+}
+
 /// Whether `line` is a row without separators, such as `0010110`.
 fn is_packed(line: &str) -> bool {
     line.len() > 1 && line.bytes().all(|byte| matches!(byte, b'0' | b'1'))
@@ -32,16 +37,15 @@ fn is_packed(line: &str) -> bool {
 
 /// Whether a text that starts with no row, and is not in Knuth's format, is meant as a matrix.
 pub(super) fn is_likely(source: &Source) -> bool {
-    let mut lines = lines(source).filter(|line| !line.starts_with('#'));
+    let mut lines = lines(source).filter(|line| !is_remark(line));
     let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
     let width = cells(first).count();
     is_packed(first) || (width > 1 && is_row(second) && cells(second).count() == width)
 }
 
 pub(super) fn read(source: &Source) -> Result<Written, InputError> {
-    let mut lines = lines(source)
-        .filter(|line| !line.starts_with('#') && cells(line).next().is_some())
-        .peekable();
+    let mut lines =
+        lines(source).filter(|line| !is_remark(line) && cells(line).next().is_some()).peekable();
     let Some(&first) = lines.peek() else {
         return Err(source.error_at_end("the matrix has no rows"));
     };

@@ -41,6 +41,7 @@ fn a_matrix_reads_however_it_was_saved() {
         "a;b;c\n1;1;0\n0;0;1\n1;0;0\n0;1;1",
         "[[1, 1, 0],\n [0, 0, 1],\n [1, 0, 0],\n [0, 1, 1]]",
         "# saved\n1.0 1.0 0.0\n0. 0. 1.\n1 0 0\n0 1 1.000e+00",
+        "sep=;\n1E+00;1;0\n0;0;1\n1;0;0\n0;1;1",
         "110\n001\n100\n011",
     ] {
         assert_eq!(count(text), 2, "{text}");
@@ -73,6 +74,7 @@ fn faults_have_their_place_and_cause() {
         ("a | x\na x:", 2, 3, "colour is missing"),
         ("1 0 1\n0 1", 2, 1, "2 columns"),
         ("1 0 1\n0 2 0", 2, 3, "0 or 1"),
+        ("#N/A,1,1\n0,1,0", 1, 1, "0 or 1"),
         ("1 x 1\n0 1 0", 1, 3, "0 or 1"),
     ] {
         let error = parsed(text).unwrap_err();

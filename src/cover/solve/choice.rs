@@ -181,10 +181,9 @@ pub(super) fn for_list<'a>(
     if walk.is_fruitful(u64::MAX, planning, run)? {
         return Ok((Choice::Walk(walk), SHORT));
     }
-    let sweep = Sweep::rivalling(
-        cover,
-        if walk.is_fruitful(1, 20.0 * planning, run)? { 10.0 * CHEAP } else { HOPELESS },
-    );
+    // Once a walk has met an answer, only a cheap sweep is worth the planning.
+    let is_promising = walk.is_fruitful(1, 20.0 * planning, run)?;
+    let sweep = Sweep::rivalling(cover, if is_promising { 10.0 * CHEAP } else { HOPELESS });
     let sweeping = sweep_work(&sweep, run);
     if sweeping <= CHEAP {
         return Ok((Choice::Sweep(sweep), "a sweep is cheap"));
