@@ -136,6 +136,7 @@ impl<const N: usize> Tables<N> {
         let nibbles =
             self.counts.as_chunks_mut::<16>().0.iter_mut().zip(self.leaves.as_chunks::<4>().0);
         for (counts, four) in nibbles.take(options.len().div_ceil(4)) {
+            #[expect(clippy::needless_range_loop, reason = "`i` is the inner index of two tables")]
             for i in 0..N {
                 let mut sums = [V::splat(0); 16];
                 for (bit, leaves) in four.iter().enumerate() {

@@ -46,7 +46,7 @@ impl Walk {
             level.next += 1;
             let node = cursor.descend(level.next - 1);
             nodes_left = nodes_left.saturating_sub(1);
-            if nodes_left % 64 == 0 {
+            if nodes_left.is_multiple_of(64) {
                 run.check()?;
             }
             if node.is_answer() {
