@@ -1,20 +1,23 @@
 //! The course of a hunt: try inputs until one fails or the budget ends, then make the failure small.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::format::Format;
 
-use super::race;
+use super::race::{self, IsWanted};
 use super::schedule::{Coverage, Job, Listing, Schedule, sampled_pack};
 use super::shrink::Shrinker;
 
-use super::trial::{Examiner, Failure, Terms};
+use super::trial::{Examiner, Failure, Outcome, Patience, Terms};
 use super::{Hunt, Stage};
 use crate::search::{Run, Stop};
 
 /// The listed packs that may be tried after a failure, to show that no smaller one exists.
 const PACKS_TO_PROVE: usize = 128;
+/// A reference that is too slow for one of the first this many cases is at fault.
+const EASY_CASES: u64 = 10;
 /// The sampled packs tried for a first valid case, when listing finds none.
 const PACKS_TO_START: u64 = 3;
 
@@ -80,7 +83,7 @@ impl Chase<'_> {
     pub fn with_spec(&self, format: &Format) -> Result<Finding, Stop> {
         let mut schedule = Schedule::new(format);
         let first = schedule.next_job()?;
-        if !matches!(first, Some(Job::Listed(_))) {
+        if !matches!(first, Some(Job::Listed(..))) {
             let mut packs =
                 (0..PACKS_TO_START).map(|number| sampled_pack(format, self.hunt.seed, number));
             if first.is_none() || packs.all(|pack| pack.is_ok_and(|cases| cases.is_empty())) {
@@ -88,44 +91,56 @@ impl Chase<'_> {
             }
         }
         let [tried, sampled, longest] = [(); 3].map(|()| AtomicU64::new(0));
+        // The first listed pack that was too much for the reference, and what came before it.
+        let gap = Mutex::new(None::<(usize, Coverage)>);
+        let first_gap = || gap.lock().unwrap_or_else(PoisonError::into_inner);
         // Each job comes with the number of listed packs before it.
-        let later =
-            std::iter::from_fn(|| Some((schedule.listed, schedule.next_job().transpose()?)));
+        let later = std::iter::from_fn(|| {
+            schedule.is_listing_dropped = first_gap().is_some();
+            Some((schedule.listed, schedule.next_job().transpose()?))
+        });
         let mut jobs = self.within_budget(first.map(|job| (0, Ok(job))).into_iter().chain(later));
-        let found =
-            race::first(self.run.thread_count(), &mut jobs, &|(listed, job), is_wanted| {
-                let (cases, terms) = match job? {
-                    Job::Listed(cases) => (cases, Terms::SMALL),
-                    Job::Sampled(number) => {
-                        (sampled_pack(format, self.hunt.seed, number)?, Terms::LARGE)
-                    }
-                };
-                if cases.is_empty() {
-                    return Ok(None);
-                }
-                let (input, count) = (format.pack(&cases), cases.len() as u64);
-                longest.fetch_max(input.len() as u64, Relaxed);
-                sampled.fetch_add(if terms.may_be_large { count } else { 0 }, Relaxed);
-                (self.notify)(Stage::Trying { cases: tried.fetch_add(count, Relaxed) });
-                Ok(self
-                    .examiner
-                    .trial(input.into(), terms, is_wanted)?
-                    .map(|failure| (listed, cases, failure)))
-            })?;
+        let attempt = |(listed, job): (usize, Result<Job, Stop>), is_wanted: IsWanted| {
+            let (cases, before) = match job? {
+                Job::Listed(cases, before) => (cases, Some(before)),
+                Job::Sampled(number) => (sampled_pack(format, self.hunt.seed, number)?, None),
+            };
+            if cases.is_empty() {
+                return Ok(None);
+            }
+            let patience = match before {
+                Some(before) if before.cases < EASY_CASES => Patience::Strict,
+                Some(_) => Patience::Long,
+                None => Patience::Short,
+            };
+            let (input, count) = (format.pack(&cases), cases.len() as u64);
+            longest.fetch_max(input.len() as u64, Relaxed);
+            sampled.fetch_add(if before.is_none() { count } else { 0 }, Relaxed);
+            (self.notify)(Stage::Trying { cases: tried.fetch_add(count, Relaxed) });
+            let outcome =
+                self.examiner.trial(input.into(), Terms::new(patience, &cases), is_wanted)?;
+            if let (Outcome::Unchecked, Some(before)) = (&outcome, before) {
+                let mut gap = first_gap();
+                *gap = gap.filter(|&(earlier, _)| earlier < listed).or(Some((listed, before)));
+            }
+            Ok(outcome.failure().map(|failure| (listed, cases, failure)))
+        };
+        let found = race::first(self.run.thread_count(), &mut jobs, &attempt)?;
         drop(jobs);
-        let Some((_, (listed, cases, failure))) = found else {
-            return Ok(Finding::Pass(Pass {
-                listed: Coverage {
-                    is_total: schedule.listing.is_done(),
-                    ..schedule.listing.coverage
-                },
+        let whole = Coverage { is_total: schedule.listing.is_done(), ..schedule.listing.coverage };
+        let (checked, coverage) = first_gap().unwrap_or((schedule.listed, whole));
+        match found {
+            Some((_, (listed, cases, failure))) => {
+                self.minimise(format, listed.min(checked), cases, failure)
+            }
+            None => Ok(Finding::Pass(Pass {
+                listed: coverage,
                 sampled: sampled.into_inner(),
                 longest: longest.into_inner(),
                 is_packed: format.most_cases > 1,
                 is_generated: false,
-            }));
-        };
-        self.minimise(format, listed, cases, failure)
+            })),
+        }
     }
 
     /// Shrinks a failure that was found after `passed` listed packs.
@@ -146,14 +161,15 @@ impl Chase<'_> {
             };
             let mut packs = smaller.into_iter().take_while(|_| Instant::now() < deadline);
             let found = race::first(self.run.thread_count(), &mut packs, &|cases, is_wanted| {
-                let failure =
-                    self.examiner.trial(format.pack(&cases).into(), Terms::SMALL, is_wanted)?;
+                let failure = self
+                    .examiner
+                    .trial(format.pack(&cases).into(), Terms::STRICT, is_wanted)?
+                    .failure();
                 Ok(failure.map(|failure| (cases, failure)))
             });
             match found {
                 _ if Instant::now() >= deadline => break so_far,
                 Ok(None) => break Smallness::Least,
-
                 Ok(Some((index, (cases, failure)))) => {
                     let mut next = Shrinker::new(format, self.examiner, deadline, cases, failure);
                     next.shrink()?;
@@ -176,7 +192,11 @@ impl Chase<'_> {
         cases: usize,
         smallness: Smallness,
     ) -> Result<Finding, Stop> {
-        let again = || self.examiner.trial(failure.input.clone(), Terms::SMALL, &|| true);
+        let again = || {
+            self.examiner
+                .trial(failure.input.clone(), Terms::STRICT, &|| true)
+                .map(Outcome::failure)
+        };
         let is_repeatable = failure.is_slow()
             || failure.expected.is_none()
             || again().map_or(true, |again| again.is_some());

@@ -60,7 +60,8 @@ impl Chase<'_> {
             longest.fetch_max(input.len() as u64, Relaxed);
             Ok(self
                 .examiner
-                .trial(input, Terms::SMALL, is_wanted)?
+                .trial(input, Terms::STRICT, is_wanted)?
+                .failure()
                 .map(|failure| (number, seed, failure)))
         };
         let found = race::first(threads, &mut self.within_budget(0..), &|number, is_wanted| {

@@ -25,7 +25,8 @@ const RAMP: [u64; 14] = [3, 4, 5, 6, 6, 8, 8, 10, 12, 16, 24, 40, 100, 300];
 const EXTREME_EVERY: u64 = 4;
 
 pub(super) enum Job {
-    Listed(Vec<String>),
+    /// A listed pack, and what those before it cover.
+    Listed(Vec<String>, Coverage),
     /// The sampled pack with this number.
     Sampled(u64),
 }
@@ -137,22 +138,26 @@ pub(super) struct Schedule<'a> {
     pub listing: Listing<'a>,
     /// The listed packs handed out.
     pub listed: usize,
+    /// Whether the listed cases have outgrown the reference.
+    pub is_listing_dropped: bool,
     sampled: u64,
 }
 
 impl<'a> Schedule<'a> {
     pub fn new(format: &'a Format) -> Self {
-        Self { listing: Listing::new(format), listed: 0, sampled: 0 }
+        Self { listing: Listing::new(format), listed: 0, is_listing_dropped: false, sampled: 0 }
     }
 
     pub fn next_job(&mut self) -> Result<Option<Job>, Stop> {
         let is_packed = self.listing.format.most_cases > 1;
         let head_start = if is_packed { 8 } else { 24 };
-        if (self.listed as u64) < head_start + self.sampled
+        let before = Coverage { is_total: false, ..self.listing.coverage };
+        if !self.is_listing_dropped
+            && (self.listed as u64) < head_start + self.sampled
             && let Some(cases) = self.listing.next_pack()?
         {
             self.listed += 1;
-            return Ok(Some(Job::Listed(cases)));
+            return Ok(Some(Job::Listed(cases, before)));
         }
         // Cases that are all right alone may still be wrong in other company.
         if self.listing.is_done() && (!is_packed || self.listed == 0) {

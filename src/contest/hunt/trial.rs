@@ -42,7 +42,7 @@ pub(super) struct Tally {
     pub runs: AtomicU64,
     /// The runs whose output was not checked, because the reference was too slow.
     pub unchecked: AtomicU64,
-    /// The bytes of the longest input that the reference has finished.
+    /// The bytes of the longest case that the reference has finished.
     longest_finished: AtomicUsize,
     /// The bytes of the shortest that it has not, or 0.
     shortest_unfinished: AtomicUsize,
@@ -61,15 +61,47 @@ pub(super) struct Failure {
 /// How a trial is held.
 #[derive(Clone, Copy)]
 pub(super) struct Terms {
-    /// Whether the input may be too large for a slow reference, through no fault of its own.
-    pub may_be_large: bool,
+    pub patience: Patience,
+    /// The bytes of the longest case, which foretell a slow reference's time better than all do.
+    pub longest_case: usize,
     /// Scales the time limit.
     pub time_factor: f64,
 }
 
+/// What becomes of a reference that is slow.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Patience {
+    /// It gets a long time, and is at fault if that is not enough.
+    Strict,
+    /// It gets a long time, and then the output goes unchecked.
+    Long,
+    /// It gets a short time, or none if it has failed on a case of this length.
+    Short,
+}
+
 impl Terms {
-    pub const SMALL: Self = Self { may_be_large: false, time_factor: 1.0 };
-    pub const LARGE: Self = Self { may_be_large: true, time_factor: 1.0 };
+    pub const STRICT: Self = Self { patience: Patience::Strict, longest_case: 0, time_factor: 1.0 };
+
+    pub fn new(patience: Patience, cases: &[String]) -> Self {
+        Self {
+            patience,
+            longest_case: cases.iter().map(String::len).max().unwrap_or(0),
+            ..Self::STRICT
+        }
+    }
+}
+
+pub(super) enum Outcome {
+    Passed,
+    /// It ran well, but the right output is not known.
+    Unchecked,
+    Failed(Failure),
+}
+
+impl Outcome {
+    pub fn failure(self) -> Option<Failure> {
+        if let Self::Failed(failure) = self { Some(failure) } else { None }
+    }
 }
 
 impl Failure {
@@ -89,7 +121,7 @@ impl Examiner<'_> {
         input: Vec<u8>,
         terms: Terms,
         is_wanted: IsWanted,
-    ) -> Result<Option<Failure>, Stop> {
+    ) -> Result<Outcome, Stop> {
         let (expected, is_checked) = match &self.truth {
             Truth::Judge(judge) => {
                 (Some(builtin::right_output(*judge, &input, &self.oracle_run)?), true)
@@ -116,7 +148,7 @@ impl Examiner<'_> {
             Ending::Exited(0) if is_checked => self.is_wrong(&mut failure)?,
             Ending::Exited(0) => {
                 self.tally.unchecked.fetch_add(1, Relaxed);
-                false
+                return Ok(Outcome::Unchecked);
             }
             Ending::Exited(_) if contains(&failure.ran.stderr, "java.lang.OutOfMemoryError") => {
                 failure.ran.ending = Ending::OutOfMemory;
@@ -128,7 +160,7 @@ impl Examiner<'_> {
             }
             _ => true,
         };
-        Ok(is_wrong.then_some(failure))
+        Ok(if is_wrong { Outcome::Failed(failure) } else { Outcome::Passed })
     }
 
     /// The reference's output, or `None` if the input is too large for it.
@@ -141,11 +173,12 @@ impl Examiner<'_> {
     ) -> Result<Option<Vec<u8>>, Stop> {
         let Tally { longest_finished, shortest_unfinished, .. } = &self.tally;
         let mut limits = self.helper_limits();
-        if terms.may_be_large {
+        let length = terms.longest_case;
+        if terms.patience == Patience::Short {
             // Each failure costs seconds, so after one the reference is led upward in small steps.
             let (finished, unfinished) =
                 (longest_finished.load(Relaxed), shortest_unfinished.load(Relaxed));
-            if unfinished > 0 && input.len() > (unfinished * 3 / 4).min(finished * 5 / 4) {
+            if unfinished > 0 && length > (unfinished * 3 / 4).min(finished * 5 / 4) {
                 return Ok(None);
             }
             limits.time = self.time_limit.max(Duration::from_secs(1));
@@ -153,12 +186,12 @@ impl Examiner<'_> {
         let ran = self.runner.run(reference, &[], input, limits, is_wanted)?;
         match ran.ending {
             Ending::Exited(0) => {
-                longest_finished.fetch_max(input.len(), Relaxed);
+                longest_finished.fetch_max(length, Relaxed);
                 Ok(Some(ran.stdout))
             }
             Ending::Abandoned => Ok(None),
-            Ending::OutOfTime | Ending::OutOfMemory if terms.may_be_large => {
-                let lower = |old| (old == 0 || input.len() < old).then_some(input.len());
+            Ending::OutOfTime | Ending::OutOfMemory if terms.patience != Patience::Strict => {
+                let lower = |old| (old == 0 || length < old).then_some(length);
                 let _ = shortest_unfinished.fetch_update(Relaxed, Relaxed, lower);
                 Ok(None)
             }

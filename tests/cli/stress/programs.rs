@@ -90,6 +90,10 @@ fn c_and_rust_are_compiled_and_sanitizers_see_a_stray_read() {
     if let Some(arguments) = source("1-a.rs", "fn main() { println!(\"hello\") }") {
         assert_eq!(failure(&arguments, "i in 0..3")["got"], "hello\n");
     }
+    let guarded = "#ifdef ONLINE_JUDGE\nint main() { return 0; }\n#endif";
+    if let Some(arguments) = source("guarded.c", guarded) {
+        report(&arguments, "i in 0..3", 0);
+    }
     for name in ["broken.c", "broken.py"] {
         if let Some(arguments) = source(name, "int main( {") {
             assert_refused(

@@ -104,6 +104,13 @@ fn a_reference_too_slow_for_large_inputs_leaves_them_unchecked() {
 }
 
 #[test]
+fn inputs_that_outgrow_the_reference_do_not_count_as_covered() {
+    let slow = r#"--reference "awk '$1 == 15 { system(\"sleep 30\") }'""#;
+    let pass = report(&format!("--budget 4 --input - {slow} -- true"), "n in 1..20", 0);
+    assert_eq!(pass["exhaustive"], serde_json::json!({ "all": false, "cases": 14, "size": 13 }));
+}
+
+#[test]
 fn faults_that_are_not_the_programs_give_status_2() {
     let refused = |arguments: &str, phrase| {
         assert_refused(&format!("stress {arguments}"), "x in 1..5", &[phrase])

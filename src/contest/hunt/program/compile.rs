@@ -57,8 +57,8 @@ impl Builder<'_> {
         let binary = folder.join("main").with_extension(std::env::consts::EXE_EXTENSION);
         let files = [source.into(), "-o".into(), binary.clone().into()];
         let (compiler, flags) = match language {
-            Language::C => (tool("CC", "cc"), "-O2 -std=gnu17"),
-            Language::CPlusPlus => (tool("CXX", "c++"), "-O2 -std=gnu++20"),
+            Language::C => (tool("CC", "cc"), "-O2 -std=gnu17 -DONLINE_JUDGE"),
+            Language::CPlusPlus => (tool("CXX", "c++"), "-O2 -std=gnu++20 -DONLINE_JUDGE"),
             Language::Rust => (tool("RUSTC", "rustc"), "-O --edition 2021 --crate-name main"),
             Language::Java => return self.compile_java(source, folder),
             Language::Python => {
@@ -115,7 +115,7 @@ impl Builder<'_> {
         self.call(source, words("javac -encoding UTF-8 -d").chain([folder.into(), copy.into()]))?;
         let heap = self.memory.map(|bytes| format!("-Xmx{}k", (bytes >> 10).max(8192)).into());
         let start = ["-cp".into(), folder.into(), (classes.package + &main).into()];
-        Ok(words("java -Xss256m -XX:+UseSerialGC -XX:-UsePerfData")
+        Ok(words("java -DONLINE_JUDGE=true -Xss256m -XX:+UseSerialGC -XX:-UsePerfData")
             .chain(heap)
             .chain(start)
             .collect())

@@ -18,7 +18,7 @@ use super::format::Format;
 use super::race::{self, IsWanted};
 use super::schedule::Listing;
 use super::tape::Tape;
-use super::trial::{Examiner, Failure, Terms};
+use super::trial::{Examiner, Failure, Outcome, Patience, Terms};
 use crate::search::Stop;
 use edits::{Edit, edits, halvings, places};
 use replay::{Measured, replay};
@@ -105,7 +105,7 @@ impl<'a> Shrinker<'a> {
         let (format, examiner, deadline) = (self.format, self.examiner, self.deadline);
         let mut alone = self.cases.chunks(1).take(64).take_while(|_| Instant::now() < deadline);
         let found = race::first(format.run.thread_count(), &mut alone, &|case, is_wanted| {
-            let terms = Terms { time_factor: 0.15, ..Terms::LARGE };
+            let terms = Terms { time_factor: 0.15, ..Terms::new(Patience::Short, case) };
             let failure = lenient(examiner.trial(format.pack(case).into(), terms, is_wanted))?;
             Ok(failure.map(|_| case[0].clone()))
         })?;
@@ -268,8 +268,10 @@ impl<'a> Shrinker<'a> {
         let mut failure = None;
         if group.len() == 1 || self.format.fit_together(&cases) {
             let was_slow = self.failure.is_slow();
-            let terms =
-                Terms { time_factor: if was_slow { TIME_MARGIN } else { 1.0 }, ..Terms::LARGE };
+            let terms = Terms {
+                time_factor: if was_slow { TIME_MARGIN } else { 1.0 },
+                ..Terms::new(Patience::Short, &cases)
+            };
             failure =
                 lenient(self.examiner.trial(self.format.pack(&cases).into(), terms, is_wanted))?;
             if failure.is_none() || !is_wanted() {
@@ -293,6 +295,6 @@ impl<'a> Shrinker<'a> {
 }
 
 /// With a counterexample in hand, an input that the reference fails on is only a dead end.
-fn lenient(trial: Result<Option<Failure>, Stop>) -> Result<Option<Failure>, Stop> {
-    if let Err(Stop::Refused(_)) = trial { Ok(None) } else { trial }
+fn lenient(trial: Result<Outcome, Stop>) -> Result<Option<Failure>, Stop> {
+    if let Err(Stop::Refused(_)) = trial { Ok(None) } else { trial.map(Outcome::failure) }
 }
