@@ -8,7 +8,7 @@ fn estimate(problem: &str, stdin: &str) -> Value {
 
 /// The low end, the value and the high end.
 fn figure(estimate: &Value, name: &str) -> [f64; 3] {
-    ["low", "value", "high"].map(|part| estimate[name][part].as_f64().unwrap_or(f64::INFINITY))
+    ["low", "value", "high"].map(|part| estimate[name][part].as_f64().unwrap())
 }
 
 #[test]

@@ -32,7 +32,7 @@ pub(in crate::cli) struct Trace {
     #[arg(long, global = true, conflicts_with_all = ["html", "every_order"])]
     compare: bool,
 
-    /// Stop after N nodes [default: 100; 100000 with --html; 1000000 with --compare]
+    /// Stop after N nodes [default: 100; 100000 with --html; 250000 with --compare]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     limit: Option<u64>,
 

@@ -11,7 +11,7 @@ use crate::search::estimate::{Method, Prober, Size, words};
 use crate::search::{Figure, Move, Order, Run, Stop, Tour, Tree};
 
 /// The nodes of each search, unless a limit is given.
-pub(crate) const NODES: u64 = 1_000_000;
+pub(crate) const NODES: u64 = 250_000;
 /// The time to estimate a search that passes the limit.
 const PROBING: Duration = Duration::from_millis(400);
 

@@ -33,9 +33,9 @@ pub(super) fn narrate(
     visit: &mut dyn FnMut(&Event) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     while let Some(step) = tour.step()? {
-        let (depth, choice) = (tour.depth(), tour.depth() > 0);
+        let depth = tour.depth();
         let event = |kind, detail| Event { kind, depth, detail, picture: None };
-        let choice = if choice { tour.tree.last_choice() } else { String::new() };
+        let choice = if depth > 0 { tour.tree.last_choice() } else { String::new() };
         let mut events = Vec::new();
         if let Move::Enter { branches, is_answer } = step {
             events

@@ -8,8 +8,10 @@ use rustc_hash::FxHashMap;
 use crate::render::pictures;
 use crate::search::{Move, Picture, Run, Stop, Tour};
 
-/// The bytes of SVG after which a trace is cut short, so that a huge board still ends in seconds.
-const MAX_DRAWN: usize = 1 << 30;
+/// The bytes of SVG drawn, and of distinct text kept, after which a trace is cut short, so that a
+/// huge board still ends in seconds.
+const MAX_DRAWN: usize = 600 << 20;
+const MAX_KEPT: usize = 32 << 20;
 
 /// The bits of a node's flags.
 const ANSWER: u8 = 1;
@@ -76,7 +78,7 @@ pub(super) fn record(tour: &mut Tour, run: &Run) -> Result<Recording, Stop> {
 
         claim.resize((recording.bytes() + on_path * size_of::<usize>()) as u64)?;
         drawn += svg.len();
-        if drawn > MAX_DRAWN {
+        if drawn > MAX_DRAWN || recording.texts.bytes > MAX_KEPT {
             run.meter().remark("the pictures are too large to draw any more nodes");
             tour.cut_short();
         }

@@ -124,12 +124,14 @@ impl Figure {
 
 #[cfg(feature = "cli")]
 impl Figure {
-    /// `{"value", "low", "high", "exact"}`. An end that nothing bounds is `null`.
+    /// `{"value", "low", "high", "exact"}`. An end that nothing bounds is still a number, 1e308
+    /// or more, so that scripts can compare with it.
     pub(crate) fn json(&self) -> String {
         let write = |ln: f64| match &self.exact {
             Some(count) if count.bits() <= 1000 => count.to_string(),
             _ if ln.is_finite() => super::words::scientific(ln, 5),
-            _ => if ln < 0.0 { "0" } else { "null" }.into(),
+            _ if ln < 0.0 => "0".into(),
+            _ => format!("1e{}", (2.0 * self.log10()).max(308.0).ceil()),
         };
         let [value, low, high] = [self.ln_value, self.ln_low, self.ln_high].map(write);
         format!(r#"{{"value":{value},"low":{low},"high":{high},"exact":{}}}"#, self.exact.is_some())

@@ -131,7 +131,8 @@ impl fmt::Display for Estimate {
         }
         let exactly = |figure: &Figure| match figure.exact() {
             Some(count) if count.bits() <= 200 => format!("exactly {figure}"),
-            _ => figure.to_string(),
+            Some(_) => format!("{figure} (rounded from the exact count)"),
+            None => figure.to_string(),
         };
         let nodes = if self.nodes.is_unseen() { "unknown".into() } else { exactly(&self.nodes) };
         let rows = [

@@ -55,8 +55,7 @@ impl<'a> Prober<'a> {
             }
             _ => {
                 let nodes = mean(|probe| probe.ln_nodes);
-                let mut answers = mean(|probe| probe.ln_answers);
-                answers.ln_high = answers.ln_high.min(nodes.ln_high);
+                let answers = mean(|probe| probe.ln_answers);
                 Size { nodes, answers }
             }
         })
