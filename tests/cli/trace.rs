@@ -46,9 +46,9 @@ fn every_familys_log_meets_each_answer_and_undoes_each_choice() {
 #[test]
 fn every_family_compares_to_the_same_count() {
     for (problem, stdin) in FAMILIES {
-        let count = count(problem, stdin);
+        let count: u64 = count(problem, stdin).parse().unwrap();
         for search in objects(&format!("trace {problem} --compare --json"), stdin) {
-            let is_right = search["answers"]["value"].to_string() == count;
+            let is_right = search["answers"]["value"] == count;
             assert!(is_right || search["search"] == "every order", "{problem}: {search}");
         }
     }

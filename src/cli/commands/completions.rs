@@ -41,7 +41,7 @@ impl Man {
         let mut root = Arguments::command().disable_help_subcommand(true);
         root.build();
         let mut page = Roff::new();
-        page.control("TH", ["WANTAM", "1", "\"\"", &root.render_version().trim().to_owned()]);
+        page.control("TH", ["WANTAM", "1", "\"\"", root.render_version().trim()]);
         page.control("SH", ["NAME"]).text([roman(format!("wantam - {}", about(&root)))]);
         page.control("SH", ["SYNOPSIS"]).text([bold("wantam "), italic("COMMAND ARGUMENTS")]);
 

@@ -1,6 +1,5 @@
 //! A search shown step by step: as an indented log, or as a page to explore.
 
-#[cfg(feature = "cli")]
 pub(crate) mod compare;
 mod log;
 mod page;
@@ -112,6 +111,12 @@ impl<'a> Trace<'a> {
         let summary = Summary::of(&tour);
         Ok((page::assemble(&self.title, &summary, &recording), summary))
     }
+}
+
+/// A table of the nodes and answers of `family`'s search in every order, in one canonical order, and
+/// with equal states merged. A search past 250,000 nodes is estimated.
+pub fn comparison(family: &impl Family, run: &Run) -> Result<String, Stop> {
+    Ok(compare::compare(family, run, compare::NODES)?.to_string())
 }
 
 impl fmt::Debug for Trace<'_> {
