@@ -150,7 +150,7 @@ impl<'a> Schedule<'a> {
 
     pub fn next_job(&mut self) -> Result<Option<Job>, Stop> {
         let is_packed = self.listing.format.most_cases > 1;
-        let head_start = if is_packed { 8 } else { 24 };
+        let head_start = if is_packed { 8 } else { 16 };
         let before = Coverage { is_total: false, ..self.listing.coverage };
         if !self.is_listing_dropped
             && (self.listed as u64) < head_start + self.sampled
@@ -172,7 +172,9 @@ impl<'a> Schedule<'a> {
 pub(super) fn sampled_pack(format: &Format, seed: u64, number: u64) -> Result<Vec<String>, Stop> {
     let random = &mut Random::stream(seed, number);
     let usual = format.most_cases.min(SAMPLED_PACK);
-    let later = number.checked_sub(RAMP.len() as u64);
+    // With one tiny case a run, a slow starter gets few runs, and there is little to grow through.
+    let ramp = if format.builtin.is_some() && usual == 1 { 4 } else { RAMP.len() };
+    let later = number.checked_sub(ramp as u64);
     // A large input costs as much as a hundred small ones, so large ones are spread thin.
     let extreme =
         later.filter(|later| later % EXTREME_EVERY == 0).map(|later| later / EXTREME_EVERY);
