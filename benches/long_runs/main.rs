@@ -3,7 +3,7 @@
 //! `cargo bench --bench long_runs -- [--only=checkpoint|spill|shards]`
 
 #[path = "../covers/instances.rs"]
-#[allow(dead_code, reason = "only the queens are used")]
+#[allow(dead_code, reason = "only the long instances are used")]
 mod instances;
 #[path = "../support/mod.rs"]
 mod support;
@@ -13,7 +13,9 @@ use support::{Measured, fastest, header, measure, row, selected, time, wantam};
 fn main() {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a temporary folder");
     std::env::set_current_dir(&folder).expect("the folder exists");
-    std::fs::write("queens-15", instances::queens(15)).expect("a writable file");
+    for instance in instances::LONG {
+        std::fs::write(instance.name, (instance.text)()).expect("a writable file");
+    }
     if selected("checkpoint") {
         checkpoints();
     }
