@@ -21,3 +21,9 @@ mod contest;
 pub mod cli;
 
 pub use num_bigint::BigUint;
+
+/// The manual's Rust examples run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/trace.md")]
+struct Manual;

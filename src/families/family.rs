@@ -54,9 +54,7 @@ pub(crate) trait Solver: Sync {
     fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>>;
 
     /// Equal for two problems only if they have the same answers.
-    fn fingerprint(&self) -> Fingerprint {
-        self.cover().map_or_else(|| Fingerprint::new("unnamed"), |cover| cover.fingerprint("cover"))
-    }
+    fn fingerprint(&self) -> Fingerprint;
 
     /// A shard's part of the count: by default, its even share of the whole.
     fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
