@@ -7,7 +7,7 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use crate::support::{assert_refused, command, count, run};
 
-const WALK: &str = "tilings 7x9 --pieces L3,2x2 --engine cells";
+const WALK: &str = "tilings 7x8 --pieces L3,2x2 --engine cells";
 const SWEEP: &str = "tilings 18x18 --pieces L3";
 const SPILLING_SWEEP: &str = "tilings 15x18 --pieces L3 --memory 200K --scratch FOLDER";
 
