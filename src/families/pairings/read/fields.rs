@@ -66,7 +66,7 @@ pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
     Ok(rows)
 }
 
-/// The names between each `separator`, or between spaces. Fails with an unclosed quote.
+/// The names between each `separator`, or between spaces. Fails with a quote that ends no name.
 fn split(line: &str, separator: Option<char>) -> Result<Vec<Cow<'_, str>>, &str> {
     let is_cut = |c: char| separator.map_or(c.is_whitespace(), |separator| c == separator);
     let (mut names, mut links, mut rest) = (Vec::new(), Vec::new(), line);
@@ -78,7 +78,18 @@ fn split(line: &str, separator: Option<char>) -> Result<Vec<Cow<'_, str>>, &str>
         {
             break;
         }
-        let (name, after) = quoted(rest)?.unwrap_or_else(|| {
+        let in_quotes = quoted(rest)?;
+        // A separator within quotes is not the line's, so it must come again after them.
+        let is_cut_off = |after: &str| {
+            let after = after.trim_start_matches(' ');
+            after.is_empty() || after.starts_with(is_cut) || is_comment(after)
+        };
+        if separator.is_some()
+            && in_quotes.as_ref().is_some_and(|(_, after)| !is_cut_off(after.trim_end()))
+        {
+            return Err(rest);
+        }
+        let (name, after) = in_quotes.unwrap_or_else(|| {
             let (field, after) = rest.split_at(rest.find(is_cut).unwrap_or(rest.len()));
             let comment = field.find(" # ").or(field.find(" // "));
             let name = field[..comment.unwrap_or(field.len())].trim_end();

@@ -47,6 +47,7 @@ fn names_may_be_any_text() {
     assert_eq!(described("Lee, Ann\tC#\nC#\t't Hooft"), "3: Lee, Ann+C# C#+'t Hooft");
     assert_eq!(described("node1 node2\nnode3 node4"), "4: node1+node2 node3+node4");
     assert_eq!(described("c p\ne p\nZed"), "4: c+p p+e");
+    assert_eq!(described("\"a;b\",\"c\"\n\"c\",\"\"\"d\""), "3: a;b+c c+\"d");
     assert_eq!(described("# nobody\n"), "0: ");
 }
 
