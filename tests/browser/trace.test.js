@@ -167,9 +167,8 @@ test("it plays, pauses, folds and follows the mouse", async (t) => {
 });
 
 test("names stay text", async (t) => {
-  const names = ["</script><script>alert(1)</script>", "<img/src=x/onerror=alert(2)>", 'a"&amp;', "민준"];
-  const quoted = names.map((name) => `"${name.replaceAll('"', '""')}"`);
-  const page = await open(t, ["pairings", "-"], [0, 1, 2, 3].map((at) => `${quoted[at]},${quoted[(at + 1) % 4]}\n`).join(""));
+  const names = ["</script><script>alert(1)</script>", "<img/src=x/onerror=alert(2)>", 'a"&lt', "민준"];
+  const page = await open(t, ["pairings", "-"], names.map((name, at) => `${name} ${names[(at + 1) % 4]}\n`).join(""));
   await page.keyboard.press("n");
   assert.deepEqual((await page.locator("#picture text").allTextContents()).sort(), names.toSorted());
   const choices = await page.textContent("#path");
