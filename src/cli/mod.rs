@@ -4,6 +4,7 @@ mod allocator;
 mod commands;
 mod exit;
 mod families;
+mod long_run;
 mod output;
 mod progress;
 mod run_flags;

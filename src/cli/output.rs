@@ -108,6 +108,16 @@ impl Printer {
         self.check(written)
     }
 
+    /// Hands every answer so far to the system. It breaks if any could not be, as with a sheet,
+    /// which is written whole at the end.
+    pub fn flush(&mut self) -> ControlFlow<()> {
+        if self.error.is_some() || matches!(self.form, Form::Svg(_)) {
+            return ControlFlow::Break(());
+        }
+        self.text(&[])?;
+        self.check(io::stdout().flush())
+    }
+
     fn check(&mut self, written: io::Result<()>) -> ControlFlow<()> {
         let Err(error) = written else { return ControlFlow::Continue(()) };
         self.error = Some(error);

@@ -1,14 +1,11 @@
 //! The flags of any run, and what surrounds it: progress before, remarks and figures after.
 
-use std::time::Duration;
-
 use clap::{Args, ValueEnum, value_parser};
 
 use super::exit::{Failure, say};
 use super::progress;
 use crate::cover::Engine;
 use crate::search::Run;
-use crate::search::run::Shard;
 
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
@@ -71,33 +68,6 @@ impl RunFlags {
         }
         result
     }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Long runs")]
-pub(super) struct ShardFlag {
-    /// Do only part I of N, counted from 0
-    #[arg(long, global = true, value_name = "I/N", value_parser = parse_shard)]
-    pub shard: Option<Shard>,
-}
-
-fn parse_shard(text: &str) -> Result<Shard, String> {
-    const MOST: u32 = 1_000_000;
-    let numbers =
-        text.split_once('/').map(|(index, count)| (index.trim().parse(), count.trim().parse()));
-    match numbers {
-        Some((Ok(_), Ok(count))) if count > MOST => Err(format!("past the limit of {MOST} shards")),
-        Some((Ok(index), Ok(count))) if index < count => Ok(Shard { index, count }),
-        Some((Ok(_), Ok(_))) => Err("shards count from 0, so I must be less than N".into()),
-        _ => Err("expected I/N, such as 0/8".into()),
-    }
-}
-
-pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().trim_end_matches('s').parse().ok();
-    seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("expected seconds, such as 30 or 0.5".into())
 }
 
 /// Reads `512M`, `1.5 GB`, `2GiB` or a plain number of bytes. Units are powers of 1024.

@@ -1,6 +1,7 @@
 //! The verbs that print answers: `find`, `list` and `sample`.
 
 use std::hash::{BuildHasher, RandomState};
+use std::ops::ControlFlow;
 
 use clap::Args;
 use num_bigint::BigUint;
@@ -8,8 +9,9 @@ use num_bigint::BigUint;
 use crate::cli::exit::{Done, Outcome, say};
 use crate::cli::families::Subject;
 use crate::cli::output::{OutputFlags, Printer};
-use crate::cli::run_flags::ShardFlag;
 use crate::families::{Solver, Visit, within};
+use crate::search::run::wire::{ReadWire, WriteWire};
+use crate::search::run::{Fingerprint, Slot};
 use crate::search::{Random, Run, Stop};
 
 /// Print one answer
@@ -34,9 +36,6 @@ pub(in crate::cli) struct List {
     /// Leave out the first N answers
     #[arg(long, global = true, value_name = "N", default_value = "0")]
     skip: BigUint,
-
-    #[command(flatten)]
-    shard: ShardFlag,
 
     #[command(flatten)]
     output: OutputFlags,
@@ -85,28 +84,64 @@ impl Sample {
 
 impl List {
     pub fn run(self) -> Outcome {
-        self.subject.perform(|family, run| {
+        // The order of a list may differ between engines and versions.
+        let order = format!("{:?} {}", self.subject.flags.engine(), env!("CARGO_PKG_VERSION"));
+        let task = |problem: Fingerprint| {
+            problem.text(&order).text(&self.skip.to_string()).numbers(self.limit)
+        };
+        self.subject.perform_long(task, |family, run| {
             let mut printer = Printer::new(&self.output);
-            let listed = self.list(family, run, &mut printer);
+            let job = || Fingerprint::new("list");
+            let listed = run
+                .resumable(job, |slot| self.list(family, run, slot, &mut printer).map(Into::into));
             printer.finish()?;
             listed?;
             Ok(Done::Success)
         })
     }
 
-    fn list(&self, family: &dyn Solver, run: &Run, printer: &mut Printer) -> Result<(), Stop> {
-        let (skip, limit) = (&self.skip, self.limit.map_or(u128::MAX, u128::from));
-        let in_bulk = printer.is_plain() && self.shard.shard.is_none() && limit > 0;
-        if in_bulk && family.write_in_bulk(run, skip, self.limit, &mut |text| printer.text(text))? {
-            return Ok(());
+    /// A checkpoint holds the number of answers that have been written out; so does the result.
+    fn list(
+        &self,
+        family: &dyn Solver,
+        run: &Run,
+        slot: &Slot,
+        printer: &mut Printer,
+    ) -> Result<u64, Stop> {
+        let mut printed = slot.load(|input| input.read_number())?.unwrap_or(0);
+        if printed > 0 {
+            say(&format!("wantam: going on after the first {printed} answers"));
         }
-        let print: Visit = &mut |answer| printer.answer(answer);
-        match self.shard.shard {
+        let skip = &(&self.skip + printed);
+        let limit = self.limit.map_or(u128::MAX, |limit| limit.saturating_sub(printed).into());
+        let shard = self.subject.long.shard;
+        let in_bulk = printer.is_plain() && shard.is_none() && !slot.is_kept() && limit > 0;
+        if in_bulk && family.write_in_bulk(run, skip, self.limit, &mut |text| printer.text(text))? {
+            return Ok(0);
+        }
+        let save = |printer: &mut Printer, printed: u64| match printer.flush() {
+            ControlFlow::Continue(()) => slot.save(|out| out.write_number(printed)),
+            ControlFlow::Break(()) => Ok(()),
+        };
+        let mut saved = Ok(());
+        let print: Visit = &mut |answer| {
+            printer.answer(answer)?;
+            printed += 1;
+            if printed % 256 == 0 && slot.is_due() {
+                saved = save(printer, printed).and_then(|()| run.check());
+            }
+            if saved.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let listed = match shard {
             Some(shard) => within(skip, limit, print, |visit| family.list_shard(run, shard, visit)),
             None => {
                 within(&BigUint::ZERO, limit, print, |visit| family.list_from(run, skip, visit))
             }
+        };
+        if listed.is_err() && slot.is_kept() {
+            save(printer, printed)?;
         }
+        listed.and(saved).map(|()| printed)
     }
 }
 

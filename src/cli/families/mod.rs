@@ -11,10 +11,12 @@ mod words;
 use clap::{Args, Subcommand};
 
 use super::exit::Failure;
+use super::long_run::LongRunFlags;
 use super::run_flags::RunFlags;
 use crate::cover::Engine;
 use crate::families::Solver;
 use crate::search::Run;
+use crate::search::run::Fingerprint;
 use crate::text::InputError;
 
 /// What a verb works on: a problem, and the flags of the run.
@@ -27,6 +29,9 @@ pub(super) struct Subject {
 
     #[command(flatten)]
     pub flags: RunFlags,
+
+    #[command(flatten)]
+    pub long: LongRunFlags,
 }
 
 #[derive(Subcommand)]
@@ -63,6 +68,21 @@ impl Subject {
         &self,
         verb: impl FnOnce(&dyn Solver, &Run) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        self.flags.perform(|run| verb(&*self.family.build(self.flags.engine(), run)?, run))
+        self.flags.perform(|run| {
+            self.long.decline(run)?;
+            verb(&*self.family.build(self.flags.engine(), run)?, run)
+        })
+    }
+
+    /// As `perform`, for a verb that can be long. `task` adds what else its checkpoint depends on.
+    pub fn perform_long<T>(
+        &self,
+        task: impl FnOnce(Fingerprint) -> Fingerprint,
+        verb: impl FnOnce(&dyn Solver, &Run) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.flags.perform(|run| {
+            let family = self.family.build(self.flags.engine(), run)?;
+            self.long.perform(run, || task(family.fingerprint()), |run| verb(&*family, run))
+        })
     }
 }

@@ -99,7 +99,9 @@ impl Checkpoint {
             )));
         }
         if file.read_wide()? != self.problem {
-            return Err(io::Error::other("it is for another problem or another shard"));
+            return Err(io::Error::other(
+                "it is for another problem, another shard or another list",
+            ));
         }
         let mut contents = self.contents();
         for _ in 0..file.read_number()? {

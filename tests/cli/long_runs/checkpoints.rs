@@ -107,6 +107,29 @@ fn a_signal_saves_and_exits_with_130() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn an_interrupted_list_goes_on_with_the_next_answer() {
+    use std::io::Read;
+
+    let folder = Folder::new();
+    let arguments = folder.arguments("permutations 8").replacen("count", "list", 1);
+    let mut child = command()
+        .args(shell_words::split(&arguments).unwrap())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut first = vec![0; 1000];
+    // The pipe is full long before the list ends, so the signal comes in the middle.
+    child.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
+    std::process::Command::new("kill").arg(child.id().to_string()).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    let whole = [first, output.stdout, run(&arguments, "").stdout.into_bytes()].concat();
+    assert!(whole == run("list permutations 8", "").stdout.as_bytes());
+    assert_eq!(run(&arguments, "").stdout, "");
+}
+
 /// A limit on the size of files stands in for a full disk.
 #[cfg(unix)]
 #[test]
