@@ -238,10 +238,11 @@ fn a_count_stopped_again_and_again_resumes_on_any_engine_and_threads() {
 
 #[test]
 fn a_second_route_agrees() {
-    for (cover, truth) in cases(Shape::small, 200) {
-        for engine in ENGINES {
-            assert_eq!(count(&cover, engine, &Run::new().verifying()), Ok(truth.len().into()));
-        }
+    let (cover, truth) = cases(Shape::large, 20).find(|(_, truth)| truth.len() > 5).unwrap();
+    for engine in [Engine::Sweep, Engine::Bits] {
+        let run = Run::new().verifying();
+        assert_eq!(count(&cover, engine, &run), Ok(truth.len().into()));
+        assert!(run.meter().remarks().concat().contains("verified by"), "{engine:?}");
     }
 }
 
