@@ -7,7 +7,7 @@ import sys
 import time
 
 import numpy as np
-from thewalrus import hafnian  # type: ignore[import-untyped]
+from thewalrus import hafnian
 
 
 def main(path: str) -> None:

@@ -124,9 +124,9 @@ fn threads() {
         "bound",
     ]);
     for tilings in [
-        "21x24 --pieces L3",
-        "26x26 --pieces domino",
-        "12x12 --pieces tetrominoes",
+        "24x24 --pieces L3",
+        "28x28 --pieces domino",
+        "12x16 --pieces tetrominoes",
         "10x10 --pieces pentominoes",
     ] {
         let (one, two) = (count(tilings, 1), count(tilings, 2));

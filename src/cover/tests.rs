@@ -240,7 +240,7 @@ fn a_count_stopped_again_and_again_resumes_on_any_engine_and_threads() {
 fn a_second_route_agrees() {
     let (cover, truth) = cases(Shape::large, 20).find(|(_, truth)| truth.len() > 5).unwrap();
     for engine in [Engine::Sweep, Engine::Bits] {
-        let run = Run::new().verifying();
+        let run = Run::new().verifying().unwrap();
         assert_eq!(count(&cover, engine, &run), Ok(truth.len().into()));
         assert!(run.meter().remarks().concat().contains("verified by"), "{engine:?}");
     }

@@ -1,6 +1,6 @@
 use num_bigint::BigUint;
 
-use crate::search::{Run, Stop, random_prime};
+use crate::search::{Run, Stop};
 
 /// Checks `count` against the whole count that a second `route` made `again`.
 pub(super) fn confirm(
@@ -9,6 +9,6 @@ pub(super) fn confirm(
     route: &str,
     run: &Run,
 ) -> Result<(), Stop> {
-    let prime = random_prime();
+    let prime = run.prime();
     run.compare(count, u64::try_from(again % prime).expect("below the prime"), prime, route)
 }

@@ -4,14 +4,15 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::Solver;
-use crate::search::{Order, Run, Stop, Tree, random_prime};
+use crate::search::{Order, Run, Stop, Tree};
 
 /// Counts, then counts again by another route unless the engine that counted already has.
 pub(crate) fn verified_count(family: &dyn Solver, run: &Run) -> Result<BigUint, Stop> {
-    let count = family.count_answers(&run.clone().verifying())?;
+    let run = &run.clone().verifying()?;
+    let count = family.count_answers(run)?;
     if run.meter().notes().iter().all(|&(name, _)| name != Run::VERIFIED) {
         let mut tree = family.tree(Order::Canonical).ok_or_else(no_second_route)?;
-        let prime = random_prime();
+        let prime = run.prime();
         let remainder = count_modulo(&mut *tree, prime, &run.aside())?;
         run.compare(&count, remainder, prime, "a plain walk")?;
     }

@@ -16,7 +16,6 @@ mod walk;
 pub use audit::{Audit, Mistake, MistakeKind, audit};
 pub use estimate::{Estimate, Figure};
 pub use picture::{Cell, Grid, Picture};
-pub(crate) use prime::random_prime;
 pub use problem::{Problem, State, Step};
 pub(crate) use problem_tree::ProblemTree;
 pub(crate) use random::Random;

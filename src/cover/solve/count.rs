@@ -9,7 +9,7 @@ use crate::cover::reduce::Part;
 use crate::cover::sweep::Sweep;
 use crate::cover::walk::{Start, Walk};
 use crate::cover::{Cover, Engine, Entry, plain};
-use crate::search::{Run, Stop, random_prime};
+use crate::search::{Run, Stop};
 
 /// The kinds of job in a checkpoint. A change to the walk's tree must rename the walks'.
 pub(super) const WALK: &str = "walk 1";
@@ -105,7 +105,7 @@ fn sweep_or_walk(cover: &Cover, sweep: &Sweep, patience: u64, run: &Run) -> Resu
 
 fn checked_sweep(sweep: &Sweep, count: BigUint, run: &Run) -> Result<BigUint, Stop> {
     if run.is_verifying() {
-        let prime = random_prime();
+        let prime = run.prime();
         let remainder = sweep.count_modulo(run, prime)?;
         run.compare(&count, remainder, prime, "a sweep in the opposite order")?;
     }
@@ -122,7 +122,7 @@ fn checked_walk(
 ) -> Result<Option<BigUint>, Stop> {
     let count = walk.count(start, patience, || cover.fingerprint(WALK), run)?;
     if let Some(count) = count.as_ref().filter(|_| run.is_verifying()) {
-        let (other, prime) = (reversed(cover), random_prime());
+        let (other, prime) = (reversed(cover), run.prime());
         let job = || other.fingerprint(SECOND_WALK);
         let again =
             Walk::new(&other, Engine::Auto, run)?.count_all(Start::at_the_root(), job, run)?;

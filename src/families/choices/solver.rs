@@ -11,12 +11,12 @@ use super::{Choices, Kind, Subsets};
 use crate::families::pace::Pace;
 use crate::families::{Solver, Visit};
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Random, Run, Stop, Tree, random_prime};
+use crate::search::{Order, Random, Run, Stop, Tree};
 
 impl Solver for Choices {
     fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
         let count = self.kind.numbering().count(run)?;
-        if let Some(prime) = run.is_verifying().then(random_prime)
+        if let Some(prime) = run.is_verifying().then(|| run.prime())
             && let Some(remainder) = count_modulo(&self.kind, prime, run)?
         {
             run.compare(&count, remainder, prime, "modular arithmetic")?;

@@ -23,6 +23,8 @@ use num_bigint::BigUint;
 pub(crate) use shard::{Part, Shard};
 pub use stop::Stop;
 
+use super::prime::random_prime;
+
 /// The conditions of a search. Clones share the cancellation, memory allowance and meters.
 ///
 /// ```
@@ -40,7 +42,8 @@ pub struct Run {
     pool: Arc<OnceLock<rayon::ThreadPool>>,
     checkpoint: Option<Arc<Checkpoint>>,
     scratch: Option<PathBuf>,
-    verifying: bool,
+    /// The prime that counts are checked by, if they are to be.
+    prime: Option<u64>,
 }
 
 /// Cancels a [`Run`] from another thread.
@@ -109,7 +112,7 @@ impl Run {
             meter: Arc::default(),
             node_budget: None,
             checkpoint: None,
-            verifying: false,
+            prime: None,
             ..self.clone()
         }
     }
@@ -146,13 +149,20 @@ impl Run {
     /// The figure that says a count was checked.
     pub(crate) const VERIFIED: &str = "verified";
 
-    /// Asks engines to check each count by a second route.
-    pub(crate) fn verifying(self) -> Self {
-        Self { verifying: true, ..self }
+    /// Asks engines to check each count by a second route. The checkpoint keeps the prime, so that
+    /// the second route can resume too.
+    pub(crate) fn verifying(self) -> Result<Self, Stop> {
+        let prime = self.resumable(|| Fingerprint::new("prime"), |_| Ok(random_prime().into()))?;
+        Ok(Self { prime: prime.try_into().ok(), ..self })
     }
 
     pub(crate) fn is_verifying(&self) -> bool {
-        self.verifying
+        self.prime.is_some()
+    }
+
+    /// The modulus of the second route.
+    pub(crate) fn prime(&self) -> u64 {
+        self.prime.unwrap_or_else(random_prime)
     }
 
     /// Checks `count` against the `remainder` that the second `route` found.
