@@ -16,8 +16,9 @@ wantam count "$@" --shard "$shard/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}" \
     --checkpoint "shard-$shard.checkpoint" >"shard-$shard.json" &
 counter=$!
 
-# Two minutes before the time limit: save, and go back into the queue.
-trap 'kill -TERM $counter; wait $counter || scontrol requeue "$SLURM_JOB_ID"' USR1
+# Two minutes before the time limit: save, and go back into the queue. (The last task's own job
+# number is the array's, and would requeue every task.)
+trap 'kill -TERM $counter; wait $counter || scontrol requeue "${SLURM_ARRAY_JOB_ID}_$shard"' USR1
 # Preempted or requeued: Slurm signals wantam too, so only give it time to save.
 trap 'wait $counter' TERM
 wait $counter
