@@ -57,7 +57,7 @@ fn spills() {
         "times slower",
         "peak / --memory",
     ]);
-    for problem in ["tilings 24x27 --pieces L3", "tilings 12x20 --pieces tetrominoes"] {
+    for problem in ["tilings 24x27 --pieces L3", "tilings 13x16 --pieces tetrominoes"] {
         let roomy = count(problem);
         let quarter = roomy.peak_bytes / 4;
         let cramped = count(&format!("{problem} --memory {quarter} --scratch ."));

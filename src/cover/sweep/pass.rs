@@ -102,10 +102,11 @@ impl<'a> Pass<'a> {
         self.legs.len()
     }
 
-    /// Adds a last step that makes blocks smaller.
-    pub fn split_blocks(&mut self) {
-        let step = self.course.shift(self.island, Side::High);
-        self.legs.extend(step.map(|step| Leg { step, after: None, dead: OnceLock::new() }));
+    /// Adds a last step that makes blocks smaller, and says whether there is one.
+    pub fn split_blocks(&mut self) -> bool {
+        let Some(step) = self.course.shift(self.island, Side::High) else { return false };
+        self.legs.push(Leg { step, after: None, dead: OnceLock::new() });
+        true
     }
 
     /// What the steps make of `piece`, and its most bytes on the way.

@@ -310,7 +310,7 @@ fn a_spilling_sweep_counts_the_same() {
     let mut whole = dominoes(&region(16, 24, |row, column| row > 0 || column > 1));
     whole.hints.symmetries.clear();
     for cover in [tilings(&square, &pieces), whole] {
-        let sweep = Sweep::tuned(&cover, Tuning { smallest_block: 30, ..Tuning::MEASURED });
+        let sweep = Sweep::new(&cover);
         let cramped = Run::new().threads(2).memory(150_000);
         assert!(matches!(sweep.count(&cramped), Err(Stop::Memory { .. })));
         let spilling = cramped.scratch(folder.path()).unwrap();

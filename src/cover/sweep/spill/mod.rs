@@ -28,7 +28,7 @@ pub(super) struct Spilled {
 
 impl Spilled {
     /// An empty layer before `course`'s next stage, that will weigh about `weight`. It leaves part
-    /// of the `free` memory for buffers and the allocator's waste.
+    /// of the `free` memory for the program, buffers and the allocator's waste.
     pub fn new(
         island: &Island,
         plan: &Plan,
@@ -37,7 +37,8 @@ impl Spilled {
         free: u64,
         run: &Run,
     ) -> Result<Self, Stop> {
-        Self::with_caution(island, plan, course, weight, free / 4 * 3, 0, run)
+        let room = free / 4 * 3 - (free / 8).min(8 << 20);
+        Self::with_caution(island, plan, course, weight, room, 0, run)
     }
 
     fn with_caution(
@@ -75,22 +76,47 @@ impl Spilled {
         modulus: Option<u64>,
         run: &Run,
     ) -> Result<(Course, Self), Stop> {
-        let mut pass = Pass::new(island, plan, course.clone(), self.until, self.size());
         let fullest = self.buckets().map(weight).max().unwrap_or(0);
         let crowded = 2 * fullest > self.room;
-        if (crowded && pass.len() == 1) || balance::wanting(island, self.size()) == Some(Side::High)
-        {
-            pass.split_blocks();
-        }
-        let mut growth = pass.growth;
-        let expected = (self.pile.weight() as f64 * growth) as u64;
         let caution = match crowded {
             true => self.caution + 1,
             false => self.caution.saturating_sub((6 * fullest < self.room).into()),
         };
-        let mut next =
-            Self::with_caution(island, plan, &pass.course, expected, self.room, caution, run)?;
+        let mut stages = self.until - course.stage;
+        let mut split =
+            (crowded && stages == 1) || balance::wanting(island, self.size()) == Some(Side::High);
+        let mut last_stop = None;
+        // Where even the least piece outgrows memory, go less far and make the blocks smaller.
+        loop {
+            let mut pass =
+                Pass::new(island, plan, course.clone(), course.stage + stages, self.size());
+            let has_split = split && pass.split_blocks();
+            if let Some(stop) = last_stop.filter(|_| stages == 0 && !has_split) {
+                return Err(stop);
+            }
+            let expected = (self.pile.weight() as f64 * pass.growth) as u64;
+            let mut next =
+                Self::with_caution(island, plan, &pass.course, expected, self.room, caution, run)?;
+            match self.pour(&pass, &mut next, modulus, island.tuning.grain, run) {
+                Ok(()) => return Ok((pass.course, next)),
+                Err(stop @ Stop::Memory { .. }) if stages > 0 => {
+                    (stages, split, last_stop) = (stages / 2, true, Some(stop));
+                }
+                Err(stop) => return Err(stop),
+            }
+        }
+    }
 
+    /// Carries every piece through `pass` into `next`.
+    fn pour(
+        &self,
+        pass: &Pass,
+        next: &mut Self,
+        modulus: Option<u64>,
+        grain: usize,
+        run: &Run,
+    ) -> Result<(), Stop> {
+        let mut growth = pass.growth;
         let (mut rest, mut failed) = (&self.pile.extents[..], false);
         while let Some(first) = rest.first() {
             // A bucket cut in two has its states made twice, so it is tried whole if it may fit.
@@ -100,20 +126,22 @@ impl Spilled {
             let piece =
                 &rest[..fitting(rest, least.max((self.room as f64 / (1.0 + growth)) as u64))];
             let loaded = self.pile.load(piece, run).map_err(stop);
-            match loaded.and_then(|layer| pass.carry(layer, modulus, island.tuning.grain, run)) {
+            // Each thread needs its own room to work in.
+            let grain = if failed { Layer::ONE_THREAD } else { grain };
+            match loaded.and_then(|layer| pass.carry(layer, modulus, grain, run)) {
                 Ok((layer, peak)) => {
                     next.add(&layer)?;
                     growth = (0.8 * growth).max(peak as f64 / weight(piece) as f64);
                     (rest, failed) = (&rest[piece.len()..], false);
                 }
-                Err(Stop::Memory { .. }) if piece.len() > 1 => {
+                Err(Stop::Memory { .. }) if piece.len() > 1 || !failed => {
                     (growth, failed) = (2.0 * growth + 1.0, true)
                 }
                 Err(stop) => return Err(stop),
             }
         }
         run.meter().note("last scratch file", format_bytes(next.pile.file_bytes()));
-        Ok((pass.course, next))
+        Ok(())
     }
 
     fn buckets(&self) -> impl Iterator<Item = &[Extent]> {
