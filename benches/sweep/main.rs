@@ -78,9 +78,8 @@ fn main() {
     if selected("threads") {
         threads();
     }
-    if selected("small") {
+    if selected("strips") {
         strips();
-        contest(&file("cases"));
     }
 }
 
@@ -146,28 +145,6 @@ fn strips() {
     for board in ["6x300", "300x6", "6x3000", "6x30000"] {
         let ours = count(&format!("{board} --pieces L3"), 1);
         row(&[board.into(), ours.stat("nodes").into(), time(ours.seconds)]);
-    }
-}
-
-/// Thirty boards of 48 cells, the judge's largest, beside a run that does nothing.
-fn contest(path: &str) {
-    let board = |case: usize| {
-        let (rows, columns) = [(6, 8), (8, 6), (4, 12), (7, 7), (5, 10)][case % 5];
-        let mut cells = vec!["."; rows * columns];
-        (0..cells.len() - 48).for_each(|hole| cells[(case + 20 * hole) % 48] = "#");
-        let picture: Vec<String> = cells.chunks(columns).map(<[&str]>::concat).collect();
-        format!("{rows} {columns}\n{}\n", picture.join("\n"))
-    };
-    std::fs::write(path, format!("30\n{}", (0..30).map(board).collect::<String>()))
-        .expect("a writable file");
-    header(&["command", "time"]);
-    for (name, arguments) in
-        [("oracle boardcover, 30 cases", "oracle boardcover"), ("--version", "--version")]
-    {
-        let run = |_| {
-            measure(wantam(arguments).stdin(std::fs::File::open(path).expect("written"))).seconds
-        };
-        row(&[name.into(), time((0..100).map(run).fold(f64::MAX, f64::min))]);
     }
 }
 
