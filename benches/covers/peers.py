@@ -4,9 +4,7 @@ import sys
 from collections.abc import Callable
 
 
-def with_xcover(
-    primary: list[str], secondary: list[str], options: list[list[str]]
-) -> int:
+def with_xcover(primary: list[str], secondary: list[str], options: list[list[str]]) -> int:
     import xcover  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
     if any("|" in item for item in primary):
@@ -15,9 +13,7 @@ def with_xcover(
     return sum(1 for _ in xcover.covers(options, primary, secondary, coloured))
 
 
-def with_miniexact(
-    primary: list[str], secondary: list[str], options: list[list[str]]
-) -> int:
+def with_miniexact(primary: list[str], secondary: list[str], options: list[list[str]]) -> int:
     import miniexact  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
     has_multiples = any("|" in item for item in primary)

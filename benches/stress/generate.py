@@ -9,9 +9,7 @@ def letters(alphabet: str, length: int) -> str:
 
 
 def boggle() -> list[str]:
-    words = [
-        letters("ABC", random.randint(1, 10)) for _ in range(random.randint(1, 10))
-    ]
+    words = [letters("ABC", random.randint(1, 10)) for _ in range(random.randint(1, 10))]
     return [*(letters("ABC", 5) for _ in range(5)), str(len(words)), *words]
 
 
