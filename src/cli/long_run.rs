@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::exit::Failure;
+use super::quantities::parse_time;
 use super::signals;
 use crate::search::Run;
 use crate::search::run::{Fingerprint, Shard};
@@ -18,8 +19,8 @@ pub(super) struct LongRunFlags {
     #[arg(long, global = true, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
 
-    /// Seconds between saves [default: 60, or 50 times the last save if that is longer]
-    #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds)]
+    /// The time between saves [default: 60s, or 50 times the last save if that is longer]
+    #[arg(long, global = true, value_name = "TIME", value_parser = parse_interval)]
     checkpoint_every: Option<Duration>,
 
     /// Let a sweep's count that outgrows its memory spill into DIR
@@ -83,9 +84,6 @@ fn parse_shard(text: &str) -> Result<Shard, String> {
     }
 }
 
-pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().trim_end_matches('s').parse().ok();
-    seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("expected seconds, such as 30 or 0.5".into())
+fn parse_interval(text: &str) -> Result<Duration, &'static str> {
+    parse_time(text, ..).ok_or("expected a time, such as 30, 0.5 or 10m")
 }

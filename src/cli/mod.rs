@@ -7,6 +7,7 @@ mod families;
 mod long_run;
 mod output;
 mod progress;
+mod quantities;
 mod run_flags;
 mod shard_file;
 mod signals;

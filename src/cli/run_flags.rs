@@ -4,6 +4,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::exit::{Failure, say};
 use super::progress;
+use super::quantities::parse_size;
 use crate::cover::Engine;
 use crate::search::Run;
 
@@ -67,34 +68,5 @@ impl RunFlags {
             say(&format!("nodes: {}", run.nodes()));
         }
         result
-    }
-}
-
-/// Reads `512M`, `1.5 GB`, `2GiB` or a plain number of bytes. Units are powers of 1024.
-pub(super) fn parse_size(text: &str) -> Result<u64, String> {
-    let text = text.trim().to_ascii_uppercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
-    match (number.trim().parse::<f64>(), power) {
-        (Ok(number), Some(power)) if number > 0.0 => {
-            Ok((number * 1024f64.powi(power as i32)) as u64)
-        }
-        _ => Err("expected a size such as 512M or 8G".into()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse_size;
-
-    #[test]
-    fn sizes_read_as_people_type_them() {
-        for text in ["1536M", "1.5G", "1.5 gb", "1.5GiB", "1610612736"] {
-            assert_eq!(parse_size(text), Ok(3 << 29));
-        }
-        for text in ["", "G", "-1G", "0", "5X", "nan"] {
-            assert!(parse_size(text).is_err(), "{text}");
-        }
     }
 }

@@ -5,6 +5,7 @@ use clap::Args;
 
 use crate::cli::exit::{Done, Outcome};
 use crate::cli::families::Subject;
+use crate::cli::quantities::parse_time;
 use crate::families::estimate::estimate;
 use crate::search::estimate::Method;
 use crate::search::{self, Figure};
@@ -14,7 +15,7 @@ use crate::search::{self, Figure};
 #[command(after_help = "Example:\n  wantam estimate tilings 12x12 --pieces tetrominoes")]
 pub(in crate::cli) struct Estimate {
     /// The time to spend on the estimate, such as 0.5, 200ms, 10s or 2m
-    #[arg(long, global = true, value_name = "TIME", default_value = "1s", value_parser = parse_time)]
+    #[arg(long, global = true, value_name = "TIME", default_value = "1s", value_parser = parse_budget)]
     budget: Duration,
 
     /// Seeds the probes
@@ -61,19 +62,7 @@ fn json(estimate: &search::Estimate) -> String {
     format!(r#"{{{},"threads":{threads},"answer_seen":{seen}}}"#, fields.join(","))
 }
 
-/// Reads `0.5`, `200ms`, `10 s`, `2m` or `1h`. A plain number is seconds.
-fn parse_time(text: &str) -> Result<Duration, String> {
-    let text = text.trim().to_ascii_lowercase();
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = match &text[number.len()..] {
-        "ms" => 1e-3,
-        "" | "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
-        "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
-        "h" | "hour" | "hours" => 3600.0,
-        _ => f64::NAN,
-    };
-    match number.trim().parse::<f64>().map(|number| number * unit) {
-        Ok(seconds) if (1e-3..=86_400.0).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err("expected a time from 1ms to 24h, such as 0.5, 200ms or 2m".into()),
-    }
+fn parse_budget(text: &str) -> Result<Duration, &'static str> {
+    parse_time(text, 1e-3..=86_400.0)
+        .ok_or("expected a time from 1ms to 24h, such as 0.5, 200ms or 2m")
 }

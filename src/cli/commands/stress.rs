@@ -10,7 +10,7 @@ use signal_hook::consts::TERM_SIGNALS;
 
 use crate::cli::exit::{Done, Outcome, say};
 use crate::cli::families::inputs::CapFlags;
-use crate::cli::run_flags::parse_size;
+use crate::cli::quantities::{parse_size, parse_time};
 use crate::contest::hunt::{Hunt, Problem, Stage};
 use crate::contest::judges::Judge;
 use crate::render::pictures;
@@ -57,12 +57,12 @@ pub(in crate::cli) struct Stress {
     #[arg(long, value_name = "ERROR", conflicts_with = "checker", value_parser = parse_tolerance)]
     tolerance: Option<f64>,
 
-    /// How long to hunt
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
+    /// How long to hunt, such as 30, 500ms or 2m
+    #[arg(long, value_name = "TIME", default_value = "10", value_parser = parse_limit)]
     budget: Duration,
 
     /// How long one run of the program may take
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_seconds)]
+    #[arg(long, value_name = "TIME", default_value = "2", value_parser = parse_limit)]
     time_limit: Duration,
 
     /// The memory that the program may use, such as 256M [default: its share of what is free]
@@ -164,12 +164,9 @@ impl Stress {
     }
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds =
-        text.trim_end_matches('s').parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= 1e9);
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("expected a number of seconds above 0, such as 2 or 0.5")
+fn parse_limit(text: &str) -> Result<Duration, &'static str> {
+    parse_time(text, f64::MIN_POSITIVE..=1e9)
+        .ok_or("expected a time above 0, such as 2, 500ms or 1m")
 }
 
 fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
