@@ -54,7 +54,7 @@ pub(super) struct Printer {
 impl Printer {
     pub fn new(flags: &OutputFlags) -> Self {
         let form = match if flags.json { Format::Json } else { flags.format } {
-            Format::Text if AutoStream::choice(&io::stdout()) == ColorChoice::Never => Form::Plain,
+            Format::Text if !wants_colour() => Form::Plain,
             Format::Text => Form::Coloured,
             Format::Json => Form::Json,
             Format::Svg => Form::Svg(Sheet::new()),
@@ -135,6 +135,16 @@ impl Printer {
             (None, _) => io::stdout().flush(),
         }
     }
+}
+
+fn wants_colour() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// How to draw pictures for stdout, and the stream that can show them.
+pub(super) fn canvas() -> (fn(&Picture) -> String, impl Write) {
+    let draw = if wants_colour() { pictures::coloured } else { pictures::plain };
+    (draw, AutoStream::always(io::stdout()))
 }
 
 fn has_pieces(picture: &Picture) -> bool {

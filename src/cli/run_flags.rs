@@ -58,9 +58,7 @@ impl RunFlags {
             run = run.memory(bytes);
         }
         let result = progress::showing(&run, || work(&run));
-        for remark in run.meter().remarks() {
-            say(&format!("wantam: {remark}"));
-        }
+        say_remarks(&run);
         if self.stats {
             for (name, value) in run.meter().notes() {
                 say(&format!("{name}: {value}"));
@@ -68,5 +66,11 @@ impl RunFlags {
             say(&format!("nodes: {}", run.nodes()));
         }
         result
+    }
+}
+
+pub(super) fn say_remarks(run: &Run) {
+    for remark in run.meter().remarks() {
+        say(&format!("wantam: {remark}"));
     }
 }

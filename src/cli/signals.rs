@@ -1,9 +1,10 @@
-//! SIGINT and SIGTERM end a run with status 130: at once, or after it has saved its checkpoint.
+//! SIGINT and SIGTERM end a run with status 130: at once, or after it has saved its checkpoint
+//! or ended its children.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGINT, SIGTERM, TERM_SIGNALS};
 use signal_hook::flag;
 
 use super::exit::INTERRUPTED;
@@ -30,4 +31,15 @@ pub(super) fn cancel_first(canceller: &Canceller) {
         let _ = flag::register(signal, Arc::clone(&canceller.0));
     }
     let _ = flag::register(SIGINT, Arc::clone(&EXIT_AT_ONCE));
+}
+
+/// Makes every signal that would end the process cancel the run. A hunt's programs are in groups
+/// of their own and do not hear the terminal's signals, so it has to end them first.
+pub(super) fn cancel_only(canceller: &Canceller) -> std::io::Result<()> {
+    #[cfg(unix)]
+    flag::register(libc::SIGHUP, Arc::clone(&canceller.0))?;
+    for &signal in TERM_SIGNALS {
+        flag::register(signal, Arc::clone(&canceller.0))?;
+    }
+    Ok(())
 }

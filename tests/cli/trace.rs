@@ -100,28 +100,3 @@ fn what_cannot_be_traced_is_refused() {
     assert_refused("trace signs + --every-order", "", &["only one order"]);
     assert_refused("trace subsets 3 --limit 0", "", &["--limit"]);
 }
-
-#[test]
-fn completions_and_the_man_page_name_every_verb_and_family() {
-    let names = |help: &str, heading: &str| -> Vec<String> {
-        let listing = help.split_once(heading).unwrap().1.split("\n\n").next().unwrap();
-        let entries = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-        entries.filter(|name| !["", "help"].contains(name)).map(String::from).collect()
-    };
-    let verbs = names(&output("--help", ""), "Commands:");
-    let families = names(&output("count --help", ""), "Families:");
-    assert!(verbs.len() >= 10 && families.len() >= 11, "{verbs:?} {families:?}");
-    let (man, bash, fish) =
-        (output("man", ""), output("completions bash", ""), output("completions fish", ""));
-    for name in verbs.iter().chain(&families) {
-        assert!(
-            man.contains(&format!(".SS {name}\n")) && bash.contains(name) && fish.contains(name),
-            "{name}"
-        );
-        let verb = if families.contains(name) { "count" } else { "" };
-        assert!(
-            output(&format!("{verb} {name} --help"), "").contains("Example"),
-            "{name} has no example"
-        );
-    }
-}

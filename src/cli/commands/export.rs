@@ -2,8 +2,9 @@ use std::io::{self, BufWriter, Write};
 
 use clap::{Args, Subcommand};
 
-use crate::cli::exit::{Done, Outcome, say};
+use crate::cli::exit::{Done, Outcome};
 use crate::cli::families::tilings::TilingsArguments;
+use crate::cli::run_flags::say_remarks;
 use crate::search::Run;
 use crate::text::InputError;
 
@@ -34,7 +35,7 @@ impl Export {
         let (run, mut out) = (Run::new(), BufWriter::new(io::stdout().lock()));
         arguments.read()?.export(&run, &mut out)??;
         out.flush()?;
-        run.meter().remarks().iter().for_each(|remark| say(&format!("wantam: {remark}")));
+        say_remarks(&run);
         Ok(Done::Success)
     }
 }

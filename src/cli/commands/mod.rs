@@ -1,10 +1,11 @@
-//! The commands, one file each.
+//! The commands, one file each; `find`, `list` and `sample` share `answers`.
 
 mod answers;
 mod completions;
 mod count;
 mod estimate;
 mod export;
+mod man;
 mod merge;
 mod oracle;
 mod stress;
@@ -27,7 +28,7 @@ pub(super) enum Command {
     Oracle(oracle::Oracle),
     Stress(stress::Stress),
     Completions(completions::Completions),
-    Man(completions::Man),
+    Man(man::Man),
 }
 
 impl Command {

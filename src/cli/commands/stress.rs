@@ -3,17 +3,16 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anstream::{AutoStream, ColorChoice};
 use clap::{ArgGroup, Args, value_parser};
 use indicatif::ProgressBar;
-use signal_hook::consts::TERM_SIGNALS;
 
 use crate::cli::exit::{Done, Outcome, say};
 use crate::cli::families::inputs::CapFlags;
+use crate::cli::output::canvas;
 use crate::cli::quantities::{parse_size, parse_time};
+use crate::cli::signals;
 use crate::contest::hunt::{Hunt, Problem, Stage};
 use crate::contest::judges::Judge;
-use crate::render::pictures;
 use crate::search::Run;
 use crate::text::InputError;
 
@@ -106,12 +105,7 @@ impl Stress {
             seed: self.seed,
         };
         let run = self.threads.map_or_else(Run::new, |threads| Run::new().threads(threads.into()));
-        // The programs are in groups of their own, so only we hear the terminal's signals.
-        #[cfg(unix)]
-        signal_hook::flag::register(libc::SIGHUP, run.canceller().0)?;
-        for &signal in TERM_SIGNALS {
-            signal_hook::flag::register(signal, run.canceller().0)?;
-        }
+        signals::cancel_only(&run.canceller())?;
         let bar = ProgressBar::new_spinner();
         let report = hunt.run(&run, &|stage| match stage {
             Stage::Building => bar.set_message("building"),
@@ -121,10 +115,9 @@ impl Stress {
         bar.finish_and_clear();
         let report = report?;
 
-        let is_plain = AutoStream::choice(&std::io::stdout()) == ColorChoice::Never;
-        let draw = if is_plain { pictures::plain } else { pictures::coloured };
-        let text = if self.json { report.json() } else { report.text(&draw) };
-        let printed = std::io::stdout().write_all(text.as_bytes());
+        let (draw, mut out) = canvas();
+        let text = if self.json { report.json() } else { report.text(draw) };
+        let printed = out.write_all(text.as_bytes());
         if self.stats {
             say(&format!("runs: {}\nseconds: {:.3}", report.runs, report.time.as_secs_f64()));
         }

@@ -2,12 +2,12 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anstream::{AutoStream, ColorChoice};
 use clap::{Args, value_parser};
 use serde_json::json;
 
 use crate::cli::exit::{Done, Failure, Outcome, say};
 use crate::cli::families::Subject;
+use crate::cli::output::canvas;
 use crate::families::Solver;
 use crate::render::pictures;
 use crate::render::trace::{self, Event, compare};
@@ -76,9 +76,8 @@ impl Trace {
 
     /// Returns what is left to say on stderr.
     fn print_log(&self, trace: trace::Trace, run: &Run) -> Result<Option<String>, Failure> {
-        let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
-        let draw = if is_plain { pictures::plain } else { pictures::coloured };
-        let (mut out, mut written) = (BufWriter::new(AutoStream::always(io::stdout())), Ok(()));
+        let (draw, out) = canvas();
+        let (mut out, mut written) = (BufWriter::new(out), Ok(()));
         let summary = trace.log(run, !self.no_pictures, &mut |event| {
             let mut text = String::new();
             if self.json {

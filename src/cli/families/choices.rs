@@ -1,9 +1,7 @@
 use clap::{Args, Subcommand};
 
 use super::Built;
-use crate::cover::Engine;
 use crate::families::choices::Choices;
-use crate::search::Run;
 use crate::text::{InputError, Source};
 
 #[derive(Subcommand)]
@@ -68,7 +66,7 @@ pub(in crate::cli) struct Picking {
 }
 
 impl ChoicesArguments {
-    pub(super) fn build(&self, _: Engine, _: &Run) -> Built {
+    pub(super) fn build(&self) -> Built {
         Ok(Box::new(match self {
             Self::Combinations(picking) => match picking.read()? {
                 (_, None, _) => return Err(InputError::new("say how many to pick: N K")),

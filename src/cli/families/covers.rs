@@ -6,7 +6,6 @@ use super::Built;
 use crate::cli::exit::say;
 use crate::cover::Engine;
 use crate::families::covers::Covers;
-use crate::search::Run;
 use crate::text::Source;
 
 /// Exact covers, from a file in Knuth's DLX format or a 0/1 matrix
@@ -23,7 +22,7 @@ pub(in crate::cli) struct CoversArguments {
 }
 
 impl CoversArguments {
-    pub(super) fn build(&self, engine: Engine, _: &Run) -> Built {
+    pub(super) fn build(&self, engine: Engine) -> Built {
         let covers = Covers::read(&Source::open(&self.file)?)?.engine(engine);
         for warning in covers.warnings() {
             say(&format!("wantam: warning: {warning}"));

@@ -3,9 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::Built;
-use crate::cover::Engine;
 use crate::families::inputs::{Cap, Inputs};
-use crate::search::Run;
 use crate::text::{InputError, Source};
 
 /// The valid inputs of a contest problem, smallest first
@@ -27,7 +25,7 @@ pub(in crate::cli) struct CapFlags {
 }
 
 impl InputsArguments {
-    pub(super) fn build(&self, _: Engine, _: &Run) -> Built {
+    pub(super) fn build(&self) -> Built {
         Ok(Box::new(self.caps.read(&self.spec)?))
     }
 }

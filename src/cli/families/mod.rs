@@ -49,15 +49,15 @@ enum FamilyArguments {
 type Built = Result<Box<dyn Solver>, InputError>;
 
 impl FamilyArguments {
-    fn build(&self, engine: Engine, run: &Run) -> Built {
+    fn build(&self, engine: Engine) -> Built {
         match self {
-            Self::Tilings(arguments) => arguments.build(engine, run),
-            Self::Pairings(arguments) => arguments.build(engine, run),
-            Self::Words(arguments) => arguments.build(engine, run),
-            Self::Signs(arguments) => arguments.build(engine, run),
-            Self::Choices(arguments) => arguments.build(engine, run),
-            Self::Covers(arguments) => arguments.build(engine, run),
-            Self::Inputs(arguments) => arguments.build(engine, run),
+            Self::Tilings(arguments) => arguments.build(engine),
+            Self::Pairings(arguments) => arguments.build(engine),
+            Self::Words(arguments) => arguments.build(),
+            Self::Signs(arguments) => arguments.build(),
+            Self::Choices(arguments) => arguments.build(),
+            Self::Covers(arguments) => arguments.build(engine),
+            Self::Inputs(arguments) => arguments.build(),
         }
     }
 }
@@ -70,7 +70,7 @@ impl Subject {
     ) -> Result<T, Failure> {
         self.flags.perform(|run| {
             self.long.decline(run)?;
-            verb(&*self.family.build(self.flags.engine(), run)?, run)
+            verb(&*self.family.build(self.flags.engine())?, run)
         })
     }
 
@@ -81,7 +81,7 @@ impl Subject {
         verb: impl FnOnce(&dyn Solver, &Run) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         self.flags.perform(|run| {
-            let family = self.family.build(self.flags.engine(), run)?;
+            let family = self.family.build(self.flags.engine())?;
             self.long.perform(run, || task(family.fingerprint()), |run| verb(&*family, run))
         })
     }

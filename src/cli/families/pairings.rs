@@ -3,7 +3,6 @@ use std::path::Path;
 use super::Built;
 use crate::cover::Engine;
 use crate::families::pairings::{FirstLine, Pairings};
-use crate::search::Run;
 use crate::text::Source;
 
 /// The ways to split everybody into allowed pairs
@@ -26,7 +25,7 @@ pub(in crate::cli) struct PairingsArguments {
 }
 
 impl PairingsArguments {
-    pub(super) fn build(&self, engine: Engine, _: &Run) -> Built {
+    pub(super) fn build(&self, engine: Engine) -> Built {
         let first_line = match (self.header, self.no_header) {
             (true, _) => FirstLine::Header,
             (_, true) => FirstLine::Data,

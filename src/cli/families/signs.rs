@@ -2,9 +2,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::Built;
-use crate::cover::Engine;
 use crate::families::signs::Signs;
-use crate::search::Run;
 use crate::text::Source;
 
 /// Integer sequences whose range sums have the given signs
@@ -26,7 +24,7 @@ pub(in crate::cli) struct SignsArguments {
 }
 
 impl SignsArguments {
-    pub(super) fn build(&self, _: Engine, _: &Run) -> Built {
+    pub(super) fn build(&self) -> Built {
         let source = match &self.file {
             Some(file) => Source::open(file)?,
             None => Source::new("STRING", self.string.as_deref().unwrap_or_default()),

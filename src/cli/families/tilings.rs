@@ -4,7 +4,6 @@ use clap::Args;
 
 use crate::cover::Engine;
 use crate::families::tilings::{Board, Pieces, Tilings, Turning};
-use crate::search::Run;
 use crate::text::{InputError, Source};
 
 const AFTER_HELP: &str = "\
@@ -54,7 +53,7 @@ pub(in crate::cli) struct TilingsArguments {
 }
 
 impl TilingsArguments {
-    pub(super) fn build(&self, engine: Engine, _: &Run) -> super::Built {
+    pub(super) fn build(&self, engine: Engine) -> super::Built {
         Ok(Box::new(self.read()?.engine(engine)))
     }
 

@@ -1,9 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Built;
-use crate::cover::Engine;
 use crate::families::words::{Board, Dictionary, Paths, Words};
-use crate::search::Run;
 use crate::text::{InputError, Source};
 
 /// The paths that spell a word on a board, or the words of a dictionary that it holds
@@ -30,7 +28,7 @@ pub(in crate::cli) struct WordsArguments {
 }
 
 impl WordsArguments {
-    pub(super) fn build(&self, _: Engine, _: &Run) -> Built {
+    pub(super) fn build(&self) -> Built {
         if self.board == "-" && self.dictionary.as_deref() == Some(Path::new("-")) {
             return Err(InputError::new("only one of the board and the dictionary can be stdin"));
         }

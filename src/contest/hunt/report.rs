@@ -59,7 +59,7 @@ impl Report {
         }
     }
 
-    pub fn text(&self, draw: &dyn Fn(&Picture) -> String) -> String {
+    pub fn text(&self, draw: fn(&Picture) -> String) -> String {
         match &self.finding {
             Finding::Pass(pass) => self.pass_text(pass),
             Finding::Failure(found) => self.failure_text(found, draw),
@@ -105,7 +105,7 @@ impl Report {
         text
     }
 
-    fn failure_text(&self, found: &Counterexample, draw: &dyn Fn(&Picture) -> String) -> String {
+    fn failure_text(&self, found: &Counterexample, draw: fn(&Picture) -> String) -> String {
         let failure = &found.failure;
         let detail = match failure.ran.ending {
             Ending::Exited(0) => failure.objection.clone(),
