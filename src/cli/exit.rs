@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::search::Stop;
-use crate::text::InputError;
+use crate::text::{InputError, harmless};
 
 pub(super) type Outcome = Result<Done, Failure>;
 
@@ -67,7 +67,7 @@ pub(super) fn report(outcome: Outcome) -> ExitCode {
 
 /// Writes a line to stderr. Messages quote users' text, which must not drive the terminal.
 pub(super) fn say(message: &str) {
-    let harmless = message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    let lines: Vec<String> = message.split('\n').map(harmless).collect();
     // With stderr closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{harmless}");
+    let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use super::is_harmful;
+
 /// Bad input: its place and its cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
@@ -10,7 +12,7 @@ pub struct InputError {
 
 /// The faulty stretch of one line. Lines and columns count from 1; columns count characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(super) struct Place {
     pub line: usize,
     pub column: usize,
     pub width: usize,
@@ -52,7 +54,7 @@ impl InputError {
     fn excerpt(place: &Place) -> String {
         const MARGIN: usize = 50;
         let columns = |text: &str| unicode_width::UnicodeWidthStr::width(text);
-        let mut line = place.line_text.chars().map(|c| if c.is_control() { ' ' } else { c });
+        let mut line = place.line_text.chars().map(|c| if is_harmful(c) { ' ' } else { c });
         let hidden = (place.column - 1).saturating_sub(MARGIN);
         let before: String = line.by_ref().take(place.column - 1).skip(hidden).collect();
         let fault: String = line.by_ref().take(place.width.min(MARGIN)).collect();

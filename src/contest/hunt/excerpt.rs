@@ -2,13 +2,10 @@
 
 use std::fmt::Write;
 
+use crate::text::is_harmful;
+
 const MAX_LINES: usize = 30;
 const MAX_LINE_BYTES: usize = 200;
-
-/// Whether a terminal would act on this character rather than show it.
-pub(super) fn is_harmful(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
 
 /// One line, with escapes for control characters and for bytes that are not UTF-8.
 pub(super) fn escaped(bytes: &[u8]) -> String {

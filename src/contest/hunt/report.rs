@@ -11,8 +11,10 @@ use super::columns::side_by_side;
 use super::process::{Ending, signal_name};
 use super::trial::{Failure, Truth};
 use super::{builtin, excerpt};
+use crate::search::estimate::words::{counted, grouped};
 use crate::search::run::format_bytes;
 use crate::search::{Picture, Stop};
+use crate::text::is_harmful;
 
 /// JSON holds this much of the output of a program that was stopped.
 const STOPPED_OUTPUT_BYTES: usize = 1 << 16;
@@ -206,7 +208,7 @@ impl Report {
         };
         // JSON lets some control characters stand unescaped.
         let escape = |c: char| {
-            if excerpt::is_harmful(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
+            if is_harmful(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
         };
         object.to_string().chars().map(escape).collect::<String>() + "\n"
     }
@@ -220,17 +222,4 @@ fn verdict(failure: &Failure) -> &'static str {
         Ending::OutOfMemory => "memory limit",
         Ending::Flooded => "output limit",
     }
-}
-
-/// With commas between the thousands.
-fn grouped(number: u64) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
-}
-
-fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
-use super::harmless;
 use super::layers::Layer;
 use super::outline::{Outline, outlines};
 use super::palette::{Colour, colours};
 use crate::search::{Cell, Grid, Picture};
+use crate::text::{escape_markup, harmless};
 
 const CELL: i64 = 28;
 /// How far a piece's path lies inside its cells. Its stroke gives back all but a thin gap.
@@ -44,7 +44,7 @@ impl Figure {
 
     /// Adds text centred on a point.
     fn add_label(&mut self, [x, y]: [i64; 2], text: &str) {
-        self.add(format!(r#"<text x="{x}" y="{}">{}</text>"#, y + 5, escape(text)));
+        self.add(format!(r#"<text x="{x}" y="{}">{}</text>"#, y + 5, escape_markup(text)));
     }
 
     fn of_text(text: &str) -> Self {
@@ -56,7 +56,7 @@ impl Figure {
             figure.add(format!(
                 r#"<text y="{}" {style}>{}</text>"#,
                 figure.height - 5,
-                escape(line)
+                escape_markup(line)
             ));
         }
         figure
@@ -189,8 +189,4 @@ fn has_unique_letters(grid: &Grid, pieces: usize) -> bool {
 
 fn text_width(text: &str) -> i64 {
     harmless(text).width() as i64 * CHARACTER_WIDTH
-}
-
-fn escape(text: &str) -> String {
-    harmless(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -20,11 +20,5 @@ mod terminal;
 pub use sheet::{Sheet, svg};
 pub use terminal::{coloured, plain};
 
-/// Users' text without the characters that would drive a terminal or break an XML file.
-fn harmless(text: &str) -> String {
-    let is_harmful = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.replace('\t', " ").replace(is_harmful, "\u{fffd}")
-}
-
 #[cfg(test)]
 mod tests;

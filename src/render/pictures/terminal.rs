@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
-use super::harmless;
 use super::layers::Layer;
 use super::palette::colours;
 use crate::search::{Cell, Grid, Picture};
+use crate::text::harmless;
 
 /// The columns within which a solid's layers stand side by side.
 const SCREEN: usize = 80;

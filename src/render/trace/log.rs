@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use crate::render::pictures;
 use crate::search::{Move, Picture, Stop, Tour};
+use crate::text::harmless;
 
 /// Past this depth the indentation stops growing, and lines give their depth instead.
 const MAX_INDENT: usize = 40;
@@ -79,9 +79,7 @@ impl Event {
         let depth =
             if self.depth > MAX_INDENT { format!("[{}] ", self.depth) } else { String::new() };
         let line = format!("{depth}{}{colon} {}", self.kind.name(), self.detail.replace('\n', " "));
-        // Drawn as a picture, the users' text in it is made harmless.
-        *out += &indent;
-        *out += &pictures::plain(&Picture::Text(line));
+        out.extend([&indent, harmless(&line).trim_end(), "\n"]);
         indent += "| ";
         for line in self.picture.as_ref().map(draw).unwrap_or_default().lines() {
             out.extend([&indent, line, "\n"]);

@@ -14,13 +14,13 @@ pub(crate) use log::Event;
 
 use super::pictures;
 use crate::families::Family;
-use crate::search::estimate::words::grouped;
+use crate::search::estimate::words::counted;
 use crate::search::{Order, Problem, ProblemTree, Run, Stop, Tour, Tree};
 
 /// The nodes of a log, unless a limit is given.
-pub(crate) const LOG_NODES: u64 = 100;
+const LOG_NODES: u64 = 100;
 /// The nodes of a page, unless a limit is given.
-pub(crate) const PAGE_NODES: u64 = 100_000;
+const PAGE_NODES: u64 = 100_000;
 
 /// A search to show. It uses the problem's [`picture`](Problem::picture),
 /// [`describe`](Problem::describe) and [`dead_end`](Problem::dead_end).
@@ -143,10 +143,8 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts = [(self.nodes, "node"), (self.answers, "answer"), (self.dead_ends, "dead end")];
-        let [nodes, answers, dead_ends] = counts.map(|(count, noun)| {
-            format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-        });
+        let (nodes, answers) = (counted(self.nodes, "node"), counted(self.answers, "answer"));
+        let dead_ends = counted(self.dead_ends, "dead end");
         if self.is_cut_short {
             write!(f, "cut short after {nodes}: {answers} and {dead_ends} so far")
         } else {

@@ -11,6 +11,11 @@ pub(crate) fn grouped(count: impl ToString) -> String {
     groups.collect::<Vec<_>>().join(",")
 }
 
+/// "1 node", "1,514 nodes".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
 /// `digits` significant digits and a power of ten, such as "4.2e17".
 pub(crate) fn scientific(ln: f64, digits: usize) -> String {
     let power = (ln / LN_10).floor();

@@ -5,6 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::Summary;
 use super::recording::Recording;
+use crate::text::escape_markup;
 
 /// Each uses only those before it, so without their imports they are one module.
 const SCRIPTS: [&str; 6] = [
@@ -21,7 +22,7 @@ pub(super) fn assemble(title: &str, summary: &Summary, recording: &Recording) ->
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
     let data = miniz_oxide::deflate::compress_to_vec_zlib(&recording.json(), 6);
     let fill = |name| match name {
-        "title" => escape(title),
+        "title" => escape_markup(title),
         "summary" => summary.to_string(),
         "state" => if summary.is_cut_short { "cut-short" } else { "whole" }.into(),
         "style" => format!("<style>\n{}</style>", include_str!("style.css")),
@@ -32,9 +33,4 @@ pub(super) fn assemble(title: &str, summary: &Summary, recording: &Recording) ->
     // One pass, so that nothing filled in is taken for a gap.
     let parts = include_str!("index.html").split("@@").enumerate();
     parts.map(|(at, part)| if at % 2 == 0 { part.into() } else { fill(part) }).collect()
-}
-
-fn escape(text: &str) -> String {
-    let visible = text.replace(char::is_control, "\u{fffd}");
-    visible.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
