@@ -133,7 +133,9 @@ impl fmt::Display for Comparison {
         let repeats = every.zip(canonical).and_then(|(a, b)| times(&a.answers, &b.answers));
         let saving = canonical.zip(merged).and_then(|(a, b)| times(&a.nodes, &b.nodes));
         let lessons = [
-            repeats.map(|times| format!("Choosing in every order counts each answer {times}.")),
+            repeats.map(|times| {
+                format!("Choosing in every order finds {times} the answers, by repeating them.")
+            }),
             every.is_none().then(|| "The choices of this problem have only one order.".into()),
             saving.map(|times| format!("Without merging, the search visits {times} the nodes.")),
             merged.is_none().then(|| "The states of this problem cannot be merged.".into()),
