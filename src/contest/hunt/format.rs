@@ -4,14 +4,18 @@
 use super::builtin::Builtin;
 use super::tape::Tape;
 use crate::families::inputs::spec::{Action, Draw, Shape, Spec, Step};
+use crate::families::inputs::walk::MAX_TEXT_BYTES;
 use crate::search::Run;
+
+/// The most different cases in one input.
+const MAX_PACKED: i128 = 1 << 20;
 
 pub(super) struct Format<'a> {
     pub spec: &'a Spec,
     pub run: &'a Run,
     /// The steps of one case.
     pub case: &'a [Step],
-    pub fewest_cases: usize,
+    fewest_cases: usize,
     pub most_cases: usize,
     pub builtin: Option<&'static Builtin>,
 }
@@ -23,9 +27,9 @@ impl<'a> Format<'a> {
         if spec.has_cases
             && let Action::Draw(Draw { shape: Shape::Number(bounds), .. }) = &spec.steps[0].action
         {
-            let cases = |end: Option<i128>| end.unwrap_or(1).clamp(1, 1 << 20) as usize;
-            format.fewest_cases = cases(bounds.low.constant());
-            format.most_cases = cases(bounds.high.constant());
+            let cases = |end: Option<i128>, most| end.unwrap_or(1).clamp(1, most) as usize;
+            format.fewest_cases = cases(bounds.low.constant(), u32::MAX.into());
+            format.most_cases = cases(bounds.high.constant(), MAX_PACKED);
             format.case = &spec.steps[2].action.blocks()[0];
         }
         format
@@ -42,10 +46,17 @@ impl<'a> Format<'a> {
         input
     }
 
+    /// Whether the cases, repeated as `pack` would, keep to the limit on an input's length.
+    pub fn is_short_enough(&self, cases: &[String]) -> bool {
+        let bytes: usize = cases.iter().map(|case| case.len().max(1)).sum();
+        bytes.saturating_mul(self.fewest_cases.div_ceil(cases.len().max(1))) <= MAX_TEXT_BYTES
+    }
+
     /// Whether valid cases, not too many, also meet the conditions on all cases together.
     pub fn fit_together(&self, cases: &[String]) -> bool {
         let has_conditions = self.spec.has_cases && self.spec.steps.len() > 3;
         !cases.is_empty()
+            && self.is_short_enough(cases)
             && (!has_conditions
                 || Tape::read(self.spec, &self.spec.steps, &self.pack(cases), self.run).is_ok())
     }

@@ -74,8 +74,10 @@ impl<'a> Listing<'a> {
             match self.smallest.advance(PATIENCE) {
                 Ok(Some(size)) => {
                     let case = self.smallest.walker.text.clone();
-                    if !is_posed || self.posed.insert(self.format.pack(std::slice::from_ref(&case)))
-                    {
+                    let alone = std::slice::from_ref(&case);
+                    if !self.format.is_short_enough(alone) {
+                        self.has_ended = true;
+                    } else if !is_posed || self.posed.insert(self.format.pack(alone)) {
                         return Ok(Some((size, case)));
                     }
                 }

@@ -78,3 +78,19 @@ fn reading_refuses_what_the_spec_forbids() {
         assert!(reads(valid) && !invalid.into_iter().any(reads), "{valid}");
     }
 }
+
+#[test]
+fn repeated_cases_reach_the_fewest_allowed_but_never_pass_the_longest_input() {
+    let run = Run::new();
+    let read = |text| Inputs::read(&Source::new("spec", text)).unwrap().spec;
+    let spec = read("cases 2000000..2000000\nx in 1..1");
+    let format = Format::new(&spec, None, &run);
+    assert!(format.pack(&["1\n".into()]).starts_with("2000000\n"));
+    assert!(format.fit_together(&["1\n".into()]));
+
+    let spec = read("cases 2000000..2000000\ns[1000] of 'a'");
+    let format = Format::new(&spec, None, &run);
+    let mut listing = Listing::new(&format);
+    assert_eq!((listing.next_pack(), listing.is_done()), (Ok(None), false));
+    assert_eq!(sampled_pack(&format, 1, 0), Ok(Vec::new()));
+}

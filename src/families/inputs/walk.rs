@@ -12,7 +12,7 @@ use crate::text::InputError;
 
 /// The most values in an array or grid, rows in a repeat, and vertices or edges in a graph.
 const MAX_LENGTH: usize = 30_000_000;
-const MAX_TEXT_BYTES: usize = 256 << 20;
+pub(crate) const MAX_TEXT_BYTES: usize = 256 << 20;
 
 /// A draw that waits for its values.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the hunt's choosers read the rest"))]
