@@ -1,16 +1,14 @@
 //! The hunt for the smallest input on which a program is wrong.
 //!
-//! `schedule` says what to try, `trial` gives each input a verdict, `race` does so on all cores,
-//! `shrink` makes the first failure small, and `report` puts the result into words.
+//! `chase` leads it. `schedule` says what to try: listed cases, `varied` ones, and those that a
+//! `builtin` problem plants. `trial` runs each `program` as a `process` and gives a verdict, and
+//! `race` does so on all cores. `shrink` reads the first failure back into a `tape` and makes it
+//! small, and `report` puts the result into words.
 
 mod builtin;
 mod chase;
-mod columns;
-mod compare;
 mod excerpt;
 mod format;
-mod generator;
-
 mod process;
 mod program;
 mod race;

@@ -3,11 +3,11 @@
 //! Its three streams are files, as on a judge, so nothing it does or leaves undone can block us.
 //! When a run ends, for whatever reason, every process that it started is ended too.
 
+#[cfg(unix)]
+mod linux;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "portable.rs")]
 mod system;
-#[cfg(unix)]
-mod usage;
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use libc::pid_t;
 
-use super::{Ending, usage};
+use super::{Ending, linux};
 
 /// Judges allow deep recursion; the usual 8 MB would crash right programs.
 const STACK_BYTES: libc::rlim_t = 256 << 20;
@@ -42,7 +42,7 @@ impl Keeper {
     /// Ready for `most` children at a time.
     pub fn new(most: usize) -> io::Result<Self> {
         set_inherited_limits();
-        usage::adopt_orphans();
+        linux::adopt_orphans();
         let backing = file()?;
         backing.set_len((most * size_of::<AtomicI32>()) as u64)?;
         let (alarm, lifeline) = io::pipe()?;
@@ -70,7 +70,7 @@ impl Keeper {
             return Err(io::Error::last_os_error());
         }
         keeper.lifeline = Some(lifeline);
-        keeper.spared = usage::orphans().into();
+        keeper.spared = linux::orphans().into();
         Ok(keeper)
     }
 
@@ -85,7 +85,7 @@ impl Keeper {
         let place = self.groups().iter().cycle().find(claim).ok_or(io::ErrorKind::OutOfMemory)?;
         let spawned = command.process_group(0).spawn().map(|child| child.id() as pid_t);
         place.store(*spawned.as_ref().unwrap_or(&0), SeqCst);
-        spawned.map(|pid| Child { keeper: self, place: Some(place), pid, bell: usage::bell(pid) })
+        spawned.map(|pid| Child { keeper: self, place: Some(place), pid, bell: linux::bell(pid) })
     }
 
     /// Kills what finished programs have left behind. Each death may leave more orphans.
@@ -97,7 +97,7 @@ impl Keeper {
             group > 0 && self.groups().iter().any(|live| live.load(SeqCst) == group)
         };
         for _ in 0..1000 {
-            let mut orphans = usage::orphans();
+            let mut orphans = linux::orphans();
             orphans.retain(|&pid| !spared.contains(&pid) && !is_at_work(pid));
             if orphans.is_empty() {
                 return;
@@ -145,11 +145,11 @@ impl Child<'_> {
     }
 
     pub fn memory(&self) -> u64 {
-        usage::resident_bytes(self.pid)
+        linux::resident_bytes(self.pid)
     }
 
     pub fn time_queued(&self) -> Duration {
-        usage::time_queued(self.pid)
+        linux::time_queued(self.pid)
     }
 
     /// Kills whatever is left. Returns how the child ended, and its peak memory if known.
@@ -219,7 +219,7 @@ fn set_inherited_limits() {
 
 /// A file with no name.
 pub(super) fn file() -> io::Result<File> {
-    usage::file_in_memory().map_or_else(tempfile::tempfile, Ok)
+    linux::file_in_memory().map_or_else(tempfile::tempfile, Ok)
 }
 
 pub(in crate::contest::hunt) fn signal_name(signal: i32) -> String {

@@ -4,13 +4,12 @@
 mod graphs;
 mod tastes;
 
+use super::format::Format;
 use crate::families::inputs::domain::{Domain, Span, up_to};
 use crate::families::inputs::effort::{Effort, Halt};
 use crate::families::inputs::spec::{Notation, Step};
 use crate::families::inputs::walk::{Choice, Chooser, Walker};
 use crate::search::Random;
-
-use super::format::Format;
 use tastes::{Pattern, Taste};
 
 /// The steps spent on one case before trying for a smaller one.

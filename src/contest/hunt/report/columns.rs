@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::excerpt;
-use super::trial::Failure;
+use crate::contest::hunt::excerpt;
+use crate::contest::hunt::trial::Failure;
 
 /// The bytes of a line that a column shows.
 const COLUMN_BYTES: usize = 44;
@@ -87,7 +87,7 @@ fn column(output: &[u8], word: Option<&Range<usize>>) -> (Vec<String>, usize) {
 #[cfg(test)]
 mod tests {
     use super::column;
-    use crate::contest::hunt::compare::first_difference;
+    use crate::contest::hunt::trial::compare::first_difference;
     use crate::search::Random;
 
     #[test]

@@ -1,16 +1,18 @@
 //! One trial: the right output, the program's, and a verdict.
 
+pub(super) mod compare;
+
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::builtin;
-use super::compare::{Difference, first_difference};
 use super::excerpt;
 use super::process::{Ending, Limits, Ran, Runner, trouble};
 use super::program::Program;
 use super::race::IsWanted;
 use crate::contest::judges::Judge;
 use crate::search::{Run, Stop};
+use compare::{Difference, first_difference};
 
 /// The program may write this much, or four times the right output if that is more.
 const OUTPUT_BYTES: u64 = 8 << 20;

@@ -1,5 +1,7 @@
 //! The result of a hunt, as text for people and as JSON.
 
+mod columns;
+
 use std::fmt::Write;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -7,7 +9,6 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::chase::{Chase, Counterexample, Finding, Pass, Smallness};
-use super::columns::side_by_side;
 use super::process::{Ending, signal_name};
 use super::trial::{Failure, Truth};
 use super::{builtin, excerpt};
@@ -15,6 +16,7 @@ use crate::search::estimate::words::{counted, grouped};
 use crate::search::run::format_bytes;
 use crate::search::{Picture, Stop};
 use crate::text::is_harmful;
+use columns::side_by_side;
 
 /// JSON holds this much of the output of a program that was stopped.
 const STOPPED_OUTPUT_BYTES: usize = 1 << 16;

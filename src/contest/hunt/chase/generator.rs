@@ -3,14 +3,14 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::chase::{Chase, Finding, Pass, Smallness};
-use super::format::Format;
-use super::process::Ending;
-use super::program::Program;
-use super::race::{self, IsWanted};
-use super::tape::Tape;
-use super::trial::{Terms, with_stderr};
-use super::{Stage, excerpt};
+use super::{Chase, Finding, Pass, Smallness};
+use crate::contest::hunt::format::Format;
+use crate::contest::hunt::process::Ending;
+use crate::contest::hunt::program::Program;
+use crate::contest::hunt::race::{self, IsWanted};
+use crate::contest::hunt::tape::Tape;
+use crate::contest::hunt::trial::{Terms, with_stderr};
+use crate::contest::hunt::{Stage, excerpt};
 use crate::search::Stop;
 
 /// The further seeds that a generator is given after a failure, in the hope of a shorter one.

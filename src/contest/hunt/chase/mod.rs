@@ -1,15 +1,15 @@
 //! The course of a hunt: try inputs until one fails or the budget ends, then make the failure small.
 
+mod generator;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::format::Format;
-
 use super::race::{self, IsWanted};
 use super::schedule::{Coverage, Job, Listing, Schedule, sampled_pack};
 use super::shrink::Shrinker;
-
 use super::trial::{Examiner, Failure, Outcome, Patience, Terms};
 use super::{Hunt, Stage};
 use crate::search::{Run, Stop};
@@ -66,7 +66,7 @@ pub(super) enum Smallness {
 
 impl Chase<'_> {
     /// The first job is always tried, however small the budget.
-    pub fn within_budget<T>(&self, jobs: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    fn within_budget<T>(&self, jobs: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
         let (mut jobs, mut is_first, start, budget) = (jobs, true, self.start, self.hunt.budget);
         std::iter::from_fn(move || {
             (std::mem::take(&mut is_first) || start.elapsed() < budget).then(|| jobs.next())?
@@ -74,7 +74,7 @@ impl Chase<'_> {
     }
 
     /// Shrinking has time of its own, so that a late failure is still made small.
-    pub fn shrinking_deadline(&self, failure: &Failure) -> Instant {
+    fn shrinking_deadline(&self, failure: &Failure) -> Instant {
         (self.notify)(Stage::Shrinking);
         let time = self.hunt.budget.max(Duration::from_secs(5));
         Instant::now() + if failure.is_slow() { time } else { 3 * time }
@@ -144,7 +144,7 @@ impl Chase<'_> {
     }
 
     /// Shrinks a failure that was found after `passed` listed packs.
-    pub fn minimise(
+    fn minimise(
         &self,
         format: &Format,
         mut passed: usize,
@@ -186,7 +186,7 @@ impl Chase<'_> {
         self.conclude(shrinker.failure, shrinker.cases.len(), smallness)
     }
 
-    pub fn conclude(
+    fn conclude(
         &self,
         failure: Failure,
         cases: usize,
