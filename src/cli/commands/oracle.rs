@@ -5,8 +5,7 @@ use clap::Args;
 
 use crate::cli::exit::{Done, Outcome};
 use crate::cli::run_flags::RunFlags;
-use crate::contest::judges::Judge;
-use crate::search::Stop;
+use crate::contest::judges::{Judge, right_output};
 use crate::text::Source;
 
 /// Print the right output for a judge's input
@@ -27,16 +26,7 @@ pub(in crate::cli) struct Oracle {
 impl Oracle {
     pub fn run(self) -> Outcome {
         let cases = Judge::named(&self.problem)?.read(&Source::open(&self.file)?)?;
-        let output = self.flags.perform(|run| {
-            let outputs = cases.iter().zip(1..).map(|(case, number)| {
-                case.output(run).map_err(|stop| match stop {
-                    Stop::Refused(cause) => Stop::Refused(format!("case {number}: {cause}")),
-                    Stop::Limit(cause) => Stop::Limit(format!("case {number}: {cause}")),
-                    other => other,
-                })
-            });
-            Ok(outputs.collect::<Result<String, Stop>>()?)
-        })?;
+        let output = self.flags.perform(|run| Ok(right_output(&cases, run)?))?;
         std::io::stdout().write_all(output.as_bytes())?;
         Ok(Done::Success)
     }

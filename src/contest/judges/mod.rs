@@ -26,7 +26,7 @@ pub(crate) enum Judge {
 }
 
 impl Judge {
-    pub const ALL: [Self; 4] = [Self::Boggle, Self::Picnic, Self::Boardcover, Self::Guess];
+    const ALL: [Self; 4] = [Self::Boggle, Self::Picnic, Self::Boardcover, Self::Guess];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -58,9 +58,21 @@ pub(crate) enum Case {
     Guess { signs: String },
 }
 
+/// What the judge expects for all the cases. A stop names the case that it was in.
+pub(crate) fn right_output(cases: &[Case], run: &Run) -> Result<String, Stop> {
+    let output = |(case, number): (&Case, u64)| {
+        case.output(run).map_err(|stop| match stop {
+            Stop::Refused(cause) => Stop::Refused(format!("case {number}: {cause}")),
+            Stop::Limit(cause) => Stop::Limit(format!("case {number}: {cause}")),
+            other => other,
+        })
+    };
+    cases.iter().zip(1..).map(output).collect()
+}
+
 impl Case {
     /// What the judge expects, with its closing newline.
-    pub fn output(&self, run: &Run) -> Result<String, Stop> {
+    fn output(&self, run: &Run) -> Result<String, Stop> {
         // Why a count is 0 is no news to somebody who only wants the judge's output.
         let run = &run.aside();
         let counted = || Ok(format!("{}\n", self.families()?[0].count_answers(run)?));

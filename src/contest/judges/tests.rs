@@ -15,7 +15,7 @@ const INPUTS: [(Judge, &str, &str); 4] = [
 
 fn output(judge: Judge, text: &str) -> Result<String, String> {
     let cases = judge.read(&Source::new("input", text)).map_err(|error| error.to_string())?;
-    cases.iter().map(|case| case.output(&Run::new()).map_err(|stop| stop.to_string())).collect()
+    right_output(&cases, &Run::new()).map_err(|stop| stop.to_string())
 }
 
 #[test]

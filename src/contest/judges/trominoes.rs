@@ -1,4 +1,6 @@
-//! BOARDCOVER within the judge's limits, where planning a sweep would cost more than the count.
+//! BOARDCOVER within the judge's limits, where building and planning a cover would cost more than
+//! the count. Even with the sweep's own path for small boards, 30 cases as tilings take about five
+//! times as long: longer than starting a process, which a hunt would pay on every run.
 //!
 //! Invariant: the first uncovered cell is covered next, so the cells left decide the rest.
 

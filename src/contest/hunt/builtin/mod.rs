@@ -9,7 +9,7 @@ mod picnic;
 use std::ops::ControlFlow;
 
 use super::varied::Scale;
-use crate::contest::judges::{Case, Judge};
+use crate::contest::judges::{self, Case, Judge};
 use crate::search::{Picture, Random, Run, Stop};
 use crate::text::Source;
 
@@ -39,8 +39,7 @@ fn read(judge: Judge, input: &[u8]) -> Result<Vec<Case>, Stop> {
 }
 
 pub(super) fn right_output(judge: Judge, input: &[u8], run: &Run) -> Result<Vec<u8>, Stop> {
-    let outputs = read(judge, input)?.into_iter().map(|case| case.output(run));
-    Ok(outputs.collect::<Result<String, Stop>>()?.into())
+    Ok(judges::right_output(&read(judge, input)?, run)?.into())
 }
 
 /// Some right answers of the input's last case, drawn; and whether there are more.
