@@ -38,7 +38,7 @@ impl JavaClasses {
                 (_, "}") => depth -= 1,
                 (_, "public") if depth == 0 => is_public = true,
                 ("package", _) => classes.package = format!("{token}."),
-                ("class", _) if depth == 0 => {
+                ("class" | "enum" | "interface" | "record", _) if depth == 0 && is_name(first) => {
                     class = Some(token.to_string());
                     classes.public = classes.public.or(class.clone().filter(|_| is_public));
                 }
@@ -54,6 +54,8 @@ impl JavaClasses {
 #[cfg(test)]
 mod tests {
     use super::JavaClasses;
+    use crate::families::checks::mutated;
+    use crate::search::Random;
 
     #[test]
     fn comments_strings_and_inner_classes_do_not_mislead() {
@@ -64,5 +66,26 @@ mod tests {
         );
         let (public, with_main) = (Some("Outer".into()), Some("Start".into()));
         assert_eq!(classes, JavaClasses { package: "a.b.".into(), public, with_main });
+    }
+
+    #[test]
+    fn main_may_be_in_any_kind_of_class() {
+        for kind in ["class", "enum", "interface", "record"] {
+            let classes = JavaClasses::read(&format!("public {kind} A {{ static void main() }}"));
+            assert_eq!([classes.public, classes.with_main], [Some("A".into()), Some("A".into())]);
+        }
+    }
+
+    #[test]
+    fn a_damaged_file_never_names_a_class_outside_the_folder() {
+        let good = r#"/* a */ public class A { char c = '\''; void main() { f("}"); } } // b"#;
+        let (mut random, mut found) = (Random::new(1), 0);
+        for _ in 0..3000 {
+            let classes = JavaClasses::read(&mutated(good, &mut random));
+            found += usize::from(classes.with_main.is_some());
+            let names = [classes.public, classes.with_main];
+            assert!(names.iter().flatten().all(|name| !name.contains('/')), "{names:?}");
+        }
+        assert!((500..2900).contains(&found), "{found}");
     }
 }
