@@ -11,6 +11,8 @@ mod quantities;
 mod run_flags;
 mod shard_file;
 mod signals;
+#[cfg(test)]
+mod tests;
 
 use std::process::ExitCode;
 

@@ -157,6 +157,7 @@ fn clean(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::Random;
 
     fn decoded(bytes: &[u8]) -> String {
         Source::decode("file", bytes).unwrap().text
@@ -181,6 +182,36 @@ mod tests {
         let damaged = ["민준 서연\n지호 ".as_bytes(), &[0xff]].concat();
         assert_eq!(Source::decode("file", &damaged).unwrap_err().line(), Some(2));
         assert_eq!(Source::decode("file", b"ab\ncd\n\0").unwrap_err().line(), Some(3));
+    }
+
+    #[test]
+    fn damaged_bytes_give_clean_text_or_a_refusal_with_a_place() {
+        let text = "\u{feff}3 4\r\n민준\u{a0}Zoe\u{308}\r\n";
+        let saved = [
+            text.as_bytes().to_vec(),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            text.encode_utf16().skip(1).flat_map(u16::to_be_bytes).collect(),
+            EUC_KR.encode("3 4\r\n민준 서연\r\n").0.into(),
+        ];
+        let (mut random, mut refused) = (Random::new(1), 0);
+        for mut bytes in saved.into_iter().cycle().take(8000) {
+            for _ in 0..=random.below(3) {
+                let at = random.below(bytes.len() as u64) as usize;
+                let end = at + random.below(2) as usize;
+                let strays: Vec<u8> = (0..random.below(3)).map(|_| random.word() as u8).collect();
+                bytes.splice(at..end, strays);
+            }
+            match Source::decode("file", &bytes) {
+                Ok(Source { text, .. }) => {
+                    assert!(is_nfc(&text) && !text.contains(['\r', '\0', '\u{feff}']), "{bytes:?}");
+                }
+                Err(error) => {
+                    assert!(error.line().is_some() && format!("{error:#}").ends_with('^'));
+                    refused += 1;
+                }
+            }
+        }
+        assert!((500..7500).contains(&refused), "{refused}");
     }
 
     #[test]

@@ -63,6 +63,11 @@ impl FamilyArguments {
 }
 
 impl Subject {
+    /// Reads the problem.
+    pub fn build(&self) -> Built {
+        self.family.build(self.flags.engine())
+    }
+
     /// Reads the problem and does `verb` to it.
     pub fn perform<T>(
         &self,
@@ -70,7 +75,7 @@ impl Subject {
     ) -> Result<T, Failure> {
         self.flags.perform(|run| {
             self.long.decline(run)?;
-            verb(&*self.family.build(self.flags.engine())?, run)
+            verb(&*self.build()?, run)
         })
     }
 
@@ -81,7 +86,7 @@ impl Subject {
         verb: impl FnOnce(&dyn Solver, &Run) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         self.flags.perform(|run| {
-            let family = self.family.build(self.flags.engine())?;
+            let family = self.build()?;
             self.long.perform(run, || task(family.fingerprint()), |run| verb(&*family, run))
         })
     }

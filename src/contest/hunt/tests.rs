@@ -3,8 +3,9 @@ use super::format::Format;
 use super::schedule::{Listing, sampled_pack};
 use super::tape::Tape;
 use crate::contest::judges::Judge;
+use crate::families::checks::mutated;
 use crate::families::inputs::{Cap, Inputs};
-use crate::search::Run;
+use crate::search::{Random, Run};
 use crate::text::Source;
 
 /// The example specs, narrowed so that their largest inputs are quick to make.
@@ -93,4 +94,18 @@ fn repeated_cases_reach_the_fewest_allowed_but_never_pass_the_longest_input() {
     let mut listing = Listing::new(&format);
     assert_eq!((listing.next_pack(), listing.is_done()), (Ok(None), false));
     assert_eq!(sampled_pack(&format, 1, 0), Ok(Vec::new()));
+}
+
+#[test]
+fn a_damaged_answer_to_guess_is_accepted_only_if_it_still_fits() {
+    let (mut random, mut accepted) = (Random::new(1), 0);
+    for _ in 0..2000 {
+        let output = mutated("3 -3\n", &mut random);
+        let numbers: Result<Vec<i64>, _> = output.split_whitespace().map(str::parse).collect();
+        let fits = matches!(numbers.as_deref(), Ok(&[a @ 1..=10, b]) if b == -a);
+        let objection = builtin::guess::objection(b"2\n+0-\n", output.as_bytes());
+        assert_eq!(objection.is_none(), fits, "{output:?}");
+        accepted += usize::from(fits);
+    }
+    assert!(accepted > 50, "{accepted}");
 }

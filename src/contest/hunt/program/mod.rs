@@ -2,6 +2,7 @@
 
 mod compile;
 mod java_classes;
+mod shell;
 
 use std::ffi::OsString;
 use std::io;
@@ -35,19 +36,6 @@ pub(super) struct Builder<'a> {
 
 fn words(text: &str) -> impl Iterator<Item = OsString> {
     text.split_whitespace().map(Into::into)
-}
-
-/// The line without what its quotes hide. Double quotes hide nothing if they hold a `$`.
-fn seen_by_the_shell(mut line: &str) -> String {
-    let mut seen = String::new();
-    while let Some(at) = line.find(['\'', '"']) {
-        let quote = &line[at..=at];
-        let (quoted, rest) = line[at + 1..].split_once(quote).unwrap_or((&line[at + 1..], ""));
-        seen += &line[..at];
-        seen += if quote == "\"" && quoted.contains('$') { quoted } else { "" };
-        line = rest;
-    }
-    seen + line
 }
 
 impl Program {
@@ -90,17 +78,7 @@ impl Builder<'_> {
         if cfg!(not(unix)) {
             return self.words(role, words(line).collect());
         }
-        let sets_variable = line.split_whitespace().next().is_some_and(|word| word.contains('='));
-        let seen = seen_by_the_shell(line);
-        if sets_variable || seen.contains(['|', '&', ';', '<', '>', '(', '$', '`', '*', '~', '\n'])
-        {
-            // A seed or a checker's files follow the line's last command, unless it places them.
-            let line = line.trim_end_matches([';', ' ', '\n']);
-            let places_them = line.contains("{seed}")
-                || ["$1", "$2", "$3", "${1", "$@"].iter().any(|name| seen.contains(name));
-            let arguments =
-                if matches!(role, CHECKER | GENERATOR) && !places_them { " \"$@\"" } else { "" };
-            let script = format!("{line}{arguments}");
+        if let Some(script) = shell::script(line, matches!(role, CHECKER | GENERATOR)) {
             return Ok(Program::new(role, ["sh", "-c", &script, "sh"].map(Into::into)));
         }
         match shell_words::split(line) {

@@ -1,7 +1,8 @@
 use super::*;
 use crate::contest::hunt::schedule::sampled_pack;
 use crate::contest::hunt::tests::examples;
-use crate::search::Run;
+use crate::families::checks::mutated;
+use crate::search::{Random, Run};
 
 #[test]
 fn every_edit_of_every_example_leaves_a_valid_case() {
@@ -25,5 +26,25 @@ fn every_edit_of_every_example_leaves_a_valid_case() {
             }
         }
         assert!(simpler > 0, "{name}");
+    }
+}
+
+/// A generator may print anything, and its failures are read back to be shrunk.
+#[test]
+fn a_damaged_case_is_refused_or_replays_to_a_valid_one() {
+    let (run, mut random) = (Run::new(), Random::new(1));
+    for inputs in examples(9) {
+        let (format, name) = (Format::new(&inputs.spec, None, &run), inputs.spec.source.name());
+        let read = |case: &str| Tape::read(format.spec, format.case, case, &run).ok();
+        let good = &sampled_pack(&format, 1, 2).unwrap()[0];
+        let mut accepted = 0;
+        for _ in 0..400 {
+            let damaged = mutated(good, &mut random);
+            let Some(tape) = read(&damaged) else { continue };
+            let replayed = replay(&format, &tape, Edit::Nothing).expect(&damaged);
+            assert!(read(&replayed.text).is_some(), "{name}:\n{damaged}");
+            accepted += 1;
+        }
+        assert!((1..400).contains(&accepted), "{name}: {accepted}");
     }
 }
