@@ -77,7 +77,13 @@ impl Printer {
             },
             Form::Json => self.add_line(&answer.json()),
             Form::Svg(sheet) => {
-                sheet.add(&answer.picture().unwrap_or_else(|| Picture::Text(answer.text())));
+                let picture = answer.picture().unwrap_or_else(|| Picture::Text(answer.text()));
+                if !pictures::is_drawable(&picture) {
+                    let cause =
+                        "the picture is past the limit of 2 million cells, or vertices and edges";
+                    return self.check(Err(io::Error::other(cause)));
+                }
+                sheet.add(&picture);
                 if sheet.bytes() > MAX_SHEET_BYTES {
                     let cause = "the sheet is past the limit of 256 MB; ask for fewer answers";
                     return self.check(Err(io::Error::other(cause)));

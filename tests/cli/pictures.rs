@@ -45,6 +45,14 @@ fn no_answer_makes_no_picture() {
 }
 
 #[test]
+fn a_picture_past_the_limit_is_not_begun() {
+    for (verb, phrase) in [("find --format svg", "2 million"), ("trace --html -", "too large")] {
+        let ran = run(&format!("{verb} pairings complete:2002"), "");
+        assert!(ran.status == 3 && ran.stdout.is_empty() && ran.stderr.contains(phrase), "{verb}");
+    }
+}
+
+#[test]
 fn two_forms_at_once_are_refused() {
     assert_refused("find tilings 2x2 --pieces domino --json --format svg", "", &["--json"]);
 }

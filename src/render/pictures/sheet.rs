@@ -5,6 +5,17 @@ use crate::search::Picture;
 
 const MARGIN: i64 = 12;
 const GAP: i64 = 30;
+/// The cells, or vertices and edges, of the largest picture. Each may take over a hundred bytes.
+const MAX_PARTS: usize = 2_000_000;
+
+/// Whether the SVG of `picture` is small enough to be made before it is measured.
+pub(crate) fn is_drawable(picture: &Picture) -> bool {
+    match picture {
+        Picture::Text(_) => true,
+        Picture::Grid(grid) => grid.cells.len() <= MAX_PARTS,
+        Picture::Graph { names, edges, .. } => names.len() + edges.len() <= MAX_PARTS,
+    }
+}
 
 /// An SVG document that shows `picture`. It has no script, style sheet or id, so it can also stand
 /// inside an HTML page.

@@ -65,6 +65,9 @@ pub(super) fn record(tour: &mut Tour, run: &Run) -> Result<Recording, Stop> {
 
         let svg = match tour.tree.picture() {
             Picture::Text(text) if text.is_empty() => String::new(),
+            picture if !pictures::is_drawable(&picture) => {
+                return Err(Stop::Limit("the picture is too large for a page".into()));
+            }
             picture => pictures::svg(&picture),
         };
         let fragments: Vec<usize> =
