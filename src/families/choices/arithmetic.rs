@@ -1,5 +1,7 @@
 //! The formulas and the draws that several kinds share.
 
+use std::f64::consts::LOG2_E;
+
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
@@ -41,7 +43,14 @@ pub(super) fn product(
 pub(super) fn binomial(n: usize, k: usize, run: &Run) -> Result<BigUint, Stop> {
     let Some(rest) = n.checked_sub(k) else { return Ok(BigUint::ZERO) };
     let k = k.min(rest);
-    refuse_past_limit(k.saturating_mul((n / k.max(1)).max(1).ilog2() as usize))?;
+    if k == 0 {
+        return Ok(1u32.into());
+    }
+    // The result is at least (n/k)^k (n/(n-k))^(n-k) / (n+1), and n+1 is at most 2^64.
+    let (few, many) = (k as f64, (n - k) as f64);
+    let bits = (few * (many / few).ln_1p() + many * (few / many).ln_1p()) * LOG2_E - 64.0;
+    refuse_past_limit(bits as usize)?;
+    let _claim = run.reserve(k as u64 * (size_of::<usize>() as u64 + 1))?;
     let mut factors: Vec<usize> = (0..k).map(|below| n - below).collect();
     let mut composite = vec![false; k + 1];
     for prime in 2..=k {

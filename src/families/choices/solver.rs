@@ -51,12 +51,13 @@ impl Solver for Choices {
             return Ok(true);
         };
         let (mut lines, limit) = (Lines::new(&self.names, longest), limit.unwrap_or(u64::MAX));
-        let (mut written, mut reported, mut is_open, mut outcome) = (0, 0, true, Ok(true));
+        let (mut written, mut reported, mut outcome) = (0, 0, Ok(true));
         let mut flush = |lines: &mut Lines, written: u64| {
-            is_open = write(lines.take()).is_continue();
-            run.meter().add_answers(written - reported);
-            outcome = run.spend(written - std::mem::replace(&mut reported, written)).map(|()| true);
-            go_on(is_open && outcome.is_ok())
+            let flow = write(lines.take());
+            let answers = written - std::mem::replace(&mut reported, written);
+            run.meter().add_answers(answers);
+            outcome = run.spend(answers).map(|()| true);
+            go_on(flow.is_continue() && outcome.is_ok())
         };
         let _ = self.kind.walk(first, |numbers, kept| {
             lines.push(numbers, kept);
@@ -66,8 +67,8 @@ impl Solver for Choices {
             }
             go_on(written < limit)
         });
-        if is_open {
-            let _ = write(lines.take());
+        if !lines.is_empty() {
+            let _ = flush(&mut lines, written);
         }
         outcome
     }

@@ -31,11 +31,11 @@ fn in_bulk(choices: &Choices, skip: usize, limit: usize) -> String {
         text.extend_from_slice(block);
         ControlFlow::Continue(())
     };
-    assert_eq!(
-        choices.write_in_bulk(&Run::new(), &skip.into(), Some(limit as u64), write),
-        Ok(true)
-    );
-    String::from_utf8(text).unwrap()
+    let run = Run::new();
+    assert_eq!(choices.write_in_bulk(&run, &skip.into(), Some(limit as u64), write), Ok(true));
+    let text = String::from_utf8(text).unwrap();
+    assert_eq!(run.meter().answers(), text.lines().count() as u64);
+    text
 }
 
 #[test]
@@ -199,4 +199,8 @@ fn sizes_past_the_limits_are_refused_at_once() {
         assert!(matches!(choices.find(&run), Err(Stop::Refused(_))));
     }
     assert_eq!(Choices::combinations(huge, huge - 1).count(&run), Ok(huge.into()));
+    // Only a count within the limit gets as far as claiming memory.
+    let count = |n| Choices::combinations(n, n / 2).count(&Run::new().memory(1 << 20));
+    assert!(matches!(count(33_400_000), Err(Stop::Refused(_))));
+    assert!(matches!(count(33_200_000), Err(Stop::Memory { .. })));
 }

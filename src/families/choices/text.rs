@@ -16,6 +16,10 @@ impl Names {
         self.list(position).map_or_else(|| number.to_string(), |names| names[number].clone())
     }
 
+    pub fn of(&self, numbers: &[usize]) -> Vec<String> {
+        numbers.iter().enumerate().map(|(position, &number)| self.name(position, number)).collect()
+    }
+
     /// Appends the name and a space.
     fn push(&self, out: &mut Vec<u8>, position: usize, number: usize) {
         match self.list(position) {
@@ -44,9 +48,7 @@ impl Answer for Picked<'_> {
         if self.names.0.is_empty() {
             return serde_json::json!({ "values": self.numbers }).to_string();
         }
-        let name = |(position, &number)| self.names.name(position, number);
-        let names: Vec<String> = self.numbers.iter().enumerate().map(name).collect();
-        serde_json::json!({ "values": names }).to_string()
+        serde_json::json!({ "values": self.names.of(self.numbers) }).to_string()
     }
 }
 
@@ -102,6 +104,10 @@ impl<'a> Lines<'a> {
     #[inline]
     pub fn is_full(&self) -> bool {
         self.end >= 60_000
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.end == 0
     }
 
     /// The text added since the last call.

@@ -64,9 +64,7 @@ impl Tree for PickTree<'_> {
     }
 
     fn picture(&self) -> Picture {
-        let name = |(position, &number)| self.choices.names.name(position, number);
-        let names: Vec<String> = self.picked.iter().enumerate().map(name).collect();
-        Picture::Text(format!("[{}]", names.join(" ")))
+        Picture::Text(format!("[{}]", self.choices.names.of(&self.picked).join(" ")))
     }
 
     fn key(&self) -> Option<Vec<u64>> {
