@@ -153,6 +153,22 @@ fn an_exported_file_has_the_same_count() {
 }
 
 #[test]
+fn a_shard_of_a_walk_does_a_part_of_the_work() {
+    for arguments in [
+        "5x12 --pieces pentominoes --once",
+        "2x3x10 --pieces pentominoes --once --distinct --engine bits",
+        "5x6 --pieces pentominoes:0..1,F5:0..1,N5:0..1 --one-sided --distinct --engine bits",
+    ] {
+        let nodes = |flags: &str| -> u64 {
+            let stats = run(&format!("count tilings {arguments} --stats {flags}"), "").stderr;
+            stats.lines().find_map(|line| line.strip_prefix("nodes: ")).unwrap().parse().unwrap()
+        };
+        let (whole, part) = (nodes(""), nodes("--shard 3/8"));
+        assert!(3 * part < whole, "{arguments}: {part} of {whole}");
+    }
+}
+
+#[test]
 fn shards_of_symmetric_puzzles_add_up() {
     for arguments in [
         "3x3x3 --pieces soma --once",
@@ -160,6 +176,7 @@ fn shards_of_symmetric_puzzles_add_up() {
         "4x4 --pieces tetrominoes --distinct --engine bits",
         "4x6 --pieces domino --distinct",
         "4x4 --pieces L4,O4,domino --one-sided --distinct",
+        "4x4 --pieces L4,O4,domino --one-sided --distinct --engine bits",
     ] {
         let shards = |verb: &str| -> String {
             (0..3)

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::shape::{Point, corners};
 use super::text;
 use crate::text::{InputError, Source};
@@ -98,6 +100,11 @@ impl Board {
         self.solid
     }
 
+    /// The axes by which users name a cell: a flat board has no layer.
+    pub(super) fn named_axes(&self) -> Range<usize> {
+        usize::from(!self.solid)..3
+    }
+
     /// The number of cells.
     pub(super) fn area(&self) -> usize {
         self.points.len()
@@ -142,8 +149,8 @@ impl Board {
         cells
     }
 
-    /// The cell at each square, in reading order.
-    pub(super) fn squares(&self) -> impl Iterator<Item = Option<u32>> {
-        self.cells.iter().map(|&cell| (cell != BLOCKED).then_some(cell))
+    /// Whether each square is a cell, in reading order.
+    pub(super) fn squares(&self) -> impl Iterator<Item = bool> {
+        self.cells.iter().map(|&cell| cell != BLOCKED)
     }
 }

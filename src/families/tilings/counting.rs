@@ -3,10 +3,10 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::model::Placements;
-use super::packer;
+use super::packer::Packer;
 use super::search::Search;
-use super::symmetry::{burnside_terms, fixed_tilings};
-use crate::cover::{self, Cover, Engine};
+use super::symmetry::{Unchanged, Union, burnside_terms, fixed_tilings};
+use crate::cover::{self, Cover, Engine, Outlook};
 use crate::search::Stop;
 use crate::search::run::{Part, Shard};
 
@@ -22,34 +22,60 @@ type VisitTerm<'a> = &'a mut dyn FnMut(Term) -> Result<(), Stop>;
 
 impl Search<'_> {
     pub fn count(self) -> Result<BigUint, Stop> {
-        let sum = self.sum(|term| {
-            // The engines can check their own counts.
-            let may_pack = self.engine == Engine::Auto && !self.run.is_verifying();
-            if may_pack && let Some(count) = packer::count(&term.cover, term.has_pivot, self.run)? {
+        let sum = self.sum(Union::Signed, |term| {
+            if let Some(packer) = self.packer(term)
+                && let Some(count) = packer.count(self.run)?
+            {
                 return Ok(count.into());
             }
             cover::count(&term.cover, self.engine, self.run)
         })?;
-        debug_assert_eq!(&sum % self.divisor(), BigInt::ZERO);
-        Ok(sum.magnitude() / self.divisor())
+        debug_assert_eq!(&sum % self.divisor(), BigUint::ZERO);
+        Ok(sum / self.divisor())
     }
 
-    /// The same sum over this shard's part of each cover.
+    /// The same sum over this shard's part of each cover. Were a term subtracted, a shard's part
+    /// could be less than nothing, so the terms are of disjoint supplies.
     pub fn count_shard(self, shard: Shard) -> Result<Part, Stop> {
-        let Self { puzzle, supply, engine, run, .. } = self;
-        // With a term to subtract, one shard's part could be less than nothing.
-        if self.distinct && burnside_terms(puzzle, supply, run)?.iter().any(|term| term.2 < 0) {
-            run.meter().remark("this count does not divide, so every shard does all of it");
-            let ranks = shard.ranks(&self.count()?);
-            return Ok(Part::new(ranks.end - ranks.start, "ranks"));
+        let Self { engine, run, .. } = self;
+        let subtracts = self.supplies(Union::Signed)?.iter().any(|term| term.weight < 0);
+        // Disjoint supplies have more copies to keep count of, which costs a sweep dearly.
+        if subtracts && !self.is_walked()? {
+            if shard.count > 1 {
+                run.meter().remark("a sweep does not divide, so shard 0 does all of it");
+            }
+            let count = (shard.index == 0).then(|| self.count()).transpose()?;
+            return Ok(Part::new(count.unwrap_or_default(), "first"));
         }
         let mut cut = String::new();
-        let sum = self.sum(|term| {
-            let part = cover::count_shard(&term.cover, engine, run, shard)?;
+        let count = self.sum(if subtracts { Union::Disjoint } else { Union::Signed }, |term| {
+            let part = match self.packer(term) {
+                Some(packer) => Part::new(packer.count_shard(run, shard)?.into(), "packer"),
+                None => cover::count_shard(&term.cover, engine, run, shard)?,
+            };
             cut += &format!("{:x} {};", term.cover.fingerprint("term").value(), part.cut);
             Ok(part.count)
         })?;
-        Ok(Part { count: sum.into_parts().1, divisor: self.divisor(), cut })
+        Ok(Part { count, divisor: self.divisor(), cut })
+    }
+
+    fn packer(self, term: &Term) -> Option<Packer> {
+        // The engines can check their own counts.
+        let may_pack = self.engine == Engine::Auto && !self.run.is_verifying();
+        may_pack.then(|| Packer::new(&term.cover, term.has_pivot))?
+    }
+
+    /// Whether a count of all the tilings would be more than sweeps.
+    fn is_walked(self) -> Result<bool, Stop> {
+        let (run, mut is_walked) = (&self.run.aside(), false);
+        let is_walk = |outlook: &Outlook| matches!(outlook, Outlook::Walk(_));
+        Search { run, ..self }.each_part(1, false, &mut |term| {
+            is_walked = is_walked
+                || self.packer(&term).is_some()
+                || cover::outlook(&term.cover, self.engine, run)?.iter().any(is_walk);
+            Ok(())
+        })?;
+        Ok(is_walked)
     }
 
     /// What the sum has to be divided by.
@@ -57,31 +83,29 @@ impl Search<'_> {
         if self.distinct { self.puzzle.symmetries.len() as u64 } else { 1 }
     }
 
-    fn sum(self, mut count: impl FnMut(&Term) -> Result<BigUint, Stop>) -> Result<BigInt, Stop> {
+    fn sum(
+        self,
+        union: Union,
+        mut count: impl FnMut(&Term) -> Result<BigUint, Stop>,
+    ) -> Result<BigUint, Stop> {
         let (mut sum, mut figures, meter) = (BigInt::ZERO, None, self.run.meter());
-        self.each_term(&mut |term| {
+        self.each_term(union, &mut |term| {
             sum += BigInt::from(count(&term)?) * term.weight;
             figures.get_or_insert_with(|| meter.notes());
             Ok(())
         })?;
         figures.into_iter().flatten().for_each(|(name, value)| meter.note(name, value));
-        Ok(sum)
+        Ok(sum.try_into().expect("a count, or a sum with nothing subtracted"))
     }
 
     /// The largest comes first. Its figures are the ones reported, and its progress is a fair guide
     /// to the whole.
-    pub fn each_term(self, visit: VisitTerm) -> Result<(), Stop> {
+    pub fn each_term(self, union: Union, visit: VisitTerm) -> Result<(), Stop> {
         let Self { puzzle, run, .. } = self;
-        if !self.distinct {
-            return self.each_part(1, true, visit);
-        }
-        for (symmetry, supply, weight) in burnside_terms(puzzle, self.supply, run)? {
+        for Unchanged { symmetry, supply, weight } in self.supplies(union)? {
             if symmetry == 0 {
-                Search { supply: &supply, ..self }.each_part(
-                    weight,
-                    supply == self.supply,
-                    visit,
-                )?;
+                let is_given = supply == self.supply;
+                Search { supply: &supply, ..self }.each_part(weight, is_given, visit)?;
                 continue;
             }
             let placements = Placements::new(puzzle, &supply, run)?;
@@ -90,6 +114,14 @@ impl Search<'_> {
             fixed.map_or(Ok(()), |cover| visit(Term { cover, weight, has_pivot: false }))?;
         }
         Ok(())
+    }
+
+    /// The sum, before each of its terms is made into covers.
+    fn supplies(self, union: Union) -> Result<Vec<Unchanged>, Stop> {
+        if self.distinct {
+            return burnside_terms(self.puzzle, self.supply, union, self.run);
+        }
+        Ok(vec![Unchanged { symmetry: 0, supply: self.supply.to_vec(), weight: 1 }])
     }
 
     /// The terms of `times` the number of all tilings, with the symmetry broken as far as it can be.

@@ -20,7 +20,7 @@ impl Tilings {
         let placements = Placements::new(puzzle, &supply, run)?;
         let model = Model::new(puzzle, &supply, placements.list);
 
-        let axes = usize::from(!puzzle.board.is_solid())..3;
+        let axes = puzzle.board.named_axes();
         let name_cell = |point: &[i32; 3]| point.map(|at| at.to_string())[axes.clone()].join(",");
         let mut names: Vec<String> = model.cover.hints.positions.iter().map(name_cell).collect();
         let mut comments =

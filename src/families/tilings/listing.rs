@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::answer::Lettering;
+use super::answer::Tiling;
+use super::lettering::Lettering;
 use super::model::Model;
 use super::puzzle::Placement;
 use super::search::Search;
@@ -18,10 +19,10 @@ impl Search<'_> {
         let Some(mut placements) = self.placements(true)? else { return Ok(()) };
         let (model, fold) = self.folded_model(std::mem::take(&mut placements.list));
         let mut unfolding = Unfolding::new(self, &model, fold.as_ref());
-        let lettering = Lettering::new(self.puzzle, self.supply);
+        let lettering = &Lettering::new(self.puzzle, self.supply);
         let relay: cover::Visit = &mut |options| {
             let mut tilings = unfolding.tilings(options).iter();
-            tilings.try_for_each(|tiling| visit(&lettering.tiling(tiling)))
+            tilings.try_for_each(|placements| visit(&Tiling { lettering, placements }))
         };
         match shard {
             Some(shard) => cover::list_shard(&model.cover, self.engine, self.run, shard, relay),
@@ -35,7 +36,7 @@ impl Search<'_> {
         let Some(mut placements) = self.placements(true)? else { return Ok(()) };
         let (model, fold) = self.folded_model(std::mem::take(&mut placements.list));
         let mut unfolding = Unfolding::new(self, &model, fold.as_ref());
-        let lettering = Lettering::new(self.puzzle, self.supply);
+        let lettering = &Lettering::new(self.puzzle, self.supply);
         let folds = fold.as_ref().map_or(1, |fold| fold.group.len()) as u64;
         let most = if self.distinct { 1 } else { folds };
         let copies = if self.distinct { self.puzzle.symmetries.len() as u64 / folds } else { 1 };
@@ -49,8 +50,10 @@ impl Search<'_> {
             let mut has_answers = false;
             cover::sample(&model.cover, self.engine, self.run, batch, random, &mut |options| {
                 has_answers = true;
-                if let Some(tiling) = unfolding.tilings(options).get(places.below(most) as usize) {
-                    let flow = visit(&lettering.tiling(tiling));
+                if let Some(placements) =
+                    unfolding.tilings(options).get(places.below(most) as usize)
+                {
+                    let flow = visit(&Tiling { lettering, placements });
                     left = if flow.is_break() { 0 } else { left - 1 };
                 }
                 if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

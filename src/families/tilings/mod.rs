@@ -10,6 +10,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// A `Board` and `Pieces` make a `Puzzle`. A piece, however many copies it has, is a *kind*; one
+// of its orientations is a *form*; a form on the board is a *placement*; and the copies allowed of
+// each kind are a *supply*. A `Search` prunes the placements, breaks their symmetry and models
+// them as exact covers, for `counting` and `listing`.
+
 mod answer;
 mod board;
 mod catalogue;
@@ -17,6 +22,7 @@ mod counting;
 #[cfg(feature = "cli")]
 mod export;
 mod kinds;
+mod lettering;
 mod listing;
 mod model;
 mod packer;
@@ -45,6 +51,7 @@ use crate::search::run::{Fingerprint, Part, Shard};
 use crate::search::{Order, ProblemTree, Random, Run, Stop, Tree};
 use puzzle::Puzzle;
 use search::Search;
+use symmetry::Union;
 use tree::Partial;
 
 /// The tilings of a board: every cell covered by exactly one piece.
@@ -124,7 +131,7 @@ impl Solver for Tilings {
     fn weighted_covers(&self, run: &Run) -> Result<Vec<(Cow<'_, Cover>, f64)>, Stop> {
         let mut covers = Vec::new();
         if let Some(search) = self.search(run) {
-            search.each_term(&mut |term| {
+            search.each_term(Union::Signed, &mut |term| {
                 covers.push((Cow::Owned(term.cover), term.weight as f64 / search.divisor() as f64));
                 Ok(())
             })?;

@@ -1,7 +1,7 @@
 //! A puzzle as an exact cover.
 //!
-//! The cells are the first items, in scan order. Each kind in limited supply adds one, with its bounds. Each
-//! placement is an option.
+//! The cells are the first items, in scan order. Each kind in limited supply adds one, with its
+//! bounds. Each placement is an option.
 
 use super::puzzle::{Placement, Puzzle};
 use super::shape::corners;

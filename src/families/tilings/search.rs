@@ -7,6 +7,7 @@ use super::symmetry::{Fold, Group};
 use crate::cover::{Bounds, Engine};
 use crate::search::{Run, Stop};
 
+/// A puzzle with one supply of its pieces, ready to be counted, listed or sampled.
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
     pub puzzle: &'a Puzzle,
@@ -17,7 +18,8 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The placements that pruning leaves, or `None` if it shows that there is no tiling.
+    /// The placements that pruning leaves, or `None` if it shows that there is no tiling. With
+    /// `explain`, the run is told why.
     pub fn placements(self, explain: bool) -> Result<Option<Placements>, Stop> {
         let mut placements = Placements::new(self.puzzle, self.supply, self.run)?;
         match pruning::prune(self.puzzle, self.supply, &mut placements.list) {
@@ -28,6 +30,7 @@ impl Search<'_> {
         Ok(None)
     }
 
+    /// The symmetries that keep the supply.
     pub fn group(self) -> Group {
         Group::all(self.puzzle).filter(|at| self.puzzle.symmetries[at].keeps(self.supply))
     }
@@ -40,6 +43,7 @@ impl Search<'_> {
         Some(fold)
     }
 
+    /// A fold has broken the symmetries, so the engines are not told of them.
     pub fn model(self, placements: Vec<Placement>, is_folded: bool) -> Model {
         let mut model = Model::new(self.puzzle, self.supply, placements);
         if is_folded {

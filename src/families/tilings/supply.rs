@@ -31,6 +31,24 @@ pub(super) fn intersect(a: &[Bounds], b: &[Bounds]) -> Option<Supply> {
     a.iter().zip(b).map(both).map(|copies| (copies.low <= copies.high).then_some(copies)).collect()
 }
 
+/// Cuts `supply` into parts that share no tiling: at most one lies within `by`, and the others
+/// share none with it.
+pub(super) fn split(mut supply: Supply, by: &[Bounds]) -> Vec<Supply> {
+    let mut parts = Vec::new();
+    for (kind, within) in intersect(&supply, by).into_iter().flatten().enumerate() {
+        let Bounds { low, high } = supply[kind];
+        let fewer = (low < within.low).then(|| Bounds { low, high: within.low - 1 });
+        let more = (within.high < high).then(|| Bounds { low: within.high + 1, high });
+        for outside in fewer.into_iter().chain(more) {
+            supply[kind] = outside;
+            parts.push(supply.clone());
+        }
+        supply[kind] = within;
+    }
+    parts.push(supply);
+    parts
+}
+
 /// The least and the most copies of all the kinds of each size together.
 type Totals = BTreeMap<u64, (u64, u64)>;
 

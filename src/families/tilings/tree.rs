@@ -1,6 +1,7 @@
 //! The search as a person would write it, for traces and estimates: cover the first empty cell.
 
-use super::answer::Lettering;
+use super::answer::Tiling;
+use super::lettering::Lettering;
 use super::puzzle::{Placement, Puzzle};
 use super::shape::corners;
 use super::supply::is_limited;
@@ -130,7 +131,7 @@ impl Problem for Partial<'_> {
     }
 
     fn picture(&self) -> Option<Picture> {
-        self.lettering.tiling(&self.placed).picture()
+        Tiling { lettering: &self.lettering, placements: &self.placed }.picture()
     }
 
     fn describe(&self, &placement: &Placement) -> String {

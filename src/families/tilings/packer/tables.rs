@@ -1,51 +1,15 @@
-//! Counts the tilings of a small board by unique pieces: always cover the first empty cell.
+//! The placements of a small puzzle as tables, and the step from a node to its children.
 //!
-//! That takes more nodes than an engine's choice of the scarcest item, but a node is a few table
-//! look-ups: each byte of the board, and of the unused pieces, selects the set of placements that
-//! it allows. Nodes advance a batch at a time, so no branch depends on the puzzle.
-//!
-//! Invariant: every node on the stack has a placement left to try, and the tilings not yet
-//! counted are those that the nodes reach through the placements they have left.
-
-use rayon::prelude::*;
+//! Each byte of the board, and of the unused pieces, selects the set of placements that it allows.
 
 use crate::cover::Cover;
-use crate::search::{Run, Stop};
 
 const MAX_CELLS: usize = u64::BITS as usize;
 const MAX_PIECES: usize = u16::BITS as usize;
 
 /// The placements that one word can select.
 const PAGE: usize = u64::BITS as usize;
-const MAX_PAGES: usize = 4;
-
-const BATCH: usize = 256;
-
-/// The nodes of each depth that a forecast follows.
-const BEAM: usize = 512;
-
-/// Work is placements tried times pages. In a longer search, the engines' fewer nodes win.
-const MOST_WORK: f64 = 5e6;
-
-/// Less work than this is not worth starting threads for.
-const THREADS_WORK: f64 = 5e5;
-
-/// Counts the answers of a puzzle's cover, or returns `None` if it is better left to the engines.
-/// With `has_pivot`, the search starts with the required piece that has the fewest placements.
-pub(super) fn count(cover: &Cover, has_pivot: bool, run: &Run) -> Result<Option<u64>, Stop> {
-    let Some(packer) = Packer::new(cover, has_pivot) else { return Ok(None) };
-    let work = packer.forecast();
-    if work > MOST_WORK {
-        return Ok(None);
-    }
-    // The forecast may have missed a large subtree.
-    let attempt = run.aside().node_budget(4 * MOST_WORK as u64);
-    let count = packer.count(work >= THREADS_WORK, &attempt);
-    run.spend(attempt.nodes())?;
-    run.meter().note("engine", "packer");
-    run.meter().note("why", "a short search of a small board with unique pieces");
-    Ok(count.ok())
-}
+pub(super) const MAX_PAGES: usize = 4;
 
 /// Cells and pieces: those that a placement takes, or those that are free.
 #[derive(Clone, Copy, Default)]
@@ -55,7 +19,7 @@ struct Items {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+pub(super) struct Node {
     empty: u64,
     /// The placements of `page` that fit and have not been tried.
     untried: u64,
@@ -63,9 +27,9 @@ struct Node {
     page: u16,
 }
 
-struct Packer {
+pub(super) struct Tables {
     /// The pages of each cell. One more cell, with no placements, stands for a full board.
-    pages: usize,
+    pub pages: usize,
     placements: Vec<[Items; PAGE]>,
     /// The bytes of the board after a cell that its placements can reach: 4 or 8.
     reach: usize,
@@ -76,9 +40,10 @@ struct Packer {
     roots: Vec<Items>,
 }
 
-impl Packer {
-    /// `None` unless the cover has few enough cells, and no piece can be used twice.
-    fn new(cover: &Cover, has_pivot: bool) -> Option<Self> {
+impl Tables {
+    /// `None` unless the cover has few enough cells, and no piece can be used twice. With
+    /// `has_pivot`, the search starts with the required piece that has the fewest placements.
+    pub fn new(cover: &Cover, has_pivot: bool) -> Option<Self> {
         let area = cover.hints.positions.len();
         let copies = &cover.bounds()[area..];
         let is_small = (1..=MAX_CELLS).contains(&area) && copies.len() <= MAX_PIECES;
@@ -106,14 +71,14 @@ impl Packer {
         let is_near = |taken: &Items| taken.cells >> taken.cells.trailing_zeros() >> 33 == 0;
         let reach = if at_cell.iter().flatten().all(is_near) { 4 } else { 8 };
         let (placements, allowed, required) = (Vec::new(), Vec::new(), required.sum());
-        let mut packer = Self { pages, placements, reach, allowed, required, roots };
-        packer.allowed.reserve(at_cell.len() * pages * (reach + 2));
+        let mut tables = Self { pages, placements, reach, allowed, required, roots };
+        tables.allowed.reserve(at_cell.len() * pages * (reach + 2));
         for (cell, all) in at_cell.iter().enumerate() {
             let mut chunks = all.chunks(PAGE);
             (0..pages)
-                .for_each(|_| packer.add_page(cell as u32, chunks.next().unwrap_or_default()));
+                .for_each(|_| tables.add_page(cell as u32, chunks.next().unwrap_or_default()));
         }
-        Some(packer)
+        Some(tables)
     }
 
     fn add_page(&mut self, cell: u32, placements: &[Items]) {
@@ -141,35 +106,8 @@ impl Packer {
         }
     }
 
-    /// The work of `count`, from following an even sample of each depth's nodes.
-    fn forecast(&self) -> f64 {
-        let (mut nodes, mut weight, mut steps) = (self.start().stack, 1.0, 0.0);
-        while !nodes.is_empty() {
-            let kept = nodes.len().min(BEAM);
-            weight *= nodes.len() as f64 / kept as f64;
-            let mut walk = Walk::new((0..kept).map(|at| nodes[at * nodes.len() / kept]).collect());
-            nodes = walk.next_depth(self);
-            steps += weight * walk.steps as f64;
-        }
-        steps * self.pages as f64
-    }
-
-    fn count(&self, is_long: bool, run: &Run) -> Result<u64, Stop> {
-        let mut top = self.start();
-        let threads = if is_long { run.thread_count() } else { 1 };
-        while (1..BATCH * threads).contains(&top.stack.len()) {
-            top.stack = top.next_depth(self);
-        }
-        run.spend(top.steps)?;
-        let finish = |nodes: &[Node]| Walk::new(nodes.to_vec()).finish(self, run);
-        let below: Result<u64, Stop> = match threads {
-            1 => finish(&top.stack),
-            _ => run.pool()?.install(|| top.stack.par_chunks(BATCH / 16).map(finish).sum()),
-        };
-        Ok(top.answers + below?)
-    }
-
-    fn start(&self) -> Walk {
+    /// The first nodes, and the answers that need none.
+    pub fn start(&self) -> (Vec<Node>, u64) {
         let mut nodes = vec![Node::default(); self.roots.len() * self.pages];
         let (mut count, mut answers) = (0, 0);
         for &free in &self.roots {
@@ -180,7 +118,7 @@ impl Packer {
             };
         }
         nodes.truncate(count);
-        Walk { answers, ..Walk::new(nodes) }
+        (nodes, answers)
     }
 
     fn is_answer(&self, free: Items) -> bool {
@@ -210,8 +148,17 @@ impl Packer {
 
     /// Tries one placement of each node. Moves the nodes that have more to the front, and returns
     /// their number, the children written and the answers met.
+    #[inline]
+    pub fn advance(&self, nodes: &mut [Node], children: &mut [Node]) -> (usize, usize, u64) {
+        match (self.reach, self.pages) {
+            (4, 1) => self.advance_with::<4>(1, nodes, children),
+            (4, pages) => self.advance_with::<4>(pages, nodes, children),
+            (_, pages) => self.advance_with::<8>(pages, nodes, children),
+        }
+    }
+
     #[inline(always)]
-    fn advance<const REACH: usize>(
+    fn advance_with<const REACH: usize>(
         &self,
         pages: usize,
         nodes: &mut [Node],
@@ -242,53 +189,4 @@ impl Items {
 /// The cells after `cell`, from bit 0.
 fn after(cell: u32, cells: u64) -> u64 {
     cells.wrapping_shr(cell) >> 1
-}
-
-struct Walk {
-    stack: Vec<Node>,
-    children: Vec<Node>,
-    answers: u64,
-    steps: u64,
-}
-
-impl Walk {
-    fn new(stack: Vec<Node>) -> Self {
-        Self { stack, children: vec![Node::default(); BATCH * MAX_PAGES], answers: 0, steps: 0 }
-    }
-
-    /// Advances the top of the stack, and returns how many children that made.
-    fn step(&mut self, packer: &Packer) -> usize {
-        let first = self.stack.len().saturating_sub(BATCH);
-        let (nodes, children) = (&mut self.stack[first..], &mut self.children);
-        self.steps += nodes.len() as u64;
-        let (kept, born, answers) = match (packer.reach, packer.pages) {
-            (4, 1) => packer.advance::<4>(1, nodes, children),
-            (4, pages) => packer.advance::<4>(pages, nodes, children),
-            (_, pages) => packer.advance::<8>(pages, nodes, children),
-        };
-        self.stack.truncate(first + kept);
-        self.answers += answers;
-        born
-    }
-
-    /// Empties the stack, and returns all its children.
-    fn next_depth(&mut self, packer: &Packer) -> Vec<Node> {
-        let mut next = Vec::new();
-        while !self.stack.is_empty() {
-            let born = self.step(packer);
-            next.extend_from_slice(&self.children[..born]);
-        }
-        next
-    }
-
-    fn finish(mut self, packer: &Packer, run: &Run) -> Result<u64, Stop> {
-        while !self.stack.is_empty() {
-            let born = self.step(packer);
-            self.stack.extend_from_slice(&self.children[..born]);
-            if self.steps > 1 << 16 || self.stack.is_empty() {
-                run.spend(std::mem::take(&mut self.steps))?;
-            }
-        }
-        Ok(self.answers)
-    }
 }

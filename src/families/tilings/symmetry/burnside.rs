@@ -3,14 +3,15 @@
 //!
 //! The lemma needs a set that the group maps onto itself. One-sided, fixed or chiral pieces can
 //! make an image leave the supply, so it is applied to all images of all tilings, which fall into
-//! just as many orbits. They are the tilings of the supply's images, and inclusion and exclusion
-//! turns that union into a signed sum over single supplies.
+//! just as many orbits. They are the tilings of the supply's images, and that union is written as
+//! a weighted sum over single supplies.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::cover::Bounds;
 use crate::families::tilings::puzzle::{Puzzle, Symmetry};
-use crate::families::tilings::supply::{Supply, intersect};
+use crate::families::tilings::supply::{Supply, intersect, split};
 use crate::search::{Run, Stop};
 
 /// A supply that can be a key, in an order that is the same everywhere.
@@ -24,45 +25,72 @@ fn supply(key: &Key) -> Supply {
     key.iter().map(|&(low, high)| Bounds { low, high }).collect()
 }
 
-/// Each term is the index of a symmetry, a supply that it keeps, and a weight for the number of
-/// that supply's tilings that it leaves unchanged. Their sum is the classes times the symmetries.
-/// The identity's terms come first.
+/// How the union of a supply's images is written as a sum.
+#[derive(Clone, Copy)]
+pub(in crate::families::tilings) enum Union {
+    /// By inclusion and exclusion, which has the fewest and simplest supplies.
+    Signed,
+    /// By parts that share no tiling, so that every weight is positive.
+    Disjoint,
+}
+
+/// `weight` times the tilings of `supply` that a symmetry, which keeps it, leaves unchanged.
+pub(in crate::families::tilings) struct Unchanged {
+    /// An index into the puzzle's.
+    pub symmetry: usize,
+    pub supply: Supply,
+    pub weight: i64,
+}
+
+/// Terms whose sum is the classes times the symmetries. The identity's come first, and of those
+/// the one with the loosest supply.
 pub(in crate::families::tilings) fn burnside_terms(
     puzzle: &Puzzle,
     given: &[Bounds],
+    union: Union,
     run: &Run,
-) -> Result<Vec<(usize, Supply, i64)>, Stop> {
+) -> Result<Vec<Unchanged>, Stop> {
+    let parts = match union {
+        Union::Signed => signed_parts(puzzle, given, run)?,
+        Union::Disjoint => disjoint_parts(puzzle, given, run)?,
+    };
     let symmetries = &puzzle.symmetries;
     let conjugates = conjugates(symmetries);
     let mut terms: BTreeMap<(usize, Key), i64> = BTreeMap::new();
-    for (part, sign) in union_of_images(puzzle, given, run)? {
+    for (part, weight) in parts {
         run.check()?;
         for (index, symmetry) in symmetries.iter().enumerate() {
             let Some(kept) = largest_kept(puzzle, supply(&part), symmetry) else { continue };
             // Seen from another side of the board, a term has the same value: count it once.
             let views = symmetries.iter().zip(&conjugates[index]);
             let view = views.map(|(by, &conjugate)| (conjugate, key(&by.move_supply(&kept)))).max();
-            *terms.entry(view.expect("there is the identity")).or_default() += sign;
+            *terms.entry(view.expect("there is the identity")).or_default() += weight;
         }
     }
     terms.retain(|_, weight| *weight != 0);
-    Ok(terms.into_iter().map(|((index, part), weight)| (index, supply(&part), weight)).collect())
+    let term = |((symmetry, part), weight)| Unchanged { symmetry, supply: supply(&part), weight };
+    let mut terms: Vec<Unchanged> = terms.into_iter().map(term).collect();
+    let slack = |copies: &Bounds| u64::from(copies.high - copies.low);
+    terms.sort_by_key(|term| (term.symmetry, Reverse(term.supply.iter().map(slack).sum::<u64>())));
+    Ok(terms)
+}
+
+/// The different images of `given`, each with a symmetry that makes it.
+fn images<'a>(puzzle: &'a Puzzle, given: &[Bounds]) -> BTreeMap<Key, &'a Symmetry> {
+    puzzle.symmetries.iter().map(|by| (key(&by.move_supply(given)), by)).collect()
+}
+
+/// About what a supply takes in a list or a map.
+fn bytes(supply: &[Bounds]) -> u64 {
+    8 * supply.len() as u64 + 64
 }
 
 /// Supplies with signs. Over those that allow a tiling, the signs add up to 1 if some image of
 /// `given` allows it, and otherwise to 0.
-fn union_of_images(
-    puzzle: &Puzzle,
-    given: &[Bounds],
-    run: &Run,
-) -> Result<BTreeMap<Key, i64>, Stop> {
-    let mut images: Vec<Key> =
-        puzzle.symmetries.iter().map(|by| key(&by.move_supply(given))).collect();
-    images.sort_unstable();
-    images.dedup();
+fn signed_parts(puzzle: &Puzzle, given: &[Bounds], run: &Run) -> Result<BTreeMap<Key, i64>, Stop> {
     let (mut signs, mut memory) = (BTreeMap::<Key, i64>::new(), run.reserve(0)?);
-    for image in images {
-        memory.resize(3 * signs.len() as u64 * (8 * given.len() as u64 + 64))?;
+    for image in images(puzzle, given).into_keys() {
+        memory.resize(3 * signs.len() as u64 * bytes(given))?;
         for (part, sign) in signs.clone() {
             run.check()?;
             let both = intersect(&supply(&part), &supply(&image));
@@ -74,6 +102,34 @@ fn union_of_images(
         signs.retain(|_, sign| *sign != 0);
     }
     Ok(signs)
+}
+
+/// `given`, cut until every image holds all of a part or none of it. The union is then made of the
+/// parts' images, and a part's weight is how many of its own lie in no earlier image of `given`.
+fn disjoint_parts(
+    puzzle: &Puzzle,
+    given: &[Bounds],
+    run: &Run,
+) -> Result<BTreeMap<Key, i64>, Stop> {
+    let images: Vec<_> = images(puzzle, given).iter().map(|(key, &by)| (supply(key), by)).collect();
+    let (mut parts, mut memory) = (vec![given.to_vec()], run.reserve(0)?);
+    for (image, _) in &images {
+        for part in std::mem::take(&mut parts) {
+            run.check()?;
+            parts.extend(
+                split(part, image).into_iter().filter(|part| puzzle.settle(part).is_some()),
+            );
+            memory.resize(3 * parts.len() as u64 * bytes(given))?;
+        }
+    }
+    let weigh = |part: &Supply| {
+        let is_new = |&at: &usize| {
+            let moved = images[at].1.move_supply(part);
+            images[..at].iter().all(|(earlier, _)| intersect(&moved, earlier).is_none())
+        };
+        (key(part), (0..images.len()).filter(is_new).count() as i64)
+    };
+    Ok(parts.iter().map(weigh).collect())
 }
 
 /// The largest part of `supply` that `symmetry` keeps, settled; `None` if it has no tiling.

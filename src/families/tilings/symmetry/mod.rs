@@ -6,7 +6,7 @@ mod classes;
 mod fixed;
 
 pub(super) use breaking::Fold;
-pub(super) use burnside::burnside_terms;
+pub(super) use burnside::{Unchanged, Union, burnside_terms};
 pub(super) use classes::Classes;
 pub(super) use fixed::fixed_tilings;
 

@@ -1,5 +1,7 @@
+mod letters;
 mod oracle;
 mod readers;
+mod shards;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
@@ -7,6 +9,7 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::*;
+use crate::families::checks::looks_uniform;
 use crate::families::{Answer, Family};
 use crate::search::{Cell, Picture};
 use oracle::{Case, Cells, Tiling};
@@ -119,7 +122,10 @@ fn the_packer_agrees_with_the_plain_engine() {
         let cover = model::Model::new(&puzzle, supply, placements.list).cover;
         let expected = crate::cover::plain::count(&cover, &run).unwrap();
         for has_pivot in [false, true] {
-            let count = packer::count(&cover, has_pivot, &run).unwrap();
+            let packer = packer::Packer::new(&cover, has_pivot).unwrap();
+            let part = |index| packer.count_shard(&run, Shard { index, count: 3 }).unwrap();
+            let count = packer.count(&run).unwrap();
+            assert_eq!(count, Some((0..3).map(part).sum()), "{:?}", puzzle.board);
             assert_eq!(count.map(BigUint::from).as_ref(), Some(&expected), "{:?}", puzzle.board);
         }
         with_answers += usize::from(expected > BigUint::ZERO);
@@ -142,12 +148,8 @@ fn samples_are_uniform_even_where_answers_are_symmetric() {
             let (mut drawn, each) = (Vec::new(), 200);
             tilings.sample(&run, each * all.len() as u64, 7, collect(&mut drawn)).unwrap();
             assert_eq!(drawn.len(), each as usize * all.len());
-            let counts = drawn.iter().counts();
-            assert!(counts.keys().copied().sorted().eq(&all));
-            let error = |&count: &usize| (count as f64 - each as f64).powi(2) / each as f64;
-            let (chi_squared, freedom) =
-                (counts.values().map(error).sum::<f64>(), all.len() as f64);
-            assert!(chi_squared < freedom + 5.0 * (2.0 * freedom).sqrt(), "{chi_squared}");
+            assert!(drawn.iter().sorted().dedup().eq(&all));
+            assert!(looks_uniform(&drawn, all.len()));
         }
     }
 }
@@ -177,16 +179,6 @@ fn equal_keys_have_equally_many_answers_below_them() {
     let (tilings, mut repeats) = (puzzle("3x4", "domino,L3:2,monomino:0..2"), 0);
     count(&mut *tilings.tree(Order::Canonical).unwrap(), &mut BTreeMap::new(), &mut repeats);
     assert!(repeats > 100);
-}
-
-#[test]
-fn a_piece_that_touches_the_whole_alphabet_still_has_a_letter_of_its_own() {
-    let board = Board::rectangle(2, 60).unwrap();
-    let puzzle = Puzzle::new(board, &Pieces::parse("monomino:60,1x60:1").unwrap());
-    let mut placements = (0..60).map(|anchor| puzzle::Placement { anchor, form: 0 }).collect_vec();
-    placements.push(puzzle::Placement { anchor: 60, form: 1 });
-    let lettering = answer::Lettering::new(&puzzle, &puzzle.stated);
-    assert_eq!(pieces_of(lettering.tiling(&placements).picture().unwrap()).len(), 61);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use crate::families::Family;
+use crate::families::checks::mutated;
 use crate::families::tilings::{Board, Pieces, Tilings};
 use crate::search::{Random, Run};
 use crate::text::Source;
@@ -76,10 +77,10 @@ fn mutated_input_gives_an_answer_or_a_refusal() {
     let (mut counted, mut refused) = (0, 0);
     for round in 0..1500 {
         let picture = Source::new("board", &mutate("2 3\n...\n..#\n---\n...\n#..\n"));
-        let board = if round % 3 == 0 {
-            Board::read_with_cells(&picture, ".1")
-        } else {
-            Board::read(&picture)
+        let board = match round % 5 {
+            0 => Board::read_with_cells(&picture, ".1"),
+            1 => Board::read_with_cells(&picture, &mutate(".1#")),
+            _ => Board::read(&picture),
         };
         let pieces = match round % 2 {
             0 => Pieces::parse(&mutate("L3:1..2,1x2,monomino:2")),
@@ -94,4 +95,23 @@ fn mutated_input_gives_an_answer_or_a_refusal() {
         counted += 1;
     }
     assert!(counted > 200 && refused > 200, "{counted} {refused}");
+}
+
+#[test]
+fn a_mutated_size_is_a_board_or_is_refused() {
+    let (mut random, mut outcomes) = (Random::new(4), [0; 3]);
+    for round in 0..600 {
+        match Board::from_size(&mutated(["6x8", "3 × 4 × 5"][round % 2], &mut random)) {
+            Some(Ok(board)) => {
+                assert_eq!(board.area(), board.size().iter().product::<usize>());
+                outcomes[0] += 1;
+            }
+            Some(Err(error)) => {
+                assert!(error.cause().contains("past the limit"), "{error}");
+                outcomes[1] += 1;
+            }
+            None => outcomes[2] += 1,
+        }
+    }
+    assert!(outcomes.iter().all(|&times| times > 3), "{outcomes:?}");
 }
