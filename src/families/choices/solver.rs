@@ -16,9 +16,9 @@ use crate::search::{Order, Random, Run, Stop, Tree};
 impl Solver for Choices {
     fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
         let count = self.kind.numbering().count(run)?;
-        if let Some(prime) = run.is_verifying().then(|| run.prime())
-            && let Some(remainder) = count_modulo(&self.kind, prime, run)?
-        {
+        if run.is_verifying() {
+            let prime = run.prime();
+            let remainder = count_modulo(&self.kind, prime, run)?;
             run.compare(&count, remainder, prime, "modular arithmetic")?;
         }
         Ok(count)

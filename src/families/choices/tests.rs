@@ -172,15 +172,21 @@ fn picking_in_every_order_repeats_each_answer() {
 fn remainders_agree_with_the_counts() {
     let (prime, run) = (1_000_000_007, Run::new());
     for n in [0, 1, 7, 100, 2000] {
+        let items =
+            (0..n).map(|item| (item * item % 97).to_string()).chain(["0".into()]).collect_vec();
         for choices in [
             Choices::combinations(n, 60),
             Choices::permutations(n, 7),
+            Choices::combinations_of(&items, 60),
+            Choices::combinations_of(&items, 5),
+            Choices::permutations_of(&items, 60),
+            Choices::permutations_of(&items, n + 1),
             Choices::subsets(n),
             Choices::subsets_of(&vec!["a"; n]),
             Choices::products(&[n, usize::MAX, 5]),
             Choices::partitions(n),
         ] {
-            let remainder = remainder::count_modulo(&choices.kind, prime, &run).unwrap().unwrap();
+            let remainder = remainder::count_modulo(&choices.kind, prime, &run).unwrap();
             assert_eq!(choices.count(&run).unwrap() % prime, remainder.into(), "{choices:?}");
         }
     }
