@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 use serde_json::Value;
 
 use crate::search::run::{Fingerprint, Part, Shard};
@@ -31,6 +30,7 @@ impl ShardResult {
         let sum =
             Fingerprint::new(FORMAT).text(problem).text(&part.cut).text(&part.count.to_string());
         let sum = sum.numbers([shard.index.into(), shard.count.into(), part.divisor]);
+        let sum = part.modulus.iter().fold(sum, |sum, modulus| sum.text(&modulus.to_string()));
         format!("{:016x}", sum.value() as u64)
     }
 
@@ -38,13 +38,14 @@ impl ShardResult {
         let Self {
             problem,
             shard: Shard { index, count: shards },
-            part: Part { count, divisor, cut },
+            part: Part { count, divisor, modulus, cut },
         } = self;
         let head =
             format!(r#""format":"{FORMAT}","version":{VERSION},"shard":{index},"shards":{shards}"#);
         let tail =
             format!(r#""problem":"{problem}","cut":"{cut}","checksum":"{}""#, self.checksum());
-        format!(r#"{{{head},"count":"{count}","divisor":{divisor},{tail}}}"#)
+        let modulus = modulus.as_ref().map_or(String::new(), |of| format!(r#""modulus":"{of}","#));
+        format!(r#"{{{head},"count":"{count}","divisor":{divisor},{modulus}{tail}}}"#)
     }
 
     fn from_json(json: &Value) -> Result<Self, String> {
@@ -59,7 +60,11 @@ impl ShardResult {
             let shard = Shard { index: small("shard")?, count: small("shards")? };
             let (count, divisor) =
                 (json["count"].as_str()?.parse().ok()?, json["divisor"].as_u64()?);
-            let part = Part { count, divisor, cut: json["cut"].as_str()?.into() };
+            let modulus = match json.get("modulus") {
+                Some(text) => Some(text.as_str()?.parse().ok().filter(|of| *of != BigUint::ZERO)?),
+                None => None,
+            };
+            let part = Part { count, divisor, modulus, cut: json["cut"].as_str()?.into() };
             let result = Self { problem: json["problem"].as_str()?.into(), shard, part };
             let sound = json["version"] == VERSION && shard.index < shard.count && divisor > 0;
             (sound && json["checksum"] == result.checksum()).then_some(result)
@@ -74,7 +79,9 @@ impl ShardResult {
         } else if self.shard.count != first.shard.count {
             Some(format!("is one of {} shards, unlike", self.shard.count))
         } else {
-            let same = (&self.part.cut, self.part.divisor) == (&first.part.cut, first.part.divisor);
+            let (ours, theirs) = (&self.part, &first.part);
+            let same = (&ours.cut, ours.divisor, &ours.modulus)
+                == (&theirs.cut, theirs.divisor, &theirs.modulus);
             (!same).then(|| "was cut by another engine or version of wantam than".into())
         }
     }
@@ -139,9 +146,6 @@ pub(super) fn merge(sources: &[Source]) -> Result<BigUint, InputError> {
         let plural = if absent > 1 { "s" } else { "" };
         return Err(InputError::new(format!("missing shard{plural} {}{more}", names.join(", "))));
     }
-    let sum: BigUint = shards.values().map(|(result, _)| &result.part.count).sum();
-    match sum.div_rem(&first.part.divisor.into()) {
-        (total, rest) if rest == BigUint::ZERO => Ok(total),
-        _ => Err(InputError::new("the shards do not add up to a whole number")),
-    }
+    Part::total(shards.values().map(|(result, _)| &result.part))
+        .ok_or_else(|| InputError::new("the shards do not add up to a whole number"))
 }

@@ -56,7 +56,7 @@ impl Search<'_> {
             cut += &format!("{:x} {};", term.cover.fingerprint("term").value(), part.cut);
             Ok(part.count)
         })?;
-        Ok(Part { count, divisor: self.divisor(), cut })
+        Ok(Part { divisor: self.divisor(), ..Part::new(count, cut) })
     }
 
     fn packer(self, term: &Term) -> Option<Packer> {

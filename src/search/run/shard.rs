@@ -2,6 +2,8 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
+use super::{Run, Stop};
+
 /// One of several parts of a search, which together reach every answer once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
@@ -10,9 +12,34 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
     /// This shard's even share of `0..total`.
     pub fn ranks(self, total: &BigUint) -> Range<BigUint> {
         total * self.index / self.count..total * (self.index + 1) / self.count
+    }
+
+    /// The same for a total that fits a word.
+    pub fn stretch(self, total: u64) -> Range<u64> {
+        let end = |index: u32| u128::from(total) * u128::from(index) / u128::from(self.count);
+        end(self.index) as u64..end(self.index + 1) as u64
+    }
+
+    /// This shard's numbers, when 0, 1, 2, … are dealt out for work of uneven cost. Each round
+    /// starts at another shard, so that no shard gets all the even numbers.
+    pub fn hand(self) -> impl Iterator<Item = u64> {
+        (0..).map(move |round| round * u64::from(self.count) + self.seat(round))
+    }
+
+    /// Whether `number` is in this shard's `hand`.
+    pub fn holds(self, number: u64) -> bool {
+        let count = u64::from(self.count);
+        number % count == self.seat(number / count)
+    }
+
+    fn seat(self, round: u64) -> u64 {
+        let spread = round.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (u64::from(self.index) + (spread >> 32)) % u64::from(self.count)
     }
 }
 
@@ -22,6 +49,9 @@ pub(crate) struct Part {
     pub count: BigUint,
     /// More than 1 where the count is an average, as in Burnside's lemma.
     pub divisor: u64,
+    /// Where terms are signed or wrap around, the parts add up only modulo this. It is more than
+    /// their true sum.
+    pub modulus: Option<BigUint>,
     /// Names how the search was cut. Only parts of one cut may be added up, so it must differ
     /// whenever the cut does; a family that adds up several parts joins their names.
     pub cut: String,
@@ -29,6 +59,60 @@ pub(crate) struct Part {
 
 impl Part {
     pub fn new(count: BigUint, cut: impl Into<String>) -> Self {
-        Self { count, divisor: 1, cut: cut.into() }
+        Self { count, divisor: 1, modulus: None, cut: cut.into() }
+    }
+
+    /// An even share of a count that is so short that every shard repeats it.
+    pub fn even_share(shard: Shard, count: &BigUint) -> Self {
+        let ranks = shard.ranks(count);
+        Self::new(ranks.end - ranks.start, "ranks")
+    }
+
+    /// For a count that may be long and cannot be cut: the first shard does all of it.
+    pub fn left_to_the_first(
+        shard: Shard,
+        run: &Run,
+        count: impl FnOnce() -> Result<BigUint, Stop>,
+    ) -> Result<Self, Stop> {
+        if shard.count > 1 {
+            run.meter().remark("this count does not divide, so shard 0 does all of it");
+        }
+        Ok(Self::new((shard.index == 0).then(count).transpose()?.unwrap_or_default(), "first"))
+    }
+
+    pub fn modulo(self, modulus: BigUint) -> Self {
+        Self { modulus: Some(modulus), ..self }
+    }
+
+    /// The same shard's part of a count that is `factor` times as large. The factor is not 0.
+    pub fn times(self, factor: &BigUint) -> Self {
+        let modulus = self.modulus.map(|modulus| modulus * factor);
+        Self { count: self.count * factor, modulus, ..self }
+    }
+
+    /// The count that all the `parts` of one cut make, unless it is no whole number.
+    pub fn total<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Option<BigUint> {
+        let Self { divisor, modulus, .. } = parts.clone().next()?;
+        let mut sum: BigUint = parts.map(|part| &part.count).sum();
+        if let Some(modulus) = modulus {
+            sum %= modulus;
+        }
+        (&sum % divisor == BigUint::ZERO).then(|| sum / divisor)
+    }
+}
+
+#[test]
+fn each_number_is_dealt_to_one_shard() {
+    for count in [1, 2, 7, 64] {
+        let mut dealt = Vec::new();
+        for shard in (0..count).map(|index| Shard { index, count }) {
+            let hand: Vec<u64> = shard.hand().take_while(|&number| number < 6400).collect();
+            assert!(hand.iter().copied().eq((0..6400).filter(|&number| shard.holds(number))));
+            let odd = hand.iter().filter(|&number| number % 2 == 1).count();
+            assert!(odd.abs_diff(hand.len() / 2) < hand.len() / 8, "{shard:?}");
+            dealt.extend(hand);
+        }
+        dealt.sort_unstable();
+        assert!(dealt.into_iter().eq(0..6400));
     }
 }
