@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::{Solver, Visit};
-use crate::search::run::Shard;
+use crate::search::run::{Fingerprint, Shard};
 use crate::search::{Order, Random, Run, Stop, Tree};
 
 /// The text of every answer that `search` visits.
@@ -43,6 +43,23 @@ pub fn assert_answers(family: &dyn Solver, expected: &[String]) {
     assert_eq!(drawn.len(), 5 * count.min(1));
     assert!(drawn.iter().all(|drawn| expected.contains(drawn)), "{drawn:?}");
     assert_eq!(tree_answers(&mut *family.tree(Order::Canonical).unwrap()), count);
+}
+
+/// Counts with a checkpoint, in several runs that each stop after about `nodes` more than the last.
+pub fn count_in_fits(count: impl Fn(&Run) -> Result<BigUint, Stop>, nodes: u64) -> BigUint {
+    let (folder, problem) = (tempfile::tempdir().unwrap(), Fingerprint::new("problem"));
+    let (path, always) = (folder.path().join("checkpoint"), Some(std::time::Duration::ZERO));
+    for fits in 1.. {
+        let run = Run::new().threads(1).node_budget(fits * nodes);
+        match count(&run.clone().checkpoint(&path, &problem, always).unwrap()) {
+            Err(stop) => assert_eq!(stop, Stop::Budget),
+            Ok(count) => {
+                assert!(run.meter().notes().iter().any(|(name, _)| *name == "resumed from"));
+                return count;
+            }
+        }
+    }
+    unreachable!("the budget grows without end")
 }
 
 /// The answers below the tree's present node, all of whose nodes must describe themselves.

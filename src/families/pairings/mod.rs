@@ -1,17 +1,21 @@
 //! The ways to split everybody into allowed pairs: a graph's perfect matchings.
 //!
 //! `blossom` finds one, and keeps `walk` out of dead ends. To count, `plan` cuts the graph into
-//! parts and gives each to the cheapest of `complement`, `cycles`, `permanent` and the sweep.
+//! parts and gives each `part` to the cheapest of `complement`, `cycles`, `contraction`,
+//! `permanent` and the sweep.
 
 mod blossom;
 mod complement;
+mod contraction;
 mod cycles;
 mod graph;
+mod part;
 mod permanent;
 mod plan;
 mod read;
 mod sample;
 mod solver;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -1,53 +1,72 @@
 //! Counts the pairings across two sides of h people each, by Ryser's formula: 2^h products, and
 //! no table. The terms wrap around at 128 bits, which is harmless because the total fits.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::graph::Graph;
+use super::terms::Terms;
 use crate::search::{Run, Stop};
 
 /// 34! is below 2^128.
 pub(super) const MAX_SIDE: usize = 34;
 
-/// A task goes through all the subsets of this many people.
+/// A bundle goes through all the subsets of this many people.
 const INNER: usize = if cfg!(test) { 3 } else { 14 };
 
 /// For each person of the second side, a number of friends; 1 in the lanes past the last.
 type Sums = [u8; 36];
 
-pub(super) fn count(
-    graph: &Graph,
-    [left, right]: &[Vec<u32>; 2],
-    run: &Run,
-) -> Result<BigUint, Stop> {
-    let row = |&person: &u32| -> Sums {
-        std::array::from_fn(|at| {
-            right.get(at).is_some_and(|&other| graph.allows(person, other)).into()
-        })
-    };
-    let rows: Vec<Sums> = left.iter().map(row).collect();
-    let (inner, outer) = rows.split_at(rows.len().min(INNER));
-    let task = |chosen: u32| {
-        let mut sums: Sums = std::array::from_fn(|at| (at >= right.len()).into());
-        for (_, row) in outer.iter().enumerate().filter(|(at, _)| chosen >> at & 1 == 1) {
+pub(super) struct Permanent {
+    /// For each person of the first side: 1 in the lanes of their friends.
+    inner: Vec<Sums>,
+    /// The same for the people whom the bits of a bundle's number choose.
+    outer: Vec<Sums>,
+}
+
+impl Permanent {
+    /// The sides must be of one size.
+    pub fn new(graph: &Graph, [left, right]: &[Vec<u32>; 2]) -> Self {
+        let row = |&person: &u32| -> Sums {
+            std::array::from_fn(|at| {
+                right.get(at).is_some_and(|&other| graph.allows(person, other)).into()
+            })
+        };
+        let mut inner: Vec<Sums> = left.iter().map(row).collect();
+        let outer = inner.split_off(left.len().min(INNER));
+        Self { inner, outer }
+    }
+
+    fn bundle(&self, chosen: u64) -> u128 {
+        let side = self.inner.len() + self.outer.len();
+        let mut sums: Sums = std::array::from_fn(|at| (at >= side).into());
+        for (_, row) in self.outer.iter().enumerate().filter(|(at, _)| chosen >> at & 1 == 1) {
             sums.iter_mut().zip(row).for_each(|(sum, friend)| *sum += friend);
         }
-        let total = alternating_sum(sums, inner);
-        let is_even = (rows.len() + chosen.count_ones() as usize).is_multiple_of(2);
-        run.spend(1 << inner.len()).map(|()| if is_even { total } else { total.wrapping_neg() })
-    };
-    let (tasks, mut total) = (1u32 << outer.len(), 0u128);
-    for batch in (0..tasks).step_by(256).map(|first| first..tasks.min(first + 256)) {
-        run.meter().set_fraction(f64::from(batch.start) / f64::from(tasks));
-        let terms: Result<Vec<u128>, Stop> = if tasks > 8 && run.thread_count() > 1 {
-            run.pool()?.install(|| batch.into_par_iter().map(task).collect())
-        } else {
-            batch.map(task).collect()
-        };
-        total = terms?.into_iter().fold(total, u128::wrapping_add);
+        let total = alternating_sum(sums, &self.inner);
+        let is_even = (side + chosen.count_ones() as usize).is_multiple_of(2);
+        if is_even { total } else { total.wrapping_neg() }
     }
-    Ok(total.into())
+}
+
+impl Terms for Permanent {
+    fn bundles(&self) -> u64 {
+        1 << self.outer.len()
+    }
+
+    fn task_length(&self) -> u64 {
+        if cfg!(test) { 3 } else { 32 }
+    }
+
+    fn modulus(&self) -> BigUint {
+        BigUint::from(u128::MAX) + 1u32
+    }
+
+    fn sum(&self, bundles: Range<u64>, run: &Run) -> Result<BigUint, Stop> {
+        run.spend((bundles.end - bundles.start) << self.inner.len())?;
+        Ok(bundles.map(|chosen| self.bundle(chosen)).fold(0, u128::wrapping_add).into())
+    }
 }
 
 /// Over the subsets of `rows`, in Gray code order: the product of the sums, negated if it is odd.

@@ -7,12 +7,12 @@ use num_bigint::BigUint;
 
 use super::blossom::Matching;
 use super::complement::Complement;
-use super::cycles::{self, Cycles};
 use super::graph::{Graph, Pair};
-use super::permanent;
+use super::part::{Method, Part};
+use super::{contraction, permanent};
+use crate::cover::Engine;
 use crate::cover::sweep::Sweep;
-use crate::cover::{self, Cover, Engine};
-use crate::families::confirm::confirm;
+use crate::search::run::{self, Shard};
 use crate::search::{Run, Stop};
 
 /// Less than looking for something cheaper would cost.
@@ -20,22 +20,6 @@ const SLIGHT_WORK: f64 = 1e6;
 
 /// Years.
 const HOPELESS_WORK: f64 = 1e17;
-
-pub(super) enum Method {
-    Complement(Complement),
-    Cycles,
-    Permanent([Vec<u32>; 2]),
-    Cover(Cover, Engine),
-    Hopeless,
-}
-
-/// A connected group that pairs off among itself.
-pub(super) struct Part {
-    /// Each member's number in the whole graph.
-    pub members: Vec<u32>,
-    pub graph: Graph,
-    pub method: Method,
-}
 
 pub(super) struct Plan {
     /// The pairs that are in every pairing.
@@ -45,12 +29,41 @@ pub(super) struct Plan {
 
 /// The count of a graph that has a pairing.
 pub(super) fn count(graph: &Graph, run: &Run) -> Result<BigUint, Stop> {
-    let plan = Plan::new(graph, run)?;
-    if let Some(part) = plan.parts.iter().find(|part| matches!(part.method, Method::Hopeless)) {
+    product(&Plan::new(graph, run)?.parts, run)
+}
+
+/// A shard's part of that count. The dearest part is cut, and every shard counts the others whole.
+pub(super) fn count_shard(graph: &Graph, shard: Shard, run: &Run) -> Result<run::Part, Stop> {
+    let mut parts = Plan::new(graph, run)?.parts;
+    parts.sort_by(|a, b| a.work.total_cmp(&b.work));
+    let is_possible = !parts.iter().any(is_hopeless);
+    let (dearest, others) = match parts.split_last_mut() {
+        Some((dearest, others)) if is_possible && dearest.work > SLIGHT_WORK => (dearest, others),
+        _ => return Ok(run::Part::even_share(shard, &product(&parts, run)?)),
+    };
+    // A method that divides may win over one that is cheaper on one machine.
+    if let Some((sum, work)) = as_a_sum(&dearest.graph, dearest.graph.sides())
+        && shard.count > 1
+        && work / f64::from(shard.count) < dearest.work
+    {
+        dearest.method = sum;
+    }
+    let share = dearest.count_shard(shard, run)?;
+    if share.count == BigUint::ZERO && share.modulus.is_none() {
+        return Ok(share);
+    }
+    Ok(share.times(&product(others, run)?))
+}
+
+fn is_hopeless(part: &Part) -> bool {
+    matches!(part.method, Method::Hopeless)
+}
+
+fn product(parts: &[Part], run: &Run) -> Result<BigUint, Stop> {
+    if let Some(part) = parts.iter().find(|part| is_hopeless(part)) {
         return part.count(run);
     }
-    let mut counts =
-        plan.parts.iter().map(|part| part.count(run)).collect::<Result<Vec<_>, _>>()?;
+    let mut counts = parts.iter().map(|part| part.count(run)).collect::<Result<Vec<_>, _>>()?;
     while counts.len() > 1 {
         counts = counts.chunks(2).map(|two| two.iter().product()).collect();
     }
@@ -85,88 +98,44 @@ impl Plan {
                 may_prune && work > SLIGHT_WORK.max(10.0 * pruning_work) && pruning_work < 1e9;
             match is_worthwhile.then(|| pruned(&graph, run)).transpose()?.flatten() {
                 Some(pruned) => self.add(&pruned, &members, false, run)?,
-                None => self.parts.push(Part { members, graph, method }),
+                None => self.parts.push(Part { members, graph, method, work }),
             }
         }
         Ok(())
     }
 }
 
-impl Part {
-    pub fn count(&self, run: &Run) -> Result<BigUint, Stop> {
-        if let Method::Cover(..) = self.method {
-            return self.count_afresh(run);
+/// The better of the methods that add up terms, and its cost.
+fn as_a_sum(graph: &Graph, sides: Option<[Vec<u32>; 2]>) -> Option<(Method, f64)> {
+    let half = graph.len() / 2;
+    match sides {
+        Some(sides) if half <= permanent::MAX_SIDE => {
+            Some((Method::Permanent(sides), (1u64 << half) as f64 * 12.0))
         }
-        let count = run.resumable(|| self.graph.fingerprint("part"), |_| self.count_afresh(run))?;
-        if run.is_verifying() {
-            confirm(
-                &count,
-                &self.renumbered().count_afresh(&run.aside())?,
-                "a count with the people renumbered",
-                run,
-            )?;
-        }
-        Ok(count)
+        _ => contraction::COUPLES
+            .contains(&half)
+            .then(|| (Method::Contraction, by_couples_work(half))),
     }
+}
 
-    /// The same problem with other couples, sides and orders, so that no step repeats.
-    fn renumbered(&self) -> Self {
-        let people = self.graph.len() as u32;
-        let pairs = self.graph.pairs().map(|pair| pair.map(|person| (people - person) % people));
-        let graph = Graph::new(self.graph.len(), pairs);
-        let method = match (&self.method, graph.sides()) {
-            _ if graph.len() <= 36 => Method::Cycles,
-            (Method::Permanent(_), Some([left, right])) => Method::Permanent([right, left]),
-            (Method::Complement(_), sides) => {
-                Complement::new(&graph, sides.as_ref()).map_or(Method::Hopeless, Method::Complement)
-            }
-            _ => Method::Cycles,
-        };
-        Self { members: Vec::new(), graph, method }
-    }
-
-    fn count_afresh(&self, run: &Run) -> Result<BigUint, Stop> {
-        let note = |method| run.meter().note("method", method);
-        match &self.method {
-            Method::Complement(complement) => {
-                note("inclusion and exclusion over the forbidden pairs");
-                complement.count(run)
-            }
-            Method::Cycles => {
-                note("cycles through couples");
-                Ok(Cycles::new(&self.graph, false, run)?.count())
-            }
-            Method::Permanent(sides) => {
-                note("Ryser's permanent");
-                permanent::count(&self.graph, sides, run)
-            }
-            Method::Cover(cover, Engine::Auto) => cover::count(cover, Engine::Auto, run),
-            Method::Cover(cover, engine) => cover::count(cover, *engine, run)
-                .inspect(|_| run.meter().note("why", "the graph is sparse")),
-            Method::Hopeless => Err(Stop::Limit(format!(
-                "a group of {} people with {} allowed pairs is too tangled to count exactly",
-                self.graph.len(),
-                self.graph.pair_count()
-            ))),
-        }
-    }
+fn by_couples_work(couples: usize) -> f64 {
+    (1u64 << couples) as f64 * (couples * couples) as f64 / 3.0
 }
 
 /// The best method for a connected graph, and its cost.
 fn cheapest(graph: &Graph, run: &Run) -> Result<(Method, f64), Stop> {
     let half = graph.len() / 2;
-    let subsets = || (1u64 << half) as f64;
     let mut best = (Method::Hopeless, HOPELESS_WORK);
-    if half <= cycles::MAX_COUPLES {
-        best = (Method::Cycles, subsets() * (half * half) as f64 / 3.0);
+    if half <= *contraction::COUPLES.end() {
+        best = (Method::for_any_graph(half), by_couples_work(half));
     }
     if best.1 < SLIGHT_WORK / 100.0 {
         return Ok(best);
     }
     let sides = graph.sides();
     let complement = Complement::new(graph, sides.as_ref());
-    if let Some(sides) = sides.filter(|_| half <= permanent::MAX_SIDE) {
-        best = (Method::Permanent(sides), subsets() * 12.0);
+    if let Some(permanent @ (Method::Permanent(_), _)) = as_a_sum(graph, sides) {
+        best = permanent;
     }
     if let Some(complement) = complement.filter(|complement| complement.work < best.1) {
         let work = complement.work;

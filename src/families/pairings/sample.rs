@@ -5,16 +5,14 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::blossom::Matching;
-use super::cycles::Cycles;
+use super::cycles::{Cycles, MAX_COUPLES};
 use super::graph::{Graph, Pair};
-use super::plan::{Method, Part, Plan};
+use super::part::{Method, Part};
+use super::plan::Plan;
 use super::walk::Walk;
 use crate::cover::{self, Engine};
 use crate::families::pace::Pace;
 use crate::search::{Random, Run, Stop};
-
-/// The most couples for which all of `Cycles`' tables are kept, in under 2 GB.
-const KEPT_COUPLES: usize = 23;
 
 /// The random pairs tried for one draw before guessing is given up.
 const PATIENCE: usize = 1 << 25;
@@ -103,12 +101,12 @@ impl<'a> Sampler<'a> {
         let possible = half as f64 * if sides.is_some() { half } else { 2 * half - 1 } as f64;
         let luck = (0..half).fold(1.0, |luck, _| luck * part.graph.pair_count() as f64 / possible);
         // The harder a count would be, the longer the odds worth taking.
-        let is_lucky = luck > if half <= KEPT_COUPLES { 1e-2 } else { 1e-6 };
+        let is_lucky = luck > if half <= MAX_COUPLES { 1e-2 } else { 1e-6 };
         if is_lucky { Ok(Self::Guess(sides)) } else { Self::by_counts(part, run) }
     }
 
     fn by_counts(part: &'a Part, run: &Run) -> Result<Self, Stop> {
-        if part.graph.len() <= 2 * KEPT_COUPLES {
+        if part.graph.len() <= 2 * MAX_COUPLES {
             return Ok(Self::Tables(Cycles::new(&part.graph, true, run)?));
         }
         Ok(Self::Rank(part.count(run)?))

@@ -7,7 +7,8 @@ use num_bigint::BigUint;
 
 use super::blossom::{Matching, Obstacle};
 use super::graph::Pair;
-use super::plan::{self, Method, Part, Plan};
+use super::part::{Method, Part};
+use super::plan::{self, Plan};
 use super::tree::PairTree;
 use super::walk::Walk;
 use super::{Pairings, sample};
@@ -15,7 +16,7 @@ use crate::cover::{self, Cover, Engine};
 use crate::families::digits::push_decimal;
 use crate::families::pace::Pace;
 use crate::families::{Answer, Solver, Visit};
-use crate::search::run::Fingerprint;
+use crate::search::run::{self, Fingerprint, Shard};
 use crate::search::{Order, Picture, Random, Run, Stop, Tree};
 
 /// Walking past this many answers is quicker than counting a way past them.
@@ -82,6 +83,14 @@ impl Solver for Pairings {
             (None, _) => Ok(BigUint::ZERO),
             (Some(_), Engine::Auto) => plan::count(&self.graph, run),
             (Some(_), engine) => cover::count(&self.graph.cover(), engine, run),
+        }
+    }
+
+    fn count_shard(&self, run: &Run, shard: Shard) -> Result<run::Part, Stop> {
+        match (self.matching(run)?, self.engine) {
+            (None, _) => Ok(run::Part::new(BigUint::ZERO, "nothing")),
+            (Some(_), Engine::Auto) => plan::count_shard(&self.graph, shard, run),
+            (Some(_), engine) => cover::count_shard(&self.graph.cover(), engine, run, shard),
         }
     }
 

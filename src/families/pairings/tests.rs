@@ -5,13 +5,14 @@ use super::blossom::Matching;
 use super::complement::Complement;
 use super::cycles::Cycles;
 use super::graph::Pair;
-use super::plan::{Method, Part};
+use super::part::{Method, Part};
 use super::sample::Sampler;
 use super::*;
 use crate::families::checks::{
-    assert_answers, assert_uniform, looks_uniform, samples, tree_answers,
+    assert_answers, assert_uniform, count_in_fits, looks_uniform, samples, tree_answers,
 };
 use crate::families::{Family, Solver};
+use crate::search::run::{self, Shard};
 use crate::search::{Order, Random, Run, Stop};
 
 fn graph_where(people: u32, mut allows: impl FnMut(u32, u32) -> bool) -> Graph {
@@ -36,6 +37,16 @@ fn naive_pairings(graph: &Graph, people: &[u32]) -> Vec<Vec<Pair>> {
 
 fn count(graph: Graph) -> BigUint {
     Pairings::of(graph, Vec::new()).count(&Run::new()).unwrap()
+}
+
+fn part(graph: &Graph, method: Method) -> Part {
+    Part { members: graph.people().collect(), graph: graph.clone(), method, work: 0.0 }
+}
+
+fn total(count: u32, part: impl Fn(Shard) -> run::Part) -> BigUint {
+    let parts = (0..count).map(|index| part(Shard { index, count })).collect_vec();
+    assert!(parts.iter().map(|part| (&part.cut, &part.modulus)).all_equal());
+    run::Part::total(parts.iter()).unwrap()
 }
 
 #[test]
@@ -66,16 +77,24 @@ fn every_method_agrees_with_the_naive_enumerator() {
         let pairings = naive_pairings(&graph, &graph.people().collect_vec());
         let (expected, run) = (Ok(BigUint::from(pairings.len())), Run::new().threads(1 + case % 3));
         assert_eq!(Cycles::new(&graph, false, &run).map(|cycles| cycles.count()), expected);
+        let assert_counts = |part: Part| {
+            assert_eq!(part.count(&run), expected);
+            let share = |shard| part.count_shard(shard, &run).unwrap();
+            assert_eq!(Ok(total([2, 3, 50][case % 3], share)), expected);
+        };
+        if people >= 10 {
+            assert_counts(part(&graph, Method::Contraction));
+        }
         if pairings.is_empty() || graph.groups(vec![true; graph.len()]).len() > 1 {
             continue;
         }
         let sides = graph.sides();
         if let Some(sides) = &sides {
-            assert_eq!(permanent::count(&graph, sides, &run), expected);
+            assert_counts(part(&graph, Method::Permanent(sides.clone())));
             tried[0] += 1;
         }
         if let Some(complement) = Complement::new(&graph, sides.as_ref()) {
-            assert_eq!(complement.count(&run), expected);
+            assert_counts(part(&graph, Method::Complement(complement)));
             tried[1] += 1;
         }
         let pruned = plan::pruned(&graph, &run).unwrap().inspect(|_| tried[2] += 1);
@@ -92,8 +111,59 @@ fn larger_graphs_agree_with_the_sweep() {
         for is_two_sided in [false, true] {
             let graph = random_graph(people, percent, is_two_sided, &mut random);
             let swept = Pairings::of(graph.clone(), Vec::new()).engine(Engine::Sweep);
-            assert_eq!(Ok(count(graph)), swept.count(&Run::new()));
+            let (group, run) = (Pairings::of(graph, Vec::new()), Run::new());
+            let expected = swept.count(&run);
+            assert_eq!(group.count(&run), expected);
+            assert_eq!(Ok(total(2, |shard| group.count_shard(&run, shard).unwrap())), expected);
         }
+    }
+}
+
+#[test]
+fn contraction_agrees_with_the_table_modulo_several_primes() {
+    let (mut random, run) = (Random::new(7), Run::new());
+    for (people, percent) in [(14, 100), (16, 10), (18, 70), (20, 40), (22, 90), (26, 100)] {
+        let graph = random_graph(people, percent, false, &mut random);
+        let count = |method| part(&graph, method).count(&run).unwrap();
+        assert_eq!(count(Method::Contraction), count(Method::Cycles), "{people}");
+    }
+}
+
+#[test]
+fn shards_divide_the_dearest_part_evenly() {
+    let mut random = Random::new(8);
+    for (people, is_two_sided) in [(28, false), (34, true)] {
+        // Beside a dense group, four people who may all pair.
+        let dense = random_graph(people, 55, is_two_sided, &mut random);
+        let graph =
+            graph_where(people + 4, |a, b| a >= people || (b < people && dense.allows(a, b)));
+        let group = Pairings::of(graph, Vec::new());
+        let share = |shard| group.count_shard(&Run::new(), shard).unwrap();
+        assert_eq!(total(3, share), count(dense) * 3u8);
+        let nodes = |index, count| {
+            let run = Run::new();
+            group.count_shard(&run, Shard { index, count }).unwrap();
+            run.nodes()
+        };
+        // One shard of a million does nothing but plan.
+        let planning = nodes(0, 1_000_000);
+        let [first, last, half] = [(0, 32), (31, 32), (1, 64)].map(|(i, n)| nodes(i, n) - planning);
+        assert!(first == last && first == 2 * half && half > 0, "{first} {last} {half}");
+    }
+}
+
+#[test]
+fn dense_counts_resume_wherever_they_were_saved() {
+    let mut random = Random::new(9);
+    let two_sided = random_graph(16, 70, true, &mut random);
+    let few_foes = graph_where(40, |a, b| a / 20 != b / 20 || b - a > 3);
+    for part in [
+        part(&random_graph(20, 60, false, &mut random), Method::Contraction),
+        part(&two_sided, Method::Permanent(two_sided.sides().unwrap())),
+        part(&few_foes, Method::Complement(Complement::new(&few_foes, None).unwrap())),
+    ] {
+        let nodes = if let Method::Contraction = part.method { 60 } else { 30 };
+        assert_eq!(Ok(count_in_fits(|run| part.count(run), nodes)), part.count(&Run::new()));
     }
 }
 
@@ -110,8 +180,9 @@ fn groups_that_lack_few_pairs_are_counted_at_any_size() {
         (factorial(20) / factorial(10)).pow(3)
     );
     let families = graph_where(18, |a, b| a < 9 && b >= 9 && a / 3 != (b - 9) / 3);
+    let complement = Complement::new(&families, families.sides().as_ref()).unwrap();
     assert_eq!(
-        Complement::new(&families, families.sides().as_ref()).unwrap().count(&Run::new()),
+        part(&families, Method::Complement(complement)).count(&Run::new()),
         Ok(12096u32.into())
     );
 }
@@ -160,7 +231,7 @@ fn each_sampler_is_uniform() {
     let (mut random, run) = (Random::new(6), Run::new());
     for is_two_sided in [false, true] {
         let graph = random_graph(10, if is_two_sided { 85 } else { 60 }, is_two_sided, &mut random);
-        let part = Part { members: graph.people().collect(), graph, method: Method::Cycles };
+        let part = part(&graph, Method::Cycles);
         let all = naive_pairings(&part.graph, &part.members);
         let tables = Cycles::new(&part.graph, true, &run).unwrap();
         for mut sampler in [

@@ -16,10 +16,10 @@ use crate::search::run::Reservation;
 use crate::search::{Random, Run, Stop};
 use task::{Task, masks};
 
-/// An entry for a set of s couples is at most (2s+1)!!, so 128 bits hold any of this many.
-pub(super) const MAX_COUPLES: usize = 28;
+/// The most couples whose tables, if all are kept, take under 2 GB.
+pub(super) const MAX_COUPLES: usize = 23;
 
-/// The largest set whose entries fit 64 bits.
+/// The largest set whose entries fit 64 bits. One for s couples is at most (2s+1)!!.
 const NARROW_SET: usize = if cfg!(test) { 3 } else { 16 };
 
 /// One anchor's entries for all sets of one size, in colexicographic order. A set's row has two
@@ -135,7 +135,7 @@ impl<'a> Cycles<'a> {
 }
 
 /// The most memory held at once.
-pub(super) fn peak_bytes(couples: usize, for_draws: bool) -> u64 {
+fn peak_bytes(couples: usize, for_draws: bool) -> u64 {
     let layer = |anchor: usize, size: usize| {
         BINOMIALS[anchor][size] as u64
             * (anchor + 1 - size) as u64

@@ -1,0 +1,86 @@
+//! Counts the pairings of any graph of 2h people as a sum of 2^(h-3) terms, with no table
+//! (Björklund's contraction, with Glynn's signs).
+//!
+//! To *contract* a couple a, b is to take it out and let others pair through it: the entry of i
+//! and j gains x t (ai bj + bi aj), and a common factor is multiplied by 1 + x t ab. The count is
+//! then the coefficient of x t. After k contractions, each with its own x, it is the coefficient
+//! of t^k that has every x once; and that is a signed average over the choices of ±1 for them.
+//!
+//! Terms are worked out modulo a few primes, whose product is more than the count can be.
+
+mod kernel;
+#[cfg(test)]
+mod tests;
+
+use std::ops::{Range, RangeInclusive};
+
+use num_bigint::BigUint;
+
+use super::graph::Graph;
+use super::terms::Terms;
+use crate::search::{Run, Stop};
+use kernel::{Kernel, LANES};
+
+/// The numbers of couples that it takes.
+pub(super) const COUPLES: RangeInclusive<usize> = 5..=28;
+
+/// The largest primes below 2^24; enough for the most couples.
+const PRIMES: [u32; 6] = [16_777_213, 16_777_199, 16_777_183, 16_777_153, 16_777_141, 16_777_139];
+
+pub(super) struct Contraction<'a> {
+    graph: &'a Graph,
+    /// Each prime, and what a sum modulo it is multiplied by to give its part of the count.
+    weights: Vec<(u32, BigUint)>,
+    modulus: BigUint,
+}
+
+impl<'a> Contraction<'a> {
+    pub fn new(graph: &'a Graph) -> Self {
+        let (most, mut modulus, mut used) = (most_pairings(graph), BigUint::from(1u32), 0);
+        while modulus <= most {
+            modulus *= PRIMES[used];
+            used += 1;
+        }
+        // The Chinese remainder theorem, with the division by the number of terms folded in.
+        let weight = |&prime: &u32| {
+            let others = &modulus / prime;
+            let inverse = (&others << (graph.len() / 2 - 3)).modinv(&prime.into());
+            (prime, others * inverse.expect("the primes are odd and differ"))
+        };
+        Self { graph, weights: PRIMES[..used].iter().map(weight).collect(), modulus }
+    }
+}
+
+impl Terms for Contraction<'_> {
+    fn bundles(&self) -> u64 {
+        (1 << (self.graph.len() / 2 - 3)) / LANES as u64
+    }
+
+    /// A task starts by contracting the whole graph, which costs as much as some 500 bundles.
+    fn task_length(&self) -> u64 {
+        if cfg!(test) { 7.max(self.bundles() / 8) } else { 1 << 13 }
+    }
+
+    fn modulus(&self) -> BigUint {
+        self.modulus.clone()
+    }
+
+    fn sum(&self, bundles: Range<u64>, run: &Run) -> Result<BigUint, Stop> {
+        let allows = |a: usize, b: usize| self.graph.allows(a as u32, b as u32);
+        let part = |(prime, weight): &(u32, BigUint)| {
+            run.spend((bundles.end - bundles.start) * LANES as u64)?;
+            Ok(weight * Kernel::new(self.graph.len() / 2, *prime, allows).sum(bundles.clone()))
+        };
+        self.weights.iter().map(part).sum()
+    }
+}
+
+/// Alon and Friedland's bound: the product of (d!)^(1/2d) over each person's d friends.
+fn most_pairings(graph: &Graph) -> BigUint {
+    // Sixteen times (d!)^(1/d), rounded up.
+    let factor = |person| {
+        let friends = graph.friends(person).len().max(1) as u32;
+        (1..=friends).map(|k| BigUint::from(16 * k)).product::<BigUint>().nth_root(friends) + 1u32
+    };
+    (graph.people().map(factor).product::<BigUint>().sqrt() >> (2 * graph.len())) + 1u32
+}

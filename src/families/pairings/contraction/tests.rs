@@ -1,0 +1,44 @@
+use itertools::Itertools;
+use num_bigint::BigInt;
+
+use super::*;
+
+#[test]
+fn the_primes_give_back_the_largest_count() {
+    assert!(PRIMES.iter().all(|prime| (2..=prime.isqrt()).all(|divisor| prime % divisor != 0)));
+    let people = 2 * *COUPLES.end() as u32;
+    let pairs = (0..people).flat_map(|a| (0..a).map(move |b| [a, b]));
+    let count: BigUint = (1..people).step_by(2).map(BigUint::from).product();
+    let graph = Graph::new(people as usize, pairs);
+    let Contraction { weights, modulus, .. } = Contraction::new(&graph);
+    let sum_of_terms = &count << (people / 2 - 3);
+    let parts = weights.iter().map(|(prime, weight)| weight * (&sum_of_terms % prime));
+    assert_eq!(parts.sum::<BigUint>() % modulus, count);
+}
+
+/// In a complete graph every term's series can be worked out apart, here with no modulus.
+#[test]
+fn contraction_is_exact_with_the_longest_series() {
+    const DEGREE: usize = 26;
+    let times = |a: &[BigInt], b: &[BigInt]| -> Vec<BigInt> {
+        (0..=DEGREE).map(|k| (0..=k).map(|i| &a[i] * &b[k - i]).sum()).collect()
+    };
+    let term = |signs: u64| {
+        let one = (0..=DEGREE).map(|k| BigInt::from(u8::from(k == 0))).collect_vec();
+        let (mut factor, mut entry) = (one.clone(), one);
+        for stage in (0..DEGREE).rev() {
+            let sign = if signs >> stage & 1 == 0 { 1 } else { -1 };
+            let (more, square) = (times(&factor, &entry), times(&entry, &entry));
+            for k in 1..=DEGREE {
+                factor[k] += &more[k - 1] * sign;
+                entry[k] += &square[k - 1] * (2 * sign);
+            }
+        }
+        let value: BigInt = &times(&factor, &times(&entry, &entry))[DEGREE] * 3;
+        if signs.count_ones().is_multiple_of(2) { value } else { -value }
+    };
+    let bundles = 0x2b_4d1e..0x2b_4d22;
+    let signs = bundles.clone().cartesian_product(0..4).map(|(bundle, lane)| bundle | lane << 23);
+    let ours = Kernel::new(DEGREE + 2, PRIMES[0], |_, _| true).sum(bundles);
+    assert_eq!((signs.map(term).sum::<BigInt>() - ours) % PRIMES[0], BigInt::ZERO);
+}

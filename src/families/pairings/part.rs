@@ -1,0 +1,131 @@
+//! One part of a plan, and its count: resumable, in shards, and checked if asked.
+
+use num_bigint::BigUint;
+
+use super::complement::Complement;
+use super::contraction::Contraction;
+use super::cycles::Cycles;
+use super::graph::Graph;
+use super::permanent::Permanent;
+use super::terms::{Terms, add_up};
+use crate::cover::{self, Cover, Engine};
+use crate::families::confirm::confirm;
+use crate::search::run::{self, Fingerprint, Shard};
+use crate::search::{Run, Stop};
+
+/// Up to here the table of `Cycles` is the faster, and takes about a second.
+const TABLED_COUPLES: usize = 21;
+
+pub(super) enum Method {
+    Complement(Complement),
+    Cycles,
+    Contraction,
+    Permanent([Vec<u32>; 2]),
+    Cover(Cover, Engine),
+    Hopeless,
+}
+
+impl Method {
+    pub fn for_any_graph(couples: usize) -> Self {
+        if couples <= TABLED_COUPLES { Self::Cycles } else { Self::Contraction }
+    }
+
+    /// For `--stats`, and part of a job's name in a checkpoint.
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Complement(_) => "inclusion and exclusion over the forbidden pairs",
+            Self::Cycles => "cycles through couples",
+            Self::Contraction => "contraction of couples",
+            Self::Permanent(_) => "Ryser's permanent",
+            Self::Cover(..) => "exact cover",
+            Self::Hopeless => "none",
+        }
+    }
+}
+
+/// A connected group that pairs off among itself.
+pub(super) struct Part {
+    /// Each member's number in the whole graph.
+    pub members: Vec<u32>,
+    pub graph: Graph,
+    pub method: Method,
+    /// What the count is expected to cost.
+    pub work: f64,
+}
+
+impl Part {
+    pub fn count(&self, run: &Run) -> Result<BigUint, Stop> {
+        match &self.method {
+            Method::Cover(cover, Engine::Auto) => return cover::count(cover, Engine::Auto, run),
+            Method::Cover(cover, engine) => {
+                let count = cover::count(cover, *engine, run);
+                return count.inspect(|_| run.meter().note("why", "the graph is sparse"));
+            }
+            method => run.meter().note("method", method.name()),
+        }
+        let count = self.sum("part", Shard::WHOLE, run)?;
+        if run.is_verifying() {
+            let again = self.renumbered().sum("renumbered part", Shard::WHOLE, run)?;
+            confirm(&count, &again, "a count with the people renumbered", run)?;
+        }
+        Ok(count)
+    }
+
+    pub fn count_shard(&self, shard: Shard, run: &Run) -> Result<run::Part, Stop> {
+        let share = match (&self.method, self.terms()) {
+            (Method::Cover(cover, Engine::Auto), _) => {
+                cover::count_shard(cover, Engine::Auto, run, shard)?
+            }
+            (method, Some(terms)) => {
+                run.meter().note("method", method.name());
+                run::Part::new(self.sum("part", shard, run)?, "bundles").modulo(terms.modulus())
+            }
+            _ => run::Part::left_to_the_first(shard, run, || self.count(run))?,
+        };
+        let cut = format!("{} of {:x}", share.cut, self.name("part").value());
+        Ok(run::Part { cut, ..share })
+    }
+
+    fn name(&self, kind: &str) -> Fingerprint {
+        self.graph.fingerprint(kind).text(self.method.name())
+    }
+
+    fn terms(&self) -> Option<Box<dyn Terms + '_>> {
+        match &self.method {
+            Method::Contraction => Some(Box::new(Contraction::new(&self.graph))),
+            Method::Permanent(sides) => Some(Box::new(Permanent::new(&self.graph, sides))),
+            _ => None,
+        }
+    }
+
+    /// Counts by one of the family's own methods. Only those with `terms` take a shard.
+    fn sum(&self, kind: &str, shard: Shard, run: &Run) -> Result<BigUint, Stop> {
+        let job = || self.name(kind).numbers([shard.index.into(), shard.count.into()]);
+        run.resumable(job, |slot| match (&self.method, self.terms()) {
+            (_, Some(terms)) => add_up(&*terms, shard, slot, run),
+            (Method::Complement(complement), _) => complement.count(slot, run),
+            (Method::Cycles, _) => Ok(Cycles::new(&self.graph, false, run)?.count()),
+            _ => Err(Stop::Limit(format!(
+                "a group of {} people with {} allowed pairs is too tangled to count exactly",
+                self.graph.len(),
+                self.graph.pair_count()
+            ))),
+        })
+    }
+
+    /// The same problem with other couples, sides and orders, so that no step repeats.
+    fn renumbered(&self) -> Self {
+        let people = self.graph.len() as u32;
+        let pairs = self.graph.pairs().map(|pair| pair.map(|person| (people - person) % people));
+        let graph = Graph::new(self.graph.len(), pairs);
+        let method = match (&self.method, graph.sides()) {
+            _ if graph.len() <= 36 => Method::Cycles,
+            (Method::Permanent(_), Some([left, right])) => Method::Permanent([right, left]),
+            (Method::Complement(_), sides) => {
+                Complement::new(&graph, sides.as_ref()).map_or(Method::Hopeless, Method::Complement)
+            }
+            _ => Method::for_any_graph(graph.len() / 2),
+        };
+        Self { members: Vec::new(), graph, method, work: self.work }
+    }
+}
