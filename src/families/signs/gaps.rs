@@ -1,14 +1,11 @@
-//! Counts and draws sequences by climbing through the heights, placing the levels in order.
-//!
-//! Invariant: a state is the tightest window, measured from the present height, of each level to
-//! come that a range ties to a placed one. The next level's window starts at the present height.
-//! Equal states have equal futures and are merged; no state is a dead end.
+//! Draws sequences from the states of the climb, all of which are kept with their ways to finish.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::bounds::{Bounds, Closure, Range};
+use super::bounds::Bounds;
+use super::climb::{Windows, climb, place, tied_across};
 use crate::families::pace::Pace;
 use crate::search::run::Reservation;
 use crate::search::{Random, Run, Stop};
@@ -40,16 +37,9 @@ pub(super) struct Gaps {
 }
 
 impl Gaps {
-    pub fn count(bounds: &Bounds, run: &Run) -> Result<BigUint, Stop> {
-        let mut gaps = Self::explore(bounds, run)?;
-        gaps.tally(false, run)?;
-        Ok(gaps.layers[0].ways.swap_remove(0))
-    }
-
-    /// Keeps every state's count, for `draw`.
     pub fn new(bounds: &Bounds, run: &Run) -> Result<Self, Stop> {
         let mut gaps = Self::explore(bounds, run)?;
-        gaps.tally(true, run)?;
+        gaps.tally(run)?;
         Ok(gaps)
     }
 
@@ -103,7 +93,7 @@ impl Gaps {
         Ok(Self { lead, layers, claim })
     }
 
-    fn tally(&mut self, keep: bool, run: &Run) -> Result<(), Stop> {
+    fn tally(&mut self, run: &Run) -> Result<(), Stop> {
         let mut bytes: usize = self.layers.iter().map(|layer| size_of_val(&*layer.nodes)).sum();
         for at in (1..self.layers.len()).rev() {
             let [layer, next] = self.layers.get_disjoint_mut([at - 1, at]).expect("two layers");
@@ -121,18 +111,11 @@ impl Gaps {
                     None => &next.ways[node.placed] * (node.slack as u64 + 1),
                 };
             }
-            if keep {
-                bytes += more;
-            } else {
-                next.ways = Vec::new();
-            }
+            bytes += more;
         }
         Ok(())
     }
 }
-
-/// The lowest and highest height of each waiting level.
-type Windows = Box<[(i64, i64)]>;
 
 /// One layer's states, numbered in the order they are explored.
 #[derive(Default)]
@@ -151,45 +134,4 @@ impl States {
             fresh
         })
     }
-}
-
-/// The next level after `level`, and each higher one that a range ties to `level` or a lower one.
-fn tied_across(bounds: &Bounds, level: usize) -> Vec<usize> {
-    let steps = bounds.levels().windows(2).map(|step| (step[0].min(step[1]), step[0].max(step[1])));
-    let crossing = steps.filter(|&(low, high)| low <= level && level < high).map(|(_, high)| high);
-    let mut tied: Vec<usize> = crossing.chain((level + 1..bounds.level_count()).take(1)).collect();
-    tied.sort_unstable();
-    tied.dedup();
-    tied
-}
-
-/// Places `level` at the present height. Returns the climb to the next level's window, and the
-/// windows of the `later` levels from there.
-fn place(
-    closure: &Closure,
-    level: usize,
-    waiting: &[usize],
-    windows: &[(i64, i64)],
-    later: &[usize],
-) -> (i64, Windows) {
-    let window = |&to: &usize| {
-        let Range { low, high } = closure.rise(level, to);
-        // A level that was already waiting has a tight window, which no other can improve on.
-        let sources = waiting.binary_search(&to).map_or(0..waiting.len(), |at| at..at + 1);
-        sources.fold((low, high), |(low, high), from| {
-            let rise = closure.rise(waiting[from], to);
-            (low.max(windows[from].0 + rise.low), high.min(windows[from].1 + rise.high))
-        })
-    };
-    let mut placed: Windows = later.iter().map(window).collect();
-    let lead = placed.first().map_or(0, |next| next.0);
-    placed.iter_mut().for_each(|window| *window = (window.0 - lead, window.1 - lead));
-    (lead, placed)
-}
-
-fn climb(closure: &Closure, waiting: &[usize], windows: &[(i64, i64)]) -> Windows {
-    let lowered = |(&level, &(low, high)): (&usize, &(i64, i64))| {
-        ((low - 1).max(closure.rise(waiting[0], level).low), high - 1)
-    };
-    waiting.iter().zip(windows).map(lowered).collect()
 }

@@ -2,10 +2,14 @@
 //!
 //! A range sum is the difference of two prefix sums, so the signs put the prefix sums in order
 //! (`table`). With the range of the values that makes a system of bounds on differences
-//! (`bounds`), which is solved (`walk`) and counted (`gaps`, `wide`) without backtracking.
+//! (`bounds`), which is solved (`walk`) without backtracking. `count` counts it and `gaps` samples
+//! it, both by a `climb`; `wide` and `guess` do so where the range is wide.
 
 mod bounds;
+mod climb;
+mod count;
 mod gaps;
+mod guess;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -20,7 +24,7 @@ use num_bigint::BigUint;
 use super::confirm::confirm;
 use super::digits::push_decimal;
 use super::{Answer, Solver, Visit};
-use crate::search::run::Fingerprint;
+use crate::search::run::{Fingerprint, Part, Shard};
 use crate::search::{Order, Random, Run, Stop, Tree};
 use crate::text::{InputError, Source};
 use bounds::{Bounds, Range};
@@ -29,6 +33,9 @@ use table::Table;
 
 /// The largest magnitude of a value, so that twice any sum fits 64 bits.
 const MAX_VALUE: i64 = 1_000_000_000_000_000;
+
+/// A count with no more levels is too short to divide.
+const FEW_LEVELS: usize = 8;
 
 /// Walking past this many answers is quicker than counting a way past them.
 const SHORT_SKIP: u32 = if cfg!(test) { 1 } else { 1 << 20 };
@@ -107,6 +114,15 @@ impl Solver for Signs {
         Ok(count)
     }
 
+    fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
+        let Some(bounds) = self.bounds(run) else { return Ok(Part::new(BigUint::ZERO, "nothing")) };
+        if bounds.level_count() <= FEW_LEVELS {
+            return Ok(Part::even_share(shard, &count_within(&bounds, self.range, run)?));
+        }
+        let whole = || Part::left_to_the_first(shard, run, || count::count(&bounds, run));
+        wide::extrapolate(bounds.levels(), self.range, shard, run)?.map_or_else(whole, Ok)
+    }
+
     fn find_answer(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
         if let Some(bounds) = self.bounds(run) {
             let _ = visit(&Sequence(&bounds.least()));
@@ -142,7 +158,7 @@ impl Solver for Signs {
         visit: Visit,
     ) -> Result<(), Stop> {
         let Some(bounds) = self.bounds(run) else { return Ok(()) };
-        let mut guesser = wide::Guesser::new(&bounds, self.range, run)?;
+        let mut guesser = guess::Guesser::new(&bounds, self.range, run)?;
         let mut gaps = None;
         for _ in 0..draws {
             run.spend(1)?;
@@ -175,7 +191,8 @@ impl Solver for Signs {
 }
 
 fn count_within(bounds: &Bounds, range: Range, run: &Run) -> Result<BigUint, Stop> {
-    wide::count(bounds.levels(), range, run)?.map_or_else(|| Gaps::count(bounds, run), Ok)
+    let whole = wide::extrapolate(bounds.levels(), range, Shard::WHOLE, run)?;
+    whole.map_or_else(|| count::count(bounds, run), |whole| Ok(whole.count))
 }
 
 struct Sequence<'a>(&'a [i64]);

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::bounds::{Bounds, Closure, Range};
-use super::gaps::Gaps;
+use super::count::count;
 use crate::families::pace::Pace;
 use crate::search::{Run, Stop};
 
@@ -59,7 +59,7 @@ pub(super) fn unrank(bounds: &Bounds, mut rank: BigUint, run: &Run) -> Result<Ve
             let middle = low + (high - low) / 2;
             ranges[at] = Range { low, high: middle };
             let lower = Bounds::new(bounds.levels(), ranges.clone());
-            let lower = lower.map_or(Ok(BigUint::ZERO), |lower| Gaps::count(&lower, run))?;
+            let lower = lower.map_or(Ok(BigUint::ZERO), |lower| count(&lower, run))?;
             if rank < lower {
                 high = middle;
             } else {

@@ -26,6 +26,30 @@ fn shards_add_up_and_their_lists_partition_the_whole() {
     }
 }
 
+/// A graph of `people` with about half of all pairs, or of those across two sides.
+fn dense_graph(people: usize, is_two_sided: bool) -> String {
+    let pairs = (0..people).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let is_allowed = |&(a, b): &(usize, usize)| {
+        (!is_two_sided || (a + b) % 2 == 1) && (a * a * 31 + b * b * b * 17 + a * b) % 101 < 60
+    };
+    pairs.filter(is_allowed).map(|(a, b)| format!("{a} {b}\n")).collect()
+}
+
+#[test]
+fn parts_that_add_up_modulo_a_number_merge() {
+    let rising = format!("signs {} --range -900..700", "+".repeat(55));
+    for (problem, stdin) in [
+        ("pairings - --no-header", dense_graph(30, false)),
+        ("pairings - --no-header", dense_graph(36, true)),
+        (&rising, String::new()),
+    ] {
+        let parts = lines(problem, &stdin, 3).concat();
+        assert_eq!(output("merge -", &parts).trim_end(), count(problem, &stdin), "{problem}");
+        assert_refused("merge -", parts.replace(r#""modulus":""#, r#""modulus":"1"#), &["damaged"]);
+        assert_refused("merge -", parts.replace("modulus", "m"), &["damaged"]);
+    }
+}
+
 #[test]
 fn no_two_problems_share_a_name() {
     let variants =

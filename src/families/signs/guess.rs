@@ -1,0 +1,56 @@
+//! Draws from a wide range by rejection.
+
+use super::bounds::{Bounds, Range};
+use crate::families::choices::random_combination;
+use crate::search::{Random, Run, Stop};
+
+/// Guesses heights that keep some of the bounds, until they keep them all.
+pub(super) struct Guesser<'a> {
+    bounds: &'a Bounds,
+    /// Runs of successive levels: how many, and how far the last may be above the one before them.
+    blocks: Vec<(usize, i64)>,
+}
+
+impl<'a> Guesser<'a> {
+    /// Cuts the levels into the blocks that leave the fewest guesses. `None` for a narrow range.
+    pub fn new(bounds: &'a Bounds, range: Range, run: &Run) -> Result<Option<Self>, Stop> {
+        if !range.contains(0) || range.high - range.low <= 64 {
+            return Ok(None);
+        }
+        let (closure, count) = (bounds.closure(run)?, bounds.level_count());
+        // Whole bits, not logarithms, so that every machine cuts alike.
+        let mut best = vec![(0i64, 0usize); count];
+        for from in (0..count - 1).rev() {
+            let bits = |to: usize| -> i64 {
+                let span = closure.rise(from, to).high;
+                let ways = |step: i64| (span - step + 1).ilog2() as i64 - step.ilog2() as i64;
+                (1..=(to - from) as i64).map(ways).sum::<i64>() + best[to].0
+            };
+            let ends = (from + 1..count).take(64).rev();
+            best[from] = ends.map(|to| (bits(to), to)).min_by_key(|cut| cut.0).expect("a level");
+        }
+        let starts = std::iter::successors(Some(0), |&from| Some(best[from].1));
+        let block = |from: usize| (best[from].1 - from, closure.rise(from, best[from].1).high);
+        let blocks = starts.take_while(|&from| from + 1 < count).map(block).collect();
+        Ok(Some(Self { bounds, blocks }))
+    }
+
+    /// A uniform answer, or `None` if guessing proves hopeless.
+    pub fn draw(&self, random: &mut Random, run: &Run) -> Result<Option<Vec<i64>>, Stop> {
+        for _ in 0..(1 << 24) / self.bounds.levels().len() {
+            run.spend(1)?;
+            let mut heights = vec![0];
+            for &(levels, span) in &self.blocks {
+                let base = heights[heights.len() - 1] + 1;
+                let above = random_combination(span as u64, levels as u64, random);
+                heights.extend(above.into_iter().map(|above| base + above as i64));
+            }
+            let values = self.bounds.values(&heights);
+            if values.iter().zip(self.bounds.ranges()).all(|(&value, range)| range.contains(value))
+            {
+                return Ok(Some(values));
+            }
+        }
+        Ok(None)
+    }
+}
