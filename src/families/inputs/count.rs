@@ -3,6 +3,8 @@
 //! A step is *open* if a later step reads what it draws. A closed step multiplies the count of
 //! the steps after it by its own. An open one adds up that count over each way it can run; the
 //! sum is remembered under the earlier numbers that it depends on.
+//!
+//! Every input passes once through each outermost step, so shards deal out the ways of one of those.
 
 use std::ops::ControlFlow;
 
@@ -14,8 +16,9 @@ use super::domain::{Domain, Rule, Span};
 use super::effort::{Effort, Halt};
 use super::expression::Expression;
 use super::smallest::Odometer;
-use super::spec::{Action, Draw, Repeat, Shape, Slot, Step};
+use super::spec::{Action, Draw, Notation, Repeat, Shape, Slot, Step};
 use super::walk::{Choice, Chooser, Walker};
+use crate::search::run::Shard;
 
 /// Sums are forgotten when they take more than this.
 pub(super) const MEMO_BYTES: u64 = 1 << 27;
@@ -27,6 +30,8 @@ pub(super) struct Counter<'a> {
     memo: FxHashMap<(usize, Vec<i64>), BigUint>,
     memo_bytes: u64,
     memo_limit: u64,
+    /// The id of the step that takes only the ways dealt to this shard.
+    pub cut: Option<(usize, Shard)>,
 }
 
 struct Plan {
@@ -34,6 +39,8 @@ struct Plan {
     key: Option<Vec<Slot>>,
     /// Whether each unit more of this number multiplies the count of the rest by one factor.
     is_geometric: bool,
+    /// The most ways that the step has been seen to have.
+    most_runs: u64,
 }
 
 type Each<'c, 'a> = &'c mut dyn FnMut(&mut Counter<'a>) -> Result<ControlFlow<()>, Halt>;
@@ -42,8 +49,14 @@ impl<'a> Counter<'a> {
     pub fn new(walker: Walker<'a>, memo_limit: u64) -> Self {
         let spec = walker.spec;
         let plans = (0..spec.step_count).map(|_| None).collect();
-        let mut counter =
-            Self { walker, plans, memo: FxHashMap::default(), memo_bytes: 0, memo_limit };
+        let mut counter = Self {
+            walker,
+            plans,
+            memo: FxHashMap::default(),
+            memo_bytes: 0,
+            memo_limit,
+            cut: None,
+        };
         counter.plan(&spec.steps, Vec::new());
         counter
     }
@@ -57,7 +70,7 @@ impl<'a> Counter<'a> {
                 key.retain(|&slot| is_read(slot, &steps[index..]));
                 let key = key.iter().all(|&slot| !slots[slot].is_list).then_some(key);
                 self.plans[step.id] =
-                    Some(Plan { key, is_geometric: is_geometric(&steps[index..]) });
+                    Some(Plan { key, is_geometric: is_geometric(&steps[index..]), most_runs: 0 });
             }
             for block in step.action.blocks() {
                 let index = if let Action::Repeat(repeat) = &step.action {
@@ -73,6 +86,19 @@ impl<'a> Counter<'a> {
 
     pub fn is_open(&self, step: &Step) -> bool {
         self.plans[step.id].is_some()
+    }
+
+    /// The id of the outermost step that has had the most ways to add up, if any has had several.
+    pub fn widest_step(&self) -> Option<usize> {
+        let runs = |step: &Step| {
+            let plan = self.plans[step.id].as_ref()?;
+            (plan.most_runs > 1 && !plan.is_geometric).then_some((plan.most_runs, step.id))
+        };
+        self.walker.spec.steps.iter().filter_map(runs).max().map(|(_, id)| id)
+    }
+
+    fn shard_at(&self, step: &Step) -> Shard {
+        self.cut.filter(|&(id, _)| id == step.id).map_or(Shard::WHOLE, |(_, shard)| shard)
     }
 
     /// The ways to run `steps`, which end their block, after the values drawn so far.
@@ -155,6 +181,8 @@ impl<'a> Counter<'a> {
             return self.geometric_sum(draw.slot, span, rest);
         }
         let runs = u64::try_from(self.ways(step)?).unwrap_or(u64::MAX);
+        self.plans[step.id].iter_mut().for_each(|plan| plan.most_runs = plan.most_runs.max(runs));
+        let runs = runs / u64::from(self.shard_at(step).count);
         self.walker.effort.foresee(runs.saturating_mul(8))?;
         let (mut sum, mut done) = (BigUint::zero(), 0);
         let start = self.walker.mark();
@@ -166,7 +194,9 @@ impl<'a> Counter<'a> {
             done += 1;
             // The first run fills the memo; the second shows what the others will cost.
             if done == 2 {
-                effort.foresee((effort.spent() - before).saturating_mul((runs - 2) / 3))?;
+                effort.foresee(
+                    (effort.spent() - before).saturating_mul(runs.saturating_sub(2) / 3),
+                )?;
             }
             Ok(ControlFlow::Continue(()))
         })?;
@@ -195,11 +225,12 @@ impl<'a> Counter<'a> {
     /// Runs `step` in each way, and calls `each` after it. A break leaves that run in place.
     /// Numbers go downward: the largest usually has most of the count, and of the cost.
     pub fn each_run(&mut self, step: &'a Step, each: Each<'_, 'a>) -> Result<(), Halt> {
-        let start = self.walker.mark();
+        let (start, shard) = (self.walker.mark(), self.shard_at(step));
         if let Action::Draw(draw) = &step.action
             && let domain @ Domain::Number(span) = self.walker.domain(step, draw)?
         {
-            for value in (span.low..=span.high).rev() {
+            for below in shard.hand().take_while(|&below| below <= span.last()) {
+                let value = span.high.wrapping_sub_unsigned(below);
                 self.walker.keep(draw, &domain, &[value]);
                 if each(self)?.is_break() {
                     return self.walker.step(step, &mut Given(value));
@@ -207,10 +238,10 @@ impl<'a> Counter<'a> {
             }
             return Ok(());
         }
-        let mut odometer = Odometer::default();
+        let mut odometer = Odometer::within(shard);
         loop {
             match self.walker.step(step, &mut odometer) {
-                Ok(()) if each(self)?.is_break() => return Ok(()),
+                Ok(()) if odometer.is_dealt() && each(self)?.is_break() => return Ok(()),
                 Ok(()) | Err(Halt::DeadEnd) => self.walker.rewind(start),
                 Err(halt) => return Err(halt),
             }
@@ -228,9 +259,13 @@ fn is_read(slot: Slot, steps: &[Step]) -> bool {
 /// Whether the first step draws a number that is only ever the length of runs of independent
 /// values, whose own number of choices is settled before it.
 fn is_geometric(steps: &[Step]) -> bool {
-    let (Action::Draw(Draw { slot, .. }), rest) = (&steps[0].action, &steps[1..]) else {
+    // A letter stands for its code point, not for its place in the span.
+    let Action::Draw(Draw { slot, notation: Notation::Digits(_) | Notation::Hidden, .. }) =
+        &steps[0].action
+    else {
         return false;
     };
+    let rest = &steps[1..];
     let later: Vec<Slot> = rest.iter().flat_map(Step::writes).collect();
     rest.iter().filter(|step| step.reads.contains(slot)).all(|step| {
         let length = match &step.action {

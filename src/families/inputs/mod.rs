@@ -14,11 +14,13 @@ mod tests;
 mod tree;
 pub(crate) mod walk;
 
+use std::ops::ControlFlow;
+
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::{Answer, Solver, Visit};
-use crate::search::run::Fingerprint;
+use crate::search::run::{Fingerprint, Part, Shard};
 use crate::search::{Order, Random, Run, Stop, Tree};
 use crate::text::{InputError, Source};
 use count::{Counter, MEMO_BYTES};
@@ -29,6 +31,9 @@ use walk::Walker;
 
 /// The steps that a count, or one draw of a sample, may take.
 const COUNTING_STEPS: u64 = 1_000_000_000;
+/// The steps of the trial count that shows where to cut, and its memo's bytes on any machine.
+const TRIAL_STEPS: u64 = if cfg!(test) { 300 } else { 1 << 21 };
+const TRIAL_BYTES: u64 = 1 << 20;
 /// The steps that the search for a first input may take.
 const PATIENCE: u64 = 100_000_000;
 
@@ -80,18 +85,32 @@ impl Inputs {
         Ok(Self { spec: parse::parse(source, caps)?, caps: caps.into() })
     }
 
-    /// Counts, then does `work` with the counter and the count.
+    /// The id of the step that shards divide, unless the count is short or has no such step.
+    fn step_to_cut(&self, run: &Run) -> Result<Option<usize>, Stop> {
+        let aside = run.aside();
+        let mut trial = Counter::new(Walker::new(&self.spec, &aside), TRIAL_BYTES);
+        trial.walker.effort.allow(TRIAL_STEPS);
+        match trial.count(&self.spec.steps) {
+            Err(Halt::Tired) => Ok(trial.widest_step()),
+            Err(Halt::Stopped(stop)) => Err(stop),
+            _ => Ok(None),
+        }
+    }
+
+    /// Counts, with one step perhaps `cut`, then does `work` with the counter and the count.
     fn counted<T>(
         &self,
+        cut: Option<(usize, Shard)>,
         run: &Run,
         work: impl FnOnce(&mut Counter, BigUint) -> Result<T, Halt>,
     ) -> Result<T, Stop> {
         let memo_bytes = MEMO_BYTES.min(run.memory_left() / 2);
         let _claim = run.reserve(memo_bytes)?;
         let mut counter = Counter::new(Walker::new(&self.spec, run), memo_bytes);
+        counter.cut = cut;
         counter.walker.effort.allow(COUNTING_STEPS);
         let outcome = counter.count(&self.spec.steps).and_then(|count| {
-            if count.is_zero() {
+            if count.is_zero() && cut.is_none() {
                 run.meter().remark(counter.walker.no_input(true).to_string());
             }
             work(&mut counter, count)
@@ -119,12 +138,36 @@ impl Answer for Input<'_> {
 
 impl Solver for Inputs {
     fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
-        self.counted(run, |_, count| Ok(count))
+        self.counted(None, run, |_, count| Ok(count))
+    }
+
+    fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
+        let Some(step) = self.step_to_cut(run)? else {
+            return Part::left_to_the_first(shard, run, || self.count_answers(run));
+        };
+        self.counted(Some((step, shard)), run, |_, count| {
+            Ok(Part::new(count, format!("step {step}")))
+        })
     }
 
     fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        let mut inputs = Smallest::new(Walker::new(&self.spec, run), &self.spec.steps);
+        self.list_shard(run, Shard::WHOLE, visit)
+    }
+
+    fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
         let mut found = false;
+        if shard.count > 1 {
+            // A shard may well have no input of its own, so only the whole search can give up.
+            self.find_answer(run, &mut |_| {
+                found = true;
+                ControlFlow::Break(())
+            })?;
+            if !found {
+                return Ok(());
+            }
+        }
+        let mut inputs =
+            Smallest::new(Walker::new(&self.spec, run), &self.spec.steps).within(shard);
         loop {
             let next = inputs.advance(if found { u64::MAX } else { PATIENCE });
             let walker = &inputs.walker;
@@ -150,7 +193,7 @@ impl Solver for Inputs {
         random: &mut Random,
         visit: Visit,
     ) -> Result<(), Stop> {
-        self.counted(run, |counter, count| {
+        self.counted(None, run, |counter, count| {
             for _ in 0..if count.is_zero() { 0 } else { draws } {
                 counter.walker.effort.allow(COUNTING_STEPS);
                 counter.sample(random)?;

@@ -8,6 +8,10 @@ use super::domain::Ranks;
 use super::effort::{Effort, Halt};
 use super::spec::{Action, Bounds, Shape, Step};
 use super::walk::{Choice, Chooser, Walker};
+use crate::search::run::Shard;
+
+/// About how many openings each shard is dealt, at least.
+const OPENINGS_A_SHARD: u64 = if cfg!(test) { 2 } else { 64 };
 
 /// Every series of ranks that a run may ask for, one series a run.
 #[derive(Default)]
@@ -23,12 +27,50 @@ pub(super) struct Odometer {
     /// For each step, the most that the steps after it can add; empty if unknown.
     headroom: Vec<u64>,
     headroom_here: u64,
+    /// With a shard, only the series whose openings are dealt to it.
+    shard: Option<Shard>,
+    opening: Opening,
+}
+
+/// The first ranks of a series, up to where there are enough such for every shard. It does not
+/// depend on the size, so each shard has whole subtrees, and can tell when they are used up.
+#[derive(Clone, Copy)]
+struct Opening {
+    /// The ranks as the digits of one number, and the product of their bases.
+    number: u64,
+    kinds: u64,
+}
+
+impl Default for Opening {
+    fn default() -> Self {
+        Self { number: 0, kinds: 1 }
+    }
 }
 
 impl Odometer {
+    pub fn within(shard: Shard) -> Self {
+        Self { shard: (shard.count > 1).then_some(shard), ..Self::default() }
+    }
+
+    /// Whether the series that has just ended is this shard's.
+    pub fn is_dealt(&self) -> bool {
+        self.shard.is_none_or(|shard| shard.holds(self.opening.number))
+    }
+
+    /// Notes the next rank of the opening, and ends the run if that is another shard's.
+    fn open(&mut self, rank: u64, last: u64, shard: Shard) -> Result<(), Halt> {
+        let (enough, base) = (OPENINGS_A_SHARD * u64::from(shard.count), last.saturating_add(1));
+        let Opening { number, kinds } = &mut self.opening;
+        if *kinds < enough {
+            *number = number.wrapping_mul(base).wrapping_add(rank);
+            *kinds = kinds.saturating_mul(base);
+        }
+        if *kinds < enough || self.is_dealt() { Ok(()) } else { Err(Halt::DeadEnd) }
+    }
+
     /// Moves to the next series. After the last it returns `false`, and starts again.
     pub fn turn(&mut self) -> bool {
-        (self.position, self.sum) = (0, 0);
+        (self.position, self.sum, self.opening) = (0, 0, Opening::default());
         while let Some((rank, last)) = self.wheels.pop() {
             if rank < last {
                 self.wheels.push((rank + 1, last));
@@ -56,6 +98,7 @@ impl Ranks for Odometer {
         let (rank, _) = self.wheels[self.position];
         self.position += 1;
         self.sum = self.sum.saturating_add(rank);
+        self.shard.map_or(Ok(()), |shard| self.open(rank, last, shard))?;
         Ok(rank)
     }
 }
@@ -92,18 +135,25 @@ impl<'a> Smallest<'a> {
         Self { walker, steps, odometer, is_finished: false }
     }
 
+    /// Only the inputs that are dealt to `shard`.
+    pub(super) fn within(mut self, shard: Shard) -> Self {
+        self.odometer.shard = Odometer::within(shard).shard;
+        self
+    }
+
     /// Writes the next input and returns its size. It is `Tired` if that takes over `patience` steps.
     pub fn advance(&mut self, patience: u64) -> Result<Option<u64>, Halt> {
         self.walker.effort.allow(patience);
         while !self.is_finished {
             let outcome = self.walker.write(self.steps, &mut self.odometer);
-            let (sum, size) = (self.odometer.sum, self.odometer.size.unwrap_or(0));
+            let size = self.odometer.size.unwrap_or(0);
+            let is_wanted = self.odometer.sum == size && self.odometer.is_dealt();
             if !self.odometer.turn() {
                 self.is_finished = !std::mem::take(&mut self.odometer.has_larger);
                 self.odometer.size = Some(size + 1);
             }
             match outcome {
-                Ok(()) if sum == size => return Ok(Some(size)),
+                Ok(()) if is_wanted => return Ok(Some(size)),
                 Ok(()) | Err(Halt::DeadEnd) => {}
                 Err(halt) => return Err(halt),
             }

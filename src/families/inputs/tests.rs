@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::families::Family;
+use crate::families::checks::{texts, tree_answers};
 
 fn read(spec: &str) -> Inputs {
     Inputs::read(&Source::new("spec", spec)).unwrap_or_else(|error| panic!("{error:#}"))
@@ -20,22 +21,33 @@ fn listed(inputs: &Inputs) -> Vec<String> {
     all
 }
 
-fn leaves(tree: &mut dyn Tree) -> usize {
-    let mut answers = usize::from(tree.is_answer());
-    for branch in 0..tree.branches() {
-        tree.descend(branch);
-        answers += leaves(tree);
-        tree.ascend();
-    }
-    answers
-}
-
 /// Checks `list`, `count` and the tree against inputs that were made another way.
 fn assert_inputs(spec: &str, expected: impl IntoIterator<Item = String>) {
     let (inputs, expected) = (read(spec), expected.into_iter().sorted().collect_vec());
     assert_eq!(listed(&inputs).into_iter().sorted().collect_vec(), expected, "{spec}");
     assert_eq!(inputs.count(&Run::new()).unwrap(), expected.len().into(), "{spec}");
-    assert_eq!(leaves(&mut *inputs.tree(Order::Canonical).unwrap()), expected.len(), "{spec}");
+    assert_eq!(
+        tree_answers(&mut *inputs.tree(Order::Canonical).unwrap()),
+        expected.len(),
+        "{spec}"
+    );
+    for count in [2, 7] {
+        let shards = (0..count).map(|index| Shard { index, count });
+        assert_eq!(count_in_shards(&inputs, count).0, expected.len().into(), "{spec}");
+        let lists =
+            shards.flat_map(|shard| texts(|run, visit| inputs.list_shard(run, shard, visit)));
+        let whole = expected.iter().map(|text| format!("{text}\n")).sorted();
+        assert!(lists.sorted().eq(whole), "{spec} in {count}");
+    }
+}
+
+/// The sum of the shards' counts, and the most steps that one took.
+fn count_in_shards(inputs: &Inputs, count: u32) -> (BigUint, u64) {
+    let runs = (0..count).map(|index| (Shard { index, count }, Run::new())).collect_vec();
+    let parts = runs.iter().map(|(shard, run)| inputs.count_shard(run, *shard).unwrap());
+    let parts = parts.collect_vec();
+    assert!(parts.iter().map(|part| &part.cut).all_equal());
+    (Part::total(parts.iter()).unwrap(), runs.iter().map(|(_, run)| run.nodes()).max().unwrap())
 }
 
 fn tuples<T: Clone>(values: impl Iterator<Item = T> + Clone, length: usize) -> Vec<Vec<T>> {
@@ -102,7 +114,7 @@ fn graphs_of_every_kind_are_those_that_a_filter_keeps() {
 }
 
 /// Small specs that use every part of the language, with counts worked out by formula.
-const COUNTED: [(&str, usize); 20] = [
+const COUNTED: [(&str, usize); 24] = [
     ("n in 1..4\ntree on 1..n ascending", 1 + 1 + 3 * 2 + 16 * 6),
     ("tree on 1..3 weights 1..2", 3 * 2 * 4 * 4),
     ("graph on 1..4 with 4 edges connected ascending", 15 * 24),
@@ -126,6 +138,10 @@ const COUNTED: [(&str, usize); 20] = [
     ),
     ("n in 0..5, k in 1..2\na[n] in 1..k", 6 + 63),
     ("let top = 10^2\np in 1..top where prime(p)\nx in -1..1 decimals 1 where p == 97", 21),
+    ("0 < x < 1 decimals 1", 9),
+    ("n in 1..2, -1 <= x < n decimals 1", 20 + 30),
+    ("c of 'a-d'\na[c] in 0..0 where c > 98", 2),
+    ("a[1] in -3..3 where gcd(a) == 2", 2),
 ];
 
 #[test]
@@ -135,6 +151,34 @@ fn each_input_is_listed_once_and_counted() {
         assert_eq!(all.len(), count, "{spec}");
         assert_inputs(spec, all);
     }
+}
+
+#[test]
+fn shards_divide_the_work_of_a_count() {
+    for spec in [
+        "n in 1..5\na[n] in 1..9 where sum(a) % 3 == 0",
+        "k in 1..2\np in 1..50000 where p % 2 == 1 and prime(p)\na[k] in 1..3 distinct",
+        "t in 0..9\nn in 1..300, m in 1..n\ns[t] of 'ab'\ng[n][m] in 0..1",
+    ] {
+        let (inputs, run) = (read(spec), Run::new());
+        let (whole, (sum, most_steps)) = (inputs.count(&run).unwrap(), count_in_shards(&inputs, 8));
+        assert_eq!(sum, whole, "{spec}");
+        assert!(most_steps < run.nodes() / 5, "{spec}: {most_steps} of {}", run.nodes());
+    }
+    let few = read("x in 1..400 where x % 100 == 0");
+    assert_eq!(count_in_shards(&few, 1000).0, 4u8.into());
+}
+
+#[test]
+fn shards_divide_the_work_of_a_list() {
+    let inputs = read("n in 1..5\na[n] in 1..6");
+    let steps = |shard| {
+        let run = Run::new();
+        inputs.list_shard(&run, shard, &mut |_| Continue(())).unwrap();
+        run.nodes()
+    };
+    let whole = steps(Shard::WHOLE);
+    assert!((0..3).all(|index| steps(Shard { index, count: 3 }) < whole * 2 / 3));
 }
 
 #[test]
@@ -179,6 +223,8 @@ fn long_counts_are_exact() {
     let count = |spec| read(spec).count(&Run::new()).unwrap();
     let ones = BigUint::parse_bytes(format!("{}0", "1".repeat(5000)).as_bytes(), 10).unwrap();
     assert_eq!(count("n in 1..5000\ns[n] of '0-9'"), ones);
+    let by_letter: BigUint = (97..=122u8).map(|length| BigUint::from(1u8) << length).sum();
+    assert_eq!(count("c of 'a-z'\na[c] in 0..1"), by_letter);
     assert_eq!(count("x in -2^63..2^63-1"), BigUint::from(1u128 << 64));
     // OEIS A001187 and A003024: 26704 connected and 3781503 acyclic graphs on 6 labelled vertices.
     for (options, graphs) in [("connected ascending", 26704u32), ("directed acyclic", 3781503)] {

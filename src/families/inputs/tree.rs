@@ -10,6 +10,9 @@ pub(super) struct InputTree<'a> {
     spec: &'a Spec,
     run: Run,
     path: Vec<u64>,
+    /// For each node along the path, its branches and whether it is an answer. Finding these out
+    /// takes a run from the start.
+    known: Vec<(usize, bool)>,
 }
 
 /// A run along a path, up to the first rank that the path does not give.
@@ -31,7 +34,14 @@ struct Node {
 
 impl<'a> InputTree<'a> {
     pub fn new(spec: &'a Spec) -> Self {
-        Self { spec, run: Run::new(), path: Vec::new() }
+        let mut tree = Self { spec, run: Run::new(), path: Vec::new(), known: Vec::new() };
+        tree.arrive();
+        tree
+    }
+
+    fn arrive(&mut self) {
+        let Node { branches, is_answer, .. } = self.node();
+        self.known.push((branches, is_answer));
     }
 
     fn node(&self) -> Node {
@@ -79,19 +89,21 @@ impl<'a> Chooser<'a> for Follower<'a> {
 
 impl Tree for InputTree<'_> {
     fn branches(&mut self) -> usize {
-        self.node().branches
+        self.known[self.path.len()].0
     }
 
     fn descend(&mut self, branch: usize) {
         self.path.push(branch as u64);
+        self.arrive();
     }
 
     fn ascend(&mut self) {
         self.path.pop();
+        self.known.truncate(self.path.len() + 1);
     }
 
     fn is_answer(&self) -> bool {
-        self.node().is_answer
+        self.known[self.path.len()].1
     }
 
     fn last_choice(&self) -> String {

@@ -186,7 +186,8 @@ impl Parser<'_> {
         let call = match &*name.to_ascii_lowercase() {
             "min" => self.fold(Operator::Min)?,
             "max" => self.fold(Operator::Max)?,
-            "gcd" => self.fold(Operator::Gcd)?,
+            // The 0 takes the sign off a lone value.
+            "gcd" => Expression::binary(Operator::Gcd, self.fold(Operator::Gcd)?, Constant(0)),
             "sum" => Expression::Fold(Operator::Add, self.list()?),
             "len" => Expression::Length(self.list()?),
             "abs" => Expression::binary(Operator::Gcd, self.sum()?, Constant(0)),

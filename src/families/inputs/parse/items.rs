@@ -8,18 +8,6 @@ use crate::families::inputs::spec::{Action, Bounds, Draw, Notation, Shape, Step}
 
 use Expression::Constant;
 
-const VALUE_OPTIONS: [&str; 9] = [
-    "distinct",
-    "sorted",
-    "increasing",
-    "descending",
-    "decreasing",
-    "symmetric",
-    "decimals",
-    "once",
-    "spaced",
-];
-
 /// What an item asks of the line it is on.
 #[derive(PartialEq)]
 pub(super) enum Layout {
@@ -28,6 +16,15 @@ pub(super) enum Layout {
     Last,
     /// It writes whole lines.
     Alone,
+}
+
+/// A range as it is written. What `<` leaves out depends on `decimals`, which comes later.
+struct Written {
+    bounds: Bounds,
+    /// For each end, 1 if it is left out and otherwise 0.
+    strictness: [i128; 2],
+    /// Whether it was given in numbers, which a cap may narrow.
+    is_cappable: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -82,9 +79,8 @@ impl<'a> Parser<'a> {
     }
 
     /// The `1 <=` of `1 <= n <= 100`.
-    fn lower_bound(&mut self) -> Parsed<Expression> {
-        let low = self.sum()?;
-        Ok(low.plus(self.strictness()?))
+    fn lower_bound(&mut self) -> Parsed<(Expression, i128)> {
+        Ok((self.sum()?, self.strictness()?))
     }
 
     fn strictness(&mut self) -> Parsed<i128> {
@@ -95,7 +91,7 @@ impl<'a> Parser<'a> {
     fn values(
         &mut self,
         start: Token,
-        low: Option<Expression>,
+        low: Option<(Expression, i128)>,
         steps: &mut Vec<Step>,
     ) -> Parsed<Layout> {
         let name = self.new_name()?;
@@ -115,10 +111,11 @@ impl<'a> Parser<'a> {
         if is_open_ended && lengths.len() == 2 {
             return Err(self.error(self.since(start), "a grid's rows and columns cannot be ranges"));
         }
-        let (mut bounds, mut notation, mut rule) = self.value_range(start, name, low, &lengths)?;
+        let (written, mut notation, mut rule) = self.value_range(start, name, low, &lengths)?;
         while self.peek().kind == Kind::Word && !self.peek().is("where") {
-            self.value_option(lengths.len(), &mut bounds, &mut notation, &mut rule)?;
+            self.value_option(lengths.len(), &mut notation, &mut rule)?;
         }
+        let bounds = self.settle(written, &notation, start, name)?;
 
         let slot = self.slot(!lengths.is_empty());
         let has_gaps = match &notation {
@@ -146,25 +143,26 @@ impl<'a> Parser<'a> {
         &mut self,
         start: Token,
         name: &'a str,
-        low: Option<Expression>,
+        low: Option<(Expression, i128)>,
         lengths: &[Expression],
-    ) -> Parsed<(Bounds, Notation, Rule)> {
-        let bounds = if let Some(low) = low {
-            let strictness = self.strictness()?;
-            let high = self.sum()?.plus(-strictness);
-            self.checked(Bounds { low, high }, start)?
+    ) -> Parsed<(Written, Notation, Rule)> {
+        let fixed = |bounds| Written { bounds, strictness: [0, 0], is_cappable: false };
+        let mut strictness = [0, 0];
+        let bounds = if let Some((low, below)) = low {
+            strictness = [below, self.strictness()?];
+            Bounds { low, high: self.sum()? }
         } else if self.accept("in") {
             self.bounds()?
         } else if self.accept("of") {
             let alphabet = self.alphabet(&[])?;
             let bounds = Bounds { low: Constant(0), high: Constant(alphabet.len() as i128 - 1) };
-            return Ok((bounds, Notation::Letters { alphabet, spaced: false }, Rule::Free));
+            return Ok((fixed(bounds), Notation::Letters { alphabet, spaced: false }, Rule::Free));
         } else if !lengths.is_empty() && self.accept("permutation") {
             let low = if self.accept("from") { self.sum()? } else { Constant(1) };
             let times = |cells, length| Expression::binary(Operator::Multiply, cells, length);
             let cells = lengths.iter().cloned().fold(Constant(1), times);
             let high = Expression::binary(Operator::Add, low.clone(), cells).plus(-1);
-            return Ok((Bounds { low, high }, Notation::Digits(0), Rule::Distinct));
+            return Ok((fixed(Bounds { low, high }), Notation::Digits(0), Rule::Distinct));
         } else {
             const HEADINGS: [&str; 5] = ["repeat", "where", "cases", "graph", "tree"];
             return Err(
@@ -177,99 +175,28 @@ impl<'a> Parser<'a> {
                 },
             );
         };
-        Ok((self.capped(name, bounds), Notation::Digits(0), Rule::Free))
+        Ok((Written { bounds, strictness, is_cappable: true }, Notation::Digits(0), Rule::Free))
     }
 
-    fn value_option(
+    /// The least and the greatest value, in units of the last decimal.
+    fn settle(
         &mut self,
-        dimensions: usize,
-        bounds: &mut Bounds,
-        notation: &mut Notation,
-        rule: &mut Rule,
-    ) -> Parsed<()> {
-        let word = self.take();
-        let sorted = |strict, descending| Rule::Sorted { strict, descending };
-        let added = match (&*word.text.to_ascii_lowercase(), &mut *notation) {
-            ("decimals", Notation::Digits(decimals @ 0)) => {
-                let Some(places @ 1..=18) = self.sum()?.constant() else {
-                    return Err(
-                        self.error(self.since(word), "decimals takes a number from 1 to 18")
-                    );
-                };
-                *decimals = places as u32;
-                let unit = Constant(10i128.pow(*decimals));
-                let scale = |end: &Expression| {
-                    Expression::binary(Operator::Multiply, end.clone(), unit.clone())
-                };
-                *bounds = self
-                    .checked(Bounds { low: scale(&bounds.low), high: scale(&bounds.high) }, word)?;
-                return Ok(());
-            }
-            ("spaced", Notation::Letters { spaced, alphabet }) if !alphabet.contains(&' ') => {
-                *spaced = true;
-                return Ok(());
-            }
-            ("once", Notation::Letters { alphabet, .. }) => {
-                let marks = self.alphabet(&[&alphabet[..], &[' ']].concat())?;
-                alphabet.extend(&marks);
-                Rule::Once(marks.len())
-            }
-            ("distinct", _) => Rule::Distinct,
-            ("sorted", _) => sorted(false, false),
-            ("increasing", _) => sorted(true, false),
-            ("descending", _) => sorted(false, true),
-            ("decreasing", _) => sorted(true, true),
-            ("symmetric", Notation::Digits(_)) if dimensions == 2 => Rule::Symmetric,
-            (known, _) if VALUE_OPTIONS.contains(&known) => {
-                return Err(self.error(self.since(word), format!("{known} does not apply to this")));
-            }
-            _ if ["in", "of", "["].iter().any(|next| self.peek().is(next)) => {
-                return Err(self.error(self.since(word), "a comma is missing before this"));
-            }
-            _ => return Err(self.unknown(word.text, "an option", VALUE_OPTIONS)),
+        Written { bounds, strictness: [below, above], is_cappable }: Written,
+        notation: &Notation,
+        start: Token,
+        name: &'a str,
+    ) -> Parsed<Bounds> {
+        let unit =
+            if let &Notation::Digits(decimals) = notation { 10i128.pow(decimals) } else { 1 };
+        let scale = |end| match unit {
+            1 => end,
+            _ => Expression::binary(Operator::Multiply, end, Constant(unit)),
         };
-        *rule = match (*rule, added) {
-            _ if dimensions == 0 => {
-                return Err(self.error(self.since(word), "this needs a length, as in a[n]"));
-            }
-            (Rule::Free, added) => added,
-            (Rule::Distinct, Rule::Sorted { descending, .. })
-            | (Rule::Sorted { descending, .. }, Rule::Distinct) => sorted(true, descending),
-            (
-                Rule::Sorted { strict, descending: false },
-                Rule::Sorted { strict: false, descending: true },
-            ) => sorted(strict, true),
-            _ => return Err(self.error(self.since(word), "this clashes with an option before it")),
-        };
-        Ok(())
-    }
-
-    /// Takes letters in quotes, with ranges such as `a-z`. None may repeat or be in `taken`.
-    fn alphabet(&mut self, taken: &[char]) -> Parsed<Vec<char>> {
-        if self.peek().kind != Kind::Quoted || self.peek().text.is_empty() {
-            return Err(self.expected("letters in quotes, such as \"a-z\""));
+        if !is_cappable && unit == 1 {
+            return Ok(bounds);
         }
-        let token = self.take();
-        let fault = |cause: String| Err(self.source.error_at(token.source, cause));
-        let typed: Vec<char> = token.text.chars().collect();
-        let mut seen: rustc_hash::FxHashSet<char> = taken.iter().copied().collect();
-        let (mut rest, mut alphabet) = (&typed[..], Vec::new());
-        while let Some(&first) = rest.first() {
-            let (last, used) = match rest {
-                &[_, '-', last, ..] if first.is_alphanumeric() && last.is_alphanumeric() => {
-                    (last, 3)
-                }
-                _ => (first, 1),
-            };
-            if first > last || (first..=last).any(char::is_control) {
-                return fault(format!("{first}-{last} is not a range of letters"));
-            }
-            if let Some(twice) = (first..=last).find(|&letter| !seen.insert(letter)) {
-                return fault(format!("{twice:?} is there twice"));
-            }
-            alphabet.extend(first..=last);
-            rest = &rest[used..];
-        }
-        Ok(alphabet)
+        let (low, high) = (scale(bounds.low).plus(below), scale(bounds.high).plus(-above));
+        let bounds = self.checked(Bounds { low, high }, start)?;
+        Ok(if is_cappable { self.capped_in_units(name, bounds, unit) } else { bounds })
     }
 }

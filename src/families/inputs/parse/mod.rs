@@ -4,6 +4,7 @@ mod compounds;
 mod expressions;
 mod graphs;
 mod items;
+mod options;
 mod statements;
 mod tokens;
 
@@ -228,9 +229,15 @@ impl<'a> Parser<'a> {
 
     /// The bounds of `name`, narrowed by its cap. An empty range stays empty, and no other becomes so.
     fn capped(&mut self, name: &'a str, bounds: Bounds) -> Bounds {
+        self.capped_in_units(name, bounds, 1)
+    }
+
+    /// The same for bounds in fractions, so many to the `unit`.
+    fn capped_in_units(&mut self, name: &'a str, bounds: Bounds, unit: i128) -> Bounds {
         self.cappable.push(name);
         let cap = |name| self.caps.iter().rev().find(|cap| cap.name.as_deref() == name);
-        let Some(most) = cap(Some(name)).or(cap(None)).map(|cap| i128::from(cap.most)) else {
+        let Some(most) = cap(Some(name)).or(cap(None)).map(|cap| i128::from(cap.most) * unit)
+        else {
             return bounds;
         };
         let (min, max) = (Operator::Min, Operator::Max);
