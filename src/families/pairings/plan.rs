@@ -149,6 +149,10 @@ fn cheapest(graph: &Graph, run: &Run) -> Result<(Method, f64), Stop> {
     let cover = graph.cover();
     let sweep = Sweep::new(&cover);
     let Some(width) = sweep.width() else { return Ok(best) };
+    // Here a forecast sees only the first few stages, and a sweep would fill the memory.
+    if width >= 64 && least_friends >= 24 {
+        return Ok(best);
+    }
     let most_work = (1u64 << width.min(63)) as f64 * graph.pair_count() as f64;
     if width <= 20 && most_work < best.1 {
         // Most states of a narrow frontier never arise.

@@ -192,6 +192,15 @@ fn a_hopeless_count_is_refused_but_can_still_be_found_and_sampled() {
     let group = Pairings::of(random_graph(100, 88, false, &mut Random::new(4)), Vec::new());
     assert!(matches!(group.count(&Run::new()), Err(Stop::Limit(_))));
     assert_eq!(samples(&group, 3).into_iter().unique().count(), 3);
+    for seed in 0..8 {
+        let half = Pairings::of(random_graph(100, 50, false, &mut Random::new(seed)), Vec::new());
+        let run = Run::new().memory(1 << 20);
+        assert!(matches!(half.count(&run), Err(Stop::Limit(_))), "{seed}");
+        assert!(matches!(
+            half.count_shard(&run, Shard { index: 1, count: 2 }),
+            Err(Stop::Limit(_))
+        ));
+    }
 }
 
 #[test]
