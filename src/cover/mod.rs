@@ -3,17 +3,17 @@
 mod bits;
 mod builder;
 mod cells;
-
 pub(crate) mod format;
+mod groups;
 mod model;
 pub(crate) mod plain;
-
 mod reduce;
 mod rows;
 mod solve;
 pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
+mod verbs;
 mod walk;
 
 pub use builder::{BuildError, Builder};

@@ -1,5 +1,6 @@
 use std::ops::ControlFlow;
 
+use super::rows::Rows;
 use crate::search::run::Fingerprint;
 
 /// An exact cover problem: items, and options that each hold some of them.
@@ -12,9 +13,8 @@ pub struct Cover {
     /// The bounds of the primary items, which come first. The other items are secondary.
     bounds: Vec<Bounds>,
     item_count: usize,
-    /// Option `i` is `entries[starts[i]..starts[i + 1]]`, sorted by item.
-    starts: Vec<usize>,
-    entries: Vec<Entry>,
+    /// Each sorted by item.
+    options: Rows<Entry>,
     pub(crate) hints: Hints,
 }
 
@@ -31,7 +31,7 @@ impl Bounds {
 }
 
 /// An item of an option. Colour 0 means none; only secondary items have others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Entry {
     pub item: u32,
     pub colour: u32,
@@ -60,18 +60,16 @@ impl Cover {
     /// A problem with these primary items, then `secondary` more, and no options yet.
     pub(crate) fn with_items(bounds: Vec<Bounds>, secondary: usize) -> Self {
         let item_count = bounds.len() + secondary;
-        Self { bounds, item_count, starts: vec![0], entries: Vec::new(), hints: Hints::default() }
+        Self { bounds, item_count, options: Rows::new(), hints: Hints::default() }
     }
 
     /// Adds an option, whose items must be distinct.
     pub(crate) fn push(&mut self, option: impl IntoIterator<Item = impl Into<Entry>>) {
-        let start = self.entries.len();
-        self.entries.extend(option.into_iter().map(Into::into));
-        let option = &mut self.entries[start..];
+        self.options.push(option.into_iter().map(Into::into));
+        let option = self.options.row_mut(self.options.len() as u32 - 1);
         option.sort_unstable();
         debug_assert!(option.windows(2).all(|pair| pair[0].item < pair[1].item));
         debug_assert!(option.iter().all(|entry| (entry.item as usize) < self.item_count));
-        self.starts.push(self.entries.len());
     }
 
     /// The number of items, primary and secondary.
@@ -81,12 +79,12 @@ impl Cover {
 
     /// The number of options.
     pub fn option_count(&self) -> usize {
-        self.starts.len() - 1
+        self.options.len()
     }
 
     /// The number of items in all options together.
     pub(crate) fn entry_count(&self) -> usize {
-        self.entries.len()
+        self.options.total()
     }
 
     /// No answer has more options than this.
@@ -106,7 +104,7 @@ impl Cover {
 
     /// An option's entries, sorted by item, so that primary ones come first.
     pub(crate) fn option(&self, index: u32) -> &[Entry] {
-        &self.entries[self.starts[index as usize]..self.starts[index as usize + 1]]
+        &self.options[index]
     }
 
     /// Names this cover, for the purpose `kind`.
@@ -115,14 +113,14 @@ impl Cover {
         Fingerprint::new(kind)
             .number(self.item_count as u64)
             .numbers(self.bounds.iter().map(|bounds| pair(bounds.high, bounds.low)))
-            .numbers(self.starts.iter().map(|&start| start as u64))
-            .numbers(self.entries.iter().map(|entry| pair(entry.colour, entry.item)))
+            .numbers(self.options.starts().iter().map(|&start| start as u64))
+            .numbers(self.options.values().iter().map(|entry| pair(entry.colour, entry.item)))
     }
 
     /// The options that can be in an answer: those with a primary item.
     pub(crate) fn usable_options(&self) -> impl Iterator<Item = (u32, &[Entry])> + Clone {
-        (0..self.option_count() as u32)
-            .map(|index| (index, self.option(index)))
+        (0..)
+            .zip(self.options.iter())
             .filter(|(_, option)| option.first().is_some_and(|first| self.is_primary(first.item)))
     }
 }

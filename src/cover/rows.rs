@@ -54,6 +54,19 @@ impl<T: Copy + Default> Rows<T> {
         self.values.len()
     }
 
+    /// Where each row starts among [`Self::values`], and where the last one ends.
+    pub fn starts(&self) -> &[usize] {
+        &self.starts
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    pub fn row_mut(&mut self, row: u32) -> &mut [T] {
+        &mut self.values[self.starts[row as usize]..self.starts[row as usize + 1]]
+    }
+
     pub fn into_values(self) -> Vec<T> {
         self.values
     }

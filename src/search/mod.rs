@@ -2,6 +2,8 @@
 
 mod audit;
 pub(crate) mod estimate;
+mod lock;
+mod ones;
 mod picture;
 mod prime;
 mod problem;
@@ -15,6 +17,8 @@ mod walk;
 
 pub use audit::{Audit, Mistake, MistakeKind, audit};
 pub use estimate::{Estimate, Figure};
+pub(crate) use lock::lock;
+pub(crate) use ones::ones;
 pub use picture::{Cell, Grid, Picture};
 pub use problem::{Problem, State, Step};
 pub(crate) use problem_tree::ProblemTree;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clap::{Args, Command, CommandFactory};
-use clap_mangen::roff::{Roff, bold, italic, roman};
+use roff::{Roff, bold, italic, roman};
 
 use crate::cli::Arguments;
 use crate::cli::exit::{Done, Outcome};

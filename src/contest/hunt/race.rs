@@ -1,9 +1,9 @@
 //! Trying jobs on all cores, with the result that trying them one by one would give.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, PoisonError};
 
-use crate::search::Stop;
+use crate::search::{Stop, lock};
 
 /// Says whether a job's result can still matter.
 pub(super) type IsWanted<'a> = &'a dyn Fn() -> bool;
@@ -21,7 +21,7 @@ pub(super) fn first<Job, Found: Send>(
     let winner = AtomicUsize::new(usize::MAX);
     let work = || {
         while winner.load(SeqCst) == usize::MAX {
-            let (index, job) = jobs.lock().unwrap_or_else(PoisonError::into_inner).next()?;
+            let (index, job) = lock(&jobs).next()?;
             if let Some(result) = attempt(job, &|| index < winner.load(SeqCst)).transpose() {
                 winner.fetch_min(index, SeqCst);
                 return Some((index, result));

@@ -9,7 +9,7 @@
 
 use super::vector::{Block, Kernel, Vector};
 use super::{Counted, Subtree};
-use crate::cover::walk::ones;
+use crate::search::ones;
 
 /// Clashes with every option, and adds the same to the count of every item.
 const PADDING: u64 = u64::MAX;

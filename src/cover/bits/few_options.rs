@@ -8,7 +8,7 @@
 
 use super::vector::{Block, Kernel, Vector};
 use super::{Counted, Subtree};
-use crate::cover::walk::ones;
+use crate::search::ones;
 
 pub(super) const MAX_ITEMS: usize = 128;
 

@@ -16,11 +16,13 @@ pub(super) use vector::Isa;
 
 use std::sync::Arc;
 
-use super::walk::{Node, Rules, Tally, Walker, ones};
+use super::walk::{Node, Rules, Tally, Walker};
 use frame::Frame;
 use history::{Effort, History};
 use kernels::{Counted, Kernels, Subtree};
 use settle::{Settle, Taken};
+
+use crate::search::ones;
 
 /// What all threads share.
 pub(super) struct Bits {

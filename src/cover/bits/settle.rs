@@ -2,7 +2,8 @@
 
 use super::frame::Frame;
 use super::vector::{Kernel, Vector};
-use crate::cover::walk::{Node, Rules, ones};
+use crate::cover::walk::{Node, Rules};
+use crate::search::ones;
 
 pub(super) struct Settle<'a> {
     pub rules: &'a Rules,

@@ -11,8 +11,10 @@ mod slack;
 use std::sync::Arc;
 
 use super::rows::Rows;
-use super::walk::{Node, Rules, Walker, ones};
+use super::walk::{Node, Rules, Walker};
 use slack::{CLOSED, Slack};
+
+use crate::search::ones;
 
 /// Some of the options `64 * index..64 * index + 64`.
 #[derive(Clone, Copy, Default)]

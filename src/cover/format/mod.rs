@@ -11,7 +11,7 @@ pub(crate) use write::write;
 use std::ops::Range;
 
 use super::Cover;
-use crate::text::{InputError, Source};
+use crate::text::{InputError, Source, is_harmful};
 
 /// A problem as its file gave it.
 #[derive(Clone, Debug)]
@@ -59,6 +59,10 @@ pub(crate) fn read(source: &Source) -> Result<Written, InputError> {
     let Some(first) = lines(source).next() else {
         return Err(source.error_at_end("no items: the first line should name them"));
     };
+    let is_stray = |c: char| is_harmful(c) && !c.is_ascii_whitespace();
+    if let Some(stray) = lines(source).find_map(|line| line.matches(is_stray).next()) {
+        return Err(source.error_at(stray, "a control character"));
+    }
     let as_knuth = knuth::read(source);
     if !matrix::is_row(first) {
         // Rows under a line of column names, or rows written without separators.

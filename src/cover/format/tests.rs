@@ -72,6 +72,7 @@ fn faults_have_their_place_and_cause() {
         ("a b\nb a b", 2, 5, "twice"),
         ("a | x\na:1", 2, 1, "is primary"),
         ("a | x\na x:", 2, 3, "colour is missing"),
+        ("a | x\na x:\x1b[2J", 2, 5, "control character"),
         ("1 0 1\n0 1", 2, 1, "2 columns"),
         ("1 0 1\n0 2 0", 2, 3, "0 or 1"),
         ("#N/A,1,1\n0,1,0", 1, 1, "0 or 1"),

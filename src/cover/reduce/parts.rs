@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::cover::groups::Groups;
 use crate::cover::{Bounds, Cover, Entry};
 
 /// How some options use an item.
@@ -26,29 +27,19 @@ pub(super) fn split(cover: &Cover) -> Vec<Vec<u32>> {
     for &entry in cover.usable_options().flat_map(|(_, option)| option) {
         uses[entry.item as usize] = Some(Use::with(uses[entry.item as usize], entry, cover));
     }
-    let mut parents: Vec<u32> = (0..cover.item_count() as u32).collect();
+    let mut groups = Groups::new(cover.item_count());
     for (_, option) in cover.usable_options() {
-        let first = root(&mut parents, option[0].item);
         for entry in option.iter().filter(|entry| uses[entry.item as usize] == Some(Use::Binding)) {
-            let other = root(&mut parents, entry.item);
-            parents[other as usize] = first;
+            groups.join(option[0].item, entry.item);
         }
     }
     let mut parts = vec![Vec::new(); cover.bounds().len()];
     for (index, option) in cover.usable_options() {
-        parts[root(&mut parents, option[0].item) as usize].push(index);
+        parts[groups.of(option[0].item) as usize].push(index);
     }
     parts.retain(|options| !options.is_empty());
     parts.sort_by_key(|options| (options.len(), options[0]));
     parts
-}
-
-fn root(parents: &mut [u32], mut item: u32) -> u32 {
-    while parents[item as usize] != item {
-        parents[item as usize] = parents[parents[item as usize] as usize];
-        item = parents[item as usize];
-    }
-    item
 }
 
 /// The cover of `options` and the items that bind them, in their order and with their hints.

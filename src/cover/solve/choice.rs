@@ -4,6 +4,9 @@
 //! never from a clock. Probing either side may take a small share of the lower forecast. Nothing
 //! here looks at the threads or the free memory, so every machine chooses alike.
 
+use num_bigint::BigUint;
+
+use super::note;
 use crate::cover::sweep::Sweep;
 use crate::cover::walk::{Start, Trial, Walk};
 use crate::cover::{Cover, Engine};
@@ -46,13 +49,23 @@ pub(super) struct Counting<'a> {
     /// The work of a walk, or the states of a sweep, after which the other takes over.
     pub patience: u64,
     /// A sweep worth trying for this many states before a long walk.
-    pub long_shot: Option<(Sweep<'a>, u64)>,
+    long_shot: Option<(Sweep<'a>, u64)>,
 }
 
 impl<'a> Counting<'a> {
     fn new(choice: Choice<'a>, why: impl Into<String>, work: f64) -> Self {
         let (why, start) = (why.into(), Start::at_the_root());
         Self { choice, why, work, start, patience: u64::MAX, long_shot: None }
+    }
+
+    /// The long shot's sweep and its count, if it finishes in time under the conditions `aside`.
+    pub fn try_long_shot(&mut self, aside: Run, run: &Run) -> Option<(Sweep<'a>, BigUint)> {
+        let (sweep, states) = self.long_shot.take()?;
+        let aside = aside.node_budget(states);
+        let count = sweep.count(&aside).ok()?;
+        let _ = run.spend(aside.nodes());
+        note(run, "sweep", "a short try of a sweep finished");
+        Some((sweep, count))
     }
 }
 
@@ -97,7 +110,7 @@ fn planning_work(cover: &Cover) -> f64 {
 }
 
 /// A sweep's work: infinite if it is too wide, and none if a colouring shows there is no answer.
-fn sweep_work(sweep: &Sweep, run: &Run) -> f64 {
+pub(super) fn sweep_work(sweep: &Sweep, run: &Run) -> f64 {
     match sweep.width() {
         _ if sweep.is_refuted(run) => 0.0,
         Some(_) => PLAN_OPTIMISM * sweep.rough_work(),
@@ -140,6 +153,15 @@ pub(super) fn for_count<'a>(
         trial.walk(effort / 2.0, run)?;
         walking = trial.foresee(effort / 2.0, run)?;
     }
+    // Shards cannot agree later that they have lost patience, so they look harder beforehand.
+    let (mut width, by_dives) = (16, walking);
+    while shards > 1.0 && walking < sweeping {
+        let (foreseen, spent) = trial.foresee_abreast(width, run)?;
+        (walking, width) = (walking.max(foreseen), 4 * width);
+        if 4.0 * spent > (PROBE_SHARE * walking / shards).min(LONGEST_PROBE) || width > 1 << 14 {
+            break;
+        }
+    }
     let why = format!("forecasts: a walk {}, a sweep {}", in_words(walking), in_words(sweeping));
     if sweeping < walking || (walking > HOPELESS && sweeping.is_finite()) {
         let states = if walking > LONGEST_FALLBACK { f64::MAX } else { (walking / 10.0).max(1e7) };
@@ -148,7 +170,9 @@ pub(super) fn for_count<'a>(
     }
     // A plan cannot see that secondary items, say, leave far fewer states than their bits allow.
     let is_worth_a_try = walking > 1e9 && (sweeping < 1e3 * walking || walking > 6e11);
-    let states = (PROBE_SHARE * walking / SLOW_STATE).min(2e8) as u64;
+    // Every shard repeats the try, so it is cut short unless the walk has already surprised.
+    let repeats = if walking > 4.0 * by_dives { 1.0 } else { shards };
+    let states = (PROBE_SHARE * walking / repeats / SLOW_STATE).min(2e8) as u64;
     let long_shot = (is_worth_a_try && sweeping.is_finite()).then_some((sweep, states));
     let (start, patience) = (trial.into_start(), (3.0 * sweeping) as u64);
     Ok(Counting { start, patience, long_shot, ..Counting::new(Choice::Walk(walk), why, walking) })

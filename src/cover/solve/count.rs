@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::choice::{self, Choice, Counting};
-use super::{Approach, approach, note, note_choice};
+use super::{Approach, approach, note, note_choice, note_walk};
 use crate::cover::reduce::Part;
 use crate::cover::sweep::Sweep;
 use crate::cover::walk::{Start, Walk};
@@ -51,22 +51,18 @@ pub(super) fn product(parts: &[Part], engine: Engine, run: &Run) -> Result<BigUi
     Ok(product)
 }
 
-fn count_part(cover: &Cover, counting: Counting, run: &Run) -> Result<BigUint, Stop> {
-    let Counting { choice, why, start, patience, long_shot, .. } = counting;
-    note_choice(run, &choice, &why);
+fn count_part(cover: &Cover, mut counting: Counting, run: &Run) -> Result<BigUint, Stop> {
+    note_choice(run, &counting.choice, &counting.why);
+    if !run.has_begun(|| cover.fingerprint(WALK))
+        && let Some((sweep, count)) = counting.try_long_shot(run.aside(), run)
+    {
+        return checked_sweep(&sweep, count, run);
+    }
+    let Counting { choice, start, patience, .. } = counting;
     let walk = match choice {
         Choice::Sweep(sweep) => return sweep_or_walk(cover, &sweep, patience, run),
         Choice::Walk(walk) => walk,
     };
-    if let Some((sweep, states)) = long_shot.filter(|_| !run.has_begun(|| cover.fingerprint(WALK)))
-    {
-        let aside = run.aside().node_budget(states);
-        if let Ok(count) = sweep.count(&aside) {
-            let _ = run.spend(aside.nodes());
-            note(run, "sweep", "a short try of a sweep finished");
-            return checked_sweep(&sweep, count, run);
-        }
-    }
     let is_swept = patience < u64::MAX && run.has_begun(|| cover.fingerprint(SWEEP));
     if !is_swept && let Some(count) = checked_walk(cover, &walk, start, patience, run)? {
         return Ok(count);
@@ -98,7 +94,7 @@ fn sweep_or_walk(cover: &Cover, sweep: &Sweep, patience: u64, run: &Run) -> Resu
         Err(Some(stop)) => return Err(stop),
     };
     let walk = Walk::new(cover, Engine::Auto, run)?;
-    note(run, walk.describe().0, &why);
+    note_walk(run, &walk, &why);
     let count = checked_walk(cover, &walk, Start::at_the_root(), u64::MAX, run)?;
     Ok(count.expect("its patience has no end"))
 }

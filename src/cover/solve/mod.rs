@@ -16,6 +16,7 @@ pub(crate) use shard::{count_shard, list_shard};
 
 use super::reduce::{Reduced, reduce};
 use super::sweep::Sweep;
+use super::walk::Walk;
 use super::{Cover, Engine};
 use crate::search::{Run, Stop};
 use choice::Choice;
@@ -53,10 +54,14 @@ fn note(run: &Run, engine: &str, why: &str) {
 }
 
 fn note_choice(run: &Run, choice: &Choice, why: &str) {
-    let (engine, vectors) = match choice {
-        Choice::Sweep(_) => ("sweep", None),
-        Choice::Walk(walk) => walk.describe(),
-    };
+    match choice {
+        Choice::Sweep(_) => note(run, "sweep", why),
+        Choice::Walk(walk) => note_walk(run, walk, why),
+    }
+}
+
+fn note_walk(run: &Run, walk: &Walk, why: &str) {
+    let (engine, vectors) = walk.describe();
     note(run, engine, why);
     if let Some(vectors) = vectors {
         run.meter().note("vector code", vectors);

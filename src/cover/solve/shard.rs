@@ -11,10 +11,20 @@ use super::product::Wheel;
 use super::{Approach, approach, list, note_choice};
 use crate::cover::reduce::Part;
 use crate::cover::sweep::Sweep;
-use crate::cover::walk::Walk;
+use crate::cover::walk::{Cutter, Walk};
 use crate::cover::{Cover, Engine, Visit, plain};
 use crate::search::run::{self, Shard};
 use crate::search::{Run, Stop};
+
+/// Every shard would repeat the preprocessing and the choice of engine. So a small cover goes without
+/// them if a shard has at most this many nodes for each of its entries, and this many in all.
+const SMALL_ENTRIES: usize = 200_000;
+const SHORT_NODES: (f64, f64) = if cfg!(test) { (0.1, 10.0) } else { (3000.0, 2e6) };
+
+/// The nanoseconds past which a sweep is left to the first shard, rather than repeated by all.
+const LONG_SWEEP: f64 = 1e9;
+
+const LONG_SHOT_BYTES: u64 = 32 << 20;
 
 pub(crate) fn count_shard(
     cover: &Cover,
@@ -22,23 +32,50 @@ pub(crate) fn count_shard(
     run: &Run,
     shard: Shard,
 ) -> Result<run::Part, Stop> {
-    if let Approach::Parts(reduced) = approach(cover, engine, run)?
-        && let Some((largest, others)) = reduced.each_part().split_last()
-        && let Some(walk) = walk_to_cut(largest, engine, run, shard)?
-    {
-        let (start, cut) = walk.cut(shard, run)?;
-        let name = largest.cover.fingerprint(WALK).text(&format!("{:x}", cut.value()));
-        let mut count = count::product(others, engine, run)?;
-        if count != BigUint::ZERO {
-            count *= walk.count_all(start, || name.clone().number(shard.index.into()), run)?;
-        }
-        return Ok(run::Part::new(count, format!("walk {:016x}", name.value() as u64)));
+    if let Some(cutter) = short_walk(cover, engine, run, shard)? {
+        return count_cut(cover, cutter, 1u32.into(), run, shard);
+    }
+    let work = match approach(cover, engine, run)? {
+        Approach::Plain | Approach::NoAnswer => 0.0,
+        Approach::Sweep(sweep) => choice::sweep_work(&sweep, run),
+        Approach::Parts(reduced) => match reduced.each_part().split_last() {
+            None => 0.0,
+            Some((largest, others)) => match divide(largest, engine, run, shard)? {
+                Division::Sweep(work) => work,
+                Division::Cut(cutter) => {
+                    let others = count::product(others, engine, run)?;
+                    return count_cut(&largest.cover, cutter, others, run, shard);
+                }
+            },
+        },
+    };
+    let count = || count::count(cover, engine, run);
+    if work <= LONG_SWEEP {
+        let ranks = shard.ranks(&count()?);
+        return Ok(run::Part::new(ranks.end - ranks.start, "ranks"));
     }
     if shard.count > 1 {
-        run.meter().remark("this count does not divide, so every shard does all of it");
+        run.meter().remark("a sweep does not divide, so shard 0 does all of it");
     }
-    let ranks = shard.ranks(&count::count(cover, engine, run)?);
-    Ok(run::Part::new(ranks.end - ranks.start, "ranks"))
+    let count = (shard.index == 0).then(count).transpose()?;
+    Ok(run::Part::new(count.unwrap_or_default(), "first"))
+}
+
+/// `factor` times the shard's part of the count of `cover`.
+fn count_cut(
+    cover: &Cover,
+    mut cutter: Cutter,
+    factor: BigUint,
+    run: &Run,
+    shard: Shard,
+) -> Result<run::Part, Stop> {
+    let (start, cut) = cutter.cut(shard, run)?;
+    let name = cover.fingerprint(WALK).text(&format!("{:x}", cut.value()));
+    let mut count = factor;
+    if count != BigUint::ZERO {
+        count *= cutter.walk.count_all(start, || name.clone().number(shard.index.into()), run)?;
+    }
+    Ok(run::Part::new(count, format!("walk {:016x}", name.value() as u64)))
 }
 
 pub(crate) fn list_shard(
@@ -48,6 +85,13 @@ pub(crate) fn list_shard(
     shard: Shard,
     visit: Visit,
 ) -> Result<(), Stop> {
+    let list_cut = |mut cutter: Cutter, visit: Visit| {
+        let (start, _) = cutter.cut(shard, run)?;
+        cutter.walk.list(start, run, visit)
+    };
+    if let Some(cutter) = short_walk(cover, engine, run, shard)? {
+        return list_cut(cutter, visit);
+    }
     let reduced = match approach(cover, engine, run)? {
         Approach::Plain => return list_plainly(cover, run, shard, visit),
         Approach::Sweep(sweep) => return sweep.list_shard(run, shard, visit),
@@ -56,24 +100,54 @@ pub(crate) fn list_shard(
     };
     let parts = reduced.each_part();
     if let Some((largest, others)) = parts.split_last()
-        && let Some(walk) = walk_to_cut(largest, engine, run, shard)?
+        && let Division::Cut(cutter) = divide(largest, engine, run, shard)?
     {
         let wheel = |part| Wheel::new(part, Walk::new(Part::cover(part), engine, run)?, run);
         let wheels: Option<Vec<Wheel>> = others.iter().map(wheel).collect::<Result<_, _>>()?;
         let Some(mut wheels) = wheels else { return Ok(()) };
-        let search = |relay: Visit| walk.list(walk.cut(shard, run)?.0, run, relay);
+        let search = |relay: Visit| list_cut(cutter, relay);
         return list::led_by(largest, &reduced.forced, &mut wheels, run, visit, search);
     }
     let search = |relay: Visit| Sweep::new(&reduced.rest.cover).list_shard(run, shard, relay);
     list::led_by(&reduced.rest, &reduced.forced, &mut [], run, visit, search)
 }
 
-fn walk_to_cut(part: &Part, engine: Engine, run: &Run, shard: Shard) -> Result<Option<Walk>, Stop> {
-    let counting = choice::for_count(&part.cover, engine, shard.count, run)?;
+/// The walk of the cover as it stands, if a shard of that is over before planning would be.
+fn short_walk(
+    cover: &Cover,
+    engine: Engine,
+    run: &Run,
+    shard: Shard,
+) -> Result<Option<Cutter>, Stop> {
+    if matches!(engine, Engine::Plain | Engine::Sweep) || cover.entry_count() > SMALL_ENTRIES {
+        return Ok(None);
+    }
+    let cutter = Cutter::new(Walk::new(cover, engine, run)?);
+    let (for_each_entry, in_all) = SHORT_NODES;
+    let most = (for_each_entry * cover.entry_count() as f64).min(in_all);
+    if cutter.trusted_nodes().is_none_or(|nodes| nodes > most * f64::from(shard.count)) {
+        return Ok(None);
+    }
+    super::note_walk(run, &cutter.walk, "a shard of the walk is short");
+    Ok(Some(cutter))
+}
+
+/// How the largest part is taken on. Every shard must come to the same end.
+enum Division {
+    Cut(Cutter),
+    /// With its nanoseconds.
+    Sweep(f64),
+}
+
+fn divide(part: &Part, engine: Engine, run: &Run, shard: Shard) -> Result<Division, Stop> {
+    let mut counting = choice::for_count(&part.cover, engine, shard.count, run)?;
     note_choice(run, &counting.choice, &counting.why);
+    if counting.try_long_shot(run.standard(LONG_SHOT_BYTES), run).is_some() {
+        return Ok(Division::Sweep(0.0));
+    }
     Ok(match counting.choice {
-        Choice::Walk(walk) => Some(walk),
-        Choice::Sweep(_) => None,
+        Choice::Walk(walk) => Division::Cut(Cutter::new(walk)),
+        Choice::Sweep(sweep) => Division::Sweep(choice::sweep_work(&sweep, run)),
     })
 }
 

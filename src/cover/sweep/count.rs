@@ -171,10 +171,7 @@ impl<'a> Counter<'a> {
                 run.check()?;
             }
             let entropies = &plan.entropy[reported..course.stage as usize];
-            self.done += entropies
-                .iter()
-                .map(|&bits| power_of_two(f64::from(bits).clamp(0.0, 900.0)))
-                .sum::<f64>();
+            self.done += entropies.iter().map(|&bits| power_of_two(bits.into())).sum::<f64>();
             reported = course.stage as usize;
             run.meter().set_fraction((self.done / self.cost).min(1.0));
             self.peak_states = self.peak_states.max(body.size().states);

@@ -108,8 +108,7 @@ impl Forecast {
         let later = extrapolate(route, &Vec::from_iter(seen.iter().map(|seen| seen.states)));
         for (stage, states) in (front.course.stage..).zip(later) {
             // Shapes and blocks grow more slowly than the states.
-            let growth = power_of_two((0.85 * logarithm(states / usual) + 64.0).clamp(0.0, 900.0))
-                / power_of_two(64.0);
+            let growth = power_of_two(0.85 * logarithm(states / usual) + 64.0) / power_of_two(64.0);
             self.states += std::mem::replace(&mut before, states);
             self.include(states, probing * growth, bytes * growth, limbs(stage));
         }

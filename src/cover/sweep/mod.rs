@@ -14,7 +14,6 @@ mod history;
 mod join;
 mod layer;
 mod layout;
-mod lists;
 mod pass;
 mod plan;
 mod prune;
@@ -90,7 +89,7 @@ impl<'a> Sweep<'a> {
     pub fn is_refuted(&self, run: &Run) -> bool {
         let Some(routes) = &self.routes else { return true };
         let refutes = |route: &Route| {
-            let passes = 100.0 * route.island.options.values().len() as f64;
+            let passes = 100.0 * route.island.options.total() as f64;
             let effort = (self.tuning.at_stake(&route.whole) / 16.0).min(passes + 3e6);
             colouring::refutes(&route.island, &route.island.positions(self.cover), effort)
         };

@@ -12,6 +12,7 @@ use super::layer::{Layer, Pattern, Size, hash};
 use super::layout::{Field, Layout};
 use super::plan::{Island, Kind, Plan};
 use super::step::{Step, apply};
+use crate::search::ones;
 
 /// A set of the items that the search knows.
 type Items = u128;
@@ -75,8 +76,8 @@ pub(super) fn dead_patterns(
     reasons.retain(|&(reason, hits)| hits > 1 || size(reason) <= SURELY_COMMON);
     let mut patterns = vec![Pattern::default(); reasons.len() * step.words];
     for (pattern, (reason, _)) in patterns.chunks_exact_mut(step.words).zip(reasons) {
-        for item in members(reason.covered | reason.open) {
-            let field = lookahead.fields[item];
+        for item in ones(reason.covered | reason.open) {
+            let field = lookahead.fields[item as usize];
             pattern[field.word].mask |= field.mask();
             pattern[field.word].value |= ((reason.covered >> item) as u64 & 1) << field.shift;
         }
@@ -107,14 +108,6 @@ fn for_sample(layer: &Layer, step: &Step, wanted: u64, mut visit: impl FnMut(&[u
         }
         next -= lows.len();
     }
-}
-
-fn members(mut items: Items) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = (items != 0).then(|| items.trailing_zeros() as usize)?;
-        items &= items - 1;
-        Some(first)
-    })
 }
 
 impl Lookahead {
@@ -170,10 +163,10 @@ impl Lookahead {
         needy: Items,
         nodes: &mut u32,
     ) -> Option<Reason> {
-        let item = members(needy & !covered).next()?;
+        let item = ones(needy & !covered).next()?;
         *nodes = nodes.checked_sub(1)?;
         let mut reason = Reason { covered: 0, open: 1 << item };
-        for &option in self.options[item].iter().filter(|&&option| option & covered == 0) {
+        for &option in self.options[item as usize].iter().filter(|&&option| option & covered == 0) {
             let deeper = self.search(state, covered | option, needy, nodes)?;
             if deeper.covered & option == 0 {
                 return Some(deeper);
@@ -183,7 +176,7 @@ impl Lookahead {
         }
         // Blame first the items that alone block an option, then the state before the choices.
         for forced_only in [true, false] {
-            for &option in &self.options[item] {
+            for &option in &self.options[item as usize] {
                 let blockers = if option & state != 0 { option & state } else { option & covered };
                 if option & reason.covered == 0 && (!forced_only || blockers.is_power_of_two()) {
                     reason.covered |= blockers & blockers.wrapping_neg();
@@ -195,7 +188,7 @@ impl Lookahead {
 
     /// Leaves out the items that the reason holds without.
     fn shrink(&self, mut reason: Reason) -> Reason {
-        for item in members(reason.open).chain(members(reason.covered)) {
+        for item in ones(reason.open).chain(ones(reason.covered)) {
             let without = |items: Items| items & !(1 << item);
             if (reason.open | reason.covered) >> item & 1 == 1 {
                 reason =

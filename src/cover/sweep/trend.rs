@@ -26,9 +26,7 @@ pub(super) fn extrapolate(route: &Route, seen: &[f64]) -> Vec<f64> {
         true => filling(route, &seen),
         false => rolling(plan, &seen, lifetime),
     };
-    bits.into_iter()
-        .map(|bits| power_of_two(bits.clamp(0.0, f64::from(plan.width).min(900.0))))
-        .collect()
+    bits.into_iter().map(|bits| power_of_two(bits.min(plan.width.into()))).collect()
 }
 
 /// A frontier that rolls along, as on a board. Its bits follow the plan's entropy, with an *excess*

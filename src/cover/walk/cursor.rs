@@ -69,16 +69,15 @@ impl Cursor {
         self.walker.chosen()
     }
 
-    /// Goes to the node that `levels` lead to, by way of the nearest common ancestor.
-    pub fn seek(&mut self, levels: &[Level]) {
+    /// Goes to the node that `levels` lead to, by way of the nearest common ancestor. Returns the
+    /// work that took.
+    pub fn seek(&mut self, levels: &[Level]) -> u64 {
         let shared =
             self.path.iter().zip(levels).take_while(|&(&at, to)| at + 1 == to.next).count();
         while self.path.len() > shared {
             self.ascend();
         }
-        for level in &levels[shared..] {
-            self.descend(level.next - 1);
-        }
+        levels[shared..].iter().map(|level| u64::from(self.descend(level.next - 1).work)).sum()
     }
 
     /// Walks `task` for about `work`, leaving in it what remains.

@@ -13,17 +13,65 @@ use crate::search::{Random, Run, Stop};
 
 const DIVES: usize = 24;
 
-/// A shard gets a piece for about this many nodes, within these limits. More pieces even out
-/// better, but every shard pays for cutting them all.
-const NODES_PER_PIECE: f64 = 1000.0;
-const PIECES_PER_SHARD: (f64, f64) = if cfg!(test) { (2.0, 4.0) } else { (128.0, 4096.0) };
+/// More pieces even out better, but every shard pays for cutting them all. So a piece has about this
+/// many nodes for each shard there is, within these limits.
+const NODES_PER_PIECE: f64 = 200.0;
+const PIECES_PER_SHARD: (f64, f64) = if cfg!(test) { (2.0, 4.0) } else { (96.0, 4096.0) };
 const MAX_PIECES: f64 = 4e6;
 
-impl Walk {
+/// A walk with the soundings that say where to cut it.
+pub(in crate::cover) struct Cutter {
+    pub walk: Walk,
+    cursor: Cursor,
+    /// The nodes of the whole tree, by a few random dives.
+    nodes: f64,
+    /// Whether most dives died with many options still live, and so say little of what lies deeper.
+    is_shallow: bool,
+    /// Numbers of live options, highest first, with the pieces gained by cutting below each.
+    gains: Vec<(u32, f64)>,
+}
+
+impl Cutter {
+    pub fn new(walk: Walk) -> Self {
+        let (mut cursor, mut random) = (walk.cursor(), Random::new(0));
+        let (mut nodes, mut gains, mut shallow) = (0.0, Vec::new(), 0);
+        for _ in 0..DIVES {
+            let (mut above, mut pieces) = (u32::MAX, 0.0);
+            let mut record = |live: u32, width: f64| {
+                gains.push((above, (width - pieces) / DIVES as f64));
+                (above, pieces) = (live, width);
+            };
+            nodes += dive(&mut cursor, &mut random, 1e4 * MAX_PIECES, &mut record).0 / DIVES as f64;
+            // The last gain is a leaf's, which stands at the live options of the node above it.
+            let options = walk.rules.option_count();
+            shallow +=
+                usize::from(gains.last().is_some_and(|last| last.0 as usize > options / 3 + 16));
+        }
+        gains.sort_by_key(|&(live, _)| std::cmp::Reverse(live));
+        Self { walk, cursor, nodes, is_shallow: 2 * shallow > DIVES, gains }
+    }
+
+    /// The nodes of the whole tree, if the dives can be trusted with that.
+    pub fn trusted_nodes(&self) -> Option<f64> {
+        (!self.is_shallow).then_some(self.nodes)
+    }
+
+    /// The live options at which the top of the tree ends, and the pieces it should then have.
+    fn threshold(&self, shards: f64) -> (u32, f64) {
+        let (fewest, most) = PIECES_PER_SHARD;
+        let each = (self.nodes / shards / (NODES_PER_PIECE * shards)).clamp(fewest, most);
+        let (wanted, mut pieces) = ((each * shards).min(MAX_PIECES), 0.0);
+        let enough = self.gains.iter().find(|(_, gain)| {
+            pieces += gain;
+            pieces >= wanted
+        });
+        (enough.map_or(0, |(live, _)| live.saturating_sub(1)), wanted)
+    }
+
     /// The work of `shard`, and a name for the whole cut.
-    pub fn cut(&self, shard: Shard, run: &Run) -> Result<(Start, Fingerprint), Stop> {
-        let mut cursor = self.cursor();
-        let (threshold, pieces) = threshold(&mut cursor, shard.count);
+    pub fn cut(&mut self, shard: Shard, run: &Run) -> Result<(Start, Fingerprint), Stop> {
+        let (threshold, pieces) = self.threshold(shard.count.into());
+        let cursor = &mut self.cursor;
         // However wrong the dives were, the top is not walked for ever.
         let mut nodes_left = 8 * pieces as u64;
         let (mut tasks, mut dealt) = (Vec::new(), [0u64; 256]);
@@ -66,29 +114,4 @@ impl Walk {
         let name = Fingerprint::new("walk 1").number(threshold.into()).numbers(dealt);
         Ok((Start { tally: Tally::default(), rest: tasks }, name))
     }
-}
-
-/// The live options at which the top of the tree ends, and the pieces it should then have.
-fn threshold(cursor: &mut Cursor, shards: u32) -> (u32, f64) {
-    let (mut random, mut nodes) = (Random::new(0), 0.0);
-    // As the threshold falls below a node's live options, the pieces grow by this much.
-    let mut gains = Vec::new();
-    for _ in 0..DIVES {
-        let (mut above, mut pieces) = (u32::MAX, 0.0);
-        let mut record = |live: u32, width: f64| {
-            gains.push((above, (width - pieces) / DIVES as f64));
-            (above, pieces) = (live, width);
-        };
-        nodes += dive(cursor, &mut random, 1e4 * MAX_PIECES, &mut record).0 / DIVES as f64;
-    }
-    let (fewest, most) = PIECES_PER_SHARD;
-    let each = (nodes / f64::from(shards) / NODES_PER_PIECE).clamp(fewest, most);
-    let wanted = (each * f64::from(shards)).min(MAX_PIECES);
-    gains.sort_by_key(|&(live, _)| std::cmp::Reverse(live));
-    let mut pieces = 0.0;
-    let enough = gains.iter().find(|(_, gain)| {
-        pieces += gain;
-        pieces >= wanted
-    });
-    (enough.map_or(0, |(live, _)| live.saturating_sub(1)), wanted)
 }

@@ -11,6 +11,7 @@ mod task;
 mod tree;
 mod walker;
 
+pub(super) use cut::Cutter;
 pub(super) use probe::Trial;
 pub(super) use rules::Rules;
 pub(crate) use tree::{Narrator, WalkTree};
@@ -34,16 +35,6 @@ use task::Task;
 
 /// A slice of a list ends once its answers hold this many options.
 const SLICE_OPTIONS: usize = if cfg!(test) { 16 } else { 1 << 14 };
-
-/// The positions of a word's ones, lowest first.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let position = (word != 0).then(|| word.trailing_zeros());
-        word &= word.wrapping_sub(1);
-        position
-    })
-}
 
 /// A cover made ready for one of the engines.
 pub(super) struct Walk {

@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use super::cursor::{Counting, Cursor};
 use super::share::SLICE;
-use super::task::Task;
+use super::task::{Level, Task};
 use super::{Rules, Start, Tally, Walk};
 use crate::cover::bits::Isa;
 use crate::search::{Random, Run, Stop};
 
 /// A tree of more nodes is never walked, however many more.
 const ENDLESS: f64 = 1e24;
+
+/// The nanoseconds after which a probe of a deep tree makes do with the depths it has reached.
+const LONGEST_ABREAST: f64 = 2e8;
 
 /// `bits` for a plainly dense cover, `cells` for a plainly sparse one, or the winner of a race.
 pub(super) fn better_engine(rules: Arc<Rules>, run: &Run) -> Result<Walk, Stop> {
@@ -95,6 +98,38 @@ impl Trial {
         let foreseen = self.node_work * self.nodes_foreseen / self.dives.max(1.0);
         let walked = self.tally.work as f64;
         Ok(if self.is_done() { walked } else { foreseen.max(2.0 * walked) })
+    }
+
+    /// As `foresee`, by following `width` nodes of each depth, so that dead ends do not end the
+    /// probe. Also returns the work that it took.
+    pub fn foresee_abreast(&mut self, width: usize, run: &Run) -> Result<(f64, f64), Stop> {
+        let mut parents = vec![vec![Level::whole(1)]];
+        let (mut weight, mut nodes, mut spent) = (1.0, 0.0, 0.0);
+        while !parents.is_empty() && nodes < ENDLESS && spent < LONGEST_ABREAST {
+            run.check()?;
+            let branches = |path: &Vec<Level>| path[path.len() - 1].branches as usize;
+            let children: usize = parents.iter().map(branches).sum();
+            let kept = children.min(width);
+            weight *= children as f64 / kept as f64;
+            nodes += weight * kept as f64;
+            let offset = self.random.below(children as u64) as usize;
+            let mut picks = (0..kept).map(|pick| (pick * children + offset) / kept).peekable();
+            let mut before = 0;
+            for mut path in std::mem::take(&mut parents) {
+                let (depth, end) = (path.len() - 1, before + branches(&path));
+                while let Some(pick) = picks.next_if(|&pick| pick < end) {
+                    path[depth].next = (pick - before) as u32 + 1;
+                    spent += self.cursor.seek(&path[..depth]) as f64;
+                    let node = self.cursor.descend(path[depth].next - 1);
+                    spent += f64::from(node.work);
+                    if node.branches > 0 {
+                        parents.push([&path[..], &[Level::whole(node.branches)]].concat());
+                    }
+                }
+                before = end;
+            }
+        }
+        Ok((self.node_work * nodes, spent))
     }
 
     pub fn into_start(self) -> Start {

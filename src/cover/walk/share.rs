@@ -13,7 +13,7 @@ use super::cursor::Cursor;
 use super::task::Task;
 use super::{Tally, Walk, saved};
 use crate::search::run::Slot;
-use crate::search::{Run, Stop};
+use crate::search::{Run, Stop, lock};
 
 /// A thread's work between two visits to the queue: about two milliseconds.
 pub(super) const SLICE: u64 = if cfg!(test) { 500 } else { 2_000_000 };
@@ -171,7 +171,7 @@ struct Team<'a, 'd, T> {
 
 impl<T> Team<'_, '_, T> {
     fn lock(&self) -> MutexGuard<'_, Queue<T>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queue)
     }
 
     /// Delivers and walks until nothing is left, or `slices` have been walked.
@@ -181,7 +181,7 @@ impl<T> Team<'_, '_, T> {
         while queue.outcome.is_none() && !queue.entries.is_empty() {
             if let Some(finished) = queue.due() {
                 drop(queue);
-                let flow = self.deliver.lock().unwrap_or_else(PoisonError::into_inner)(finished);
+                let flow = lock(&self.deliver)(finished);
                 queue = self.lock();
                 queue.is_delivering = false;
                 if flow.is_break() {

@@ -13,9 +13,6 @@ use crate::search::estimate::{COUNT_SHARE, LIST_SHARE, Method, PROBE_SHARE, Prob
 use crate::search::run::format_bytes;
 use crate::search::{Estimate, Figure, Order, Run, Stop};
 
-/// How far the work that a count reports as done may be from its share of the whole.
-const FRACTION_ERROR: f64 = 1.6;
-
 pub(crate) fn estimate(
     family: &(impl Solver + ?Sized),
     run: &Run,
@@ -76,9 +73,10 @@ fn predict(
         let size = prober.probe(&mut *tree, time.saturating_sub(start.elapsed()).max(time / 2))?;
         estimate.answers = size.answers.not_below(&Figure::about(count.end.answers, 1.0));
     }
-    if let Some(seconds) = count.seconds_until(|at| at.fraction, &Figure::about(1.0, 1.0)) {
+    if let Some(nodes) = count.nodes_by_fraction() {
+        estimate.learn_nodes(&count, &nodes);
+    } else if let Some(seconds) = count.seconds_until(|at| at.fraction, &Figure::about(1.0, 1.0)) {
         estimate.seconds = seconds;
-        estimate.nodes = Figure::about(count.end.nodes / count.end.fraction, FRACTION_ERROR);
     }
     Ok(estimate)
 }

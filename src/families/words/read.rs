@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Board;
-use crate::text::{InputError, Source};
+use crate::text::{InputError, Source, is_harmful};
 
 /// The most letters on a board.
 const MAX_LETTERS: usize = 1 << 22;
@@ -20,7 +20,7 @@ impl Board {
                 source.error(format!("the board is past the limit of {MAX_LETTERS} letters"))
             );
         }
-        if let Some(stray) = text.matches(|c: char| c.is_control() && !c.is_whitespace()).next() {
+        if let Some(stray) = text.matches(|c: char| is_harmful(c) && !c.is_whitespace()).next() {
             return Err(source.error_at(stray, "a control character"));
         }
         // Spreadsheets and chat programs add these lines.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Board;
 use crate::search::run::Reservation;
-use crate::search::{Run, Stop};
+use crate::search::{Run, Stop, ones};
 
 pub(super) struct Spelling<'a> {
     pub board: &'a Board,
@@ -76,7 +76,7 @@ impl<'a> Spelling<'a> {
 
     pub fn live_slots(&self, position: usize) -> impl Iterator<Item = usize> {
         let words = self.live[position * self.stride..][..self.stride].iter().enumerate();
-        words.flat_map(|(index, &word)| bits(word).map(move |bit| 64 * index + bit))
+        words.flat_map(|(index, &word)| ones(word).map(move |bit| 64 * index + bit as usize))
     }
 
     /// The ways to finish from each slot at the first position, or at every position in turn.
@@ -107,10 +107,4 @@ impl<'a> Spelling<'a> {
         rows.reverse();
         Ok((rows, claim))
     }
-}
-
-/// The positions of the ones in `word`.
-pub(super) fn bits(word: u64) -> impl Iterator<Item = usize> {
-    let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-    rest.take_while(|&word| word != 0).map(|word| word.trailing_zeros() as usize)
 }

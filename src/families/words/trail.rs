@@ -8,10 +8,10 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::spelling::{Spelling, bits};
+use super::spelling::Spelling;
 use crate::families::pace::Pace;
 use crate::search::run::Reservation;
-use crate::search::{Run, Stop};
+use crate::search::{Run, Stop, ones};
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
@@ -230,7 +230,7 @@ impl<'a> Trail<'a> {
             [_] => return ControlFlow::Break(first.count_ones()),
             [_, end] => {
                 return ControlFlow::Break(
-                    bits(first).map(|slot| step(1 << slot, end).count_ones()).sum(),
+                    ones(first).map(|slot| step(1 << slot, end).count_ones()).sum(),
                 );
             }
             _ => {}

@@ -88,12 +88,17 @@ impl Estimate {
         }
     }
 
-    /// Takes in the size of the search that `count` began. Each answer it met stands for `weight`.
-    pub(crate) fn learn(&mut self, count: &Trial<BigUint>, size: Size, weight: f64) {
-        self.nodes = size.nodes.not_below(&Figure::about(count.end.nodes, 1.0));
+    /// Takes in the nodes of the search that `count` began, and times them at its pace.
+    pub(crate) fn learn_nodes(&mut self, count: &Trial<BigUint>, nodes: &Figure) {
+        self.nodes = nodes.not_below(&Figure::about(count.end.nodes, 1.0));
         if let Some(seconds) = count.seconds_until(|at| at.nodes, &self.nodes) {
             self.seconds = seconds;
         }
+    }
+
+    /// Takes in the size of the search that `count` began. Each answer it met stands for `weight`.
+    pub(crate) fn learn(&mut self, count: &Trial<BigUint>, size: Size, weight: f64) {
+        self.learn_nodes(count, &size.nodes);
         // The trial meets far more nodes than the probes, though all in one corner of the tree.
         let (met, spread) = (count.end.answers, size.answers.ln_high - size.answers.ln_low);
         self.answers =

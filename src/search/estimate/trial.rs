@@ -10,6 +10,13 @@ use crate::search::{Run, Stop};
 const REPEATABILITY: f64 = 1.5;
 /// How far the pace of a search's start may be from that of the whole.
 const STEADINESS: f64 = 1.8;
+/// How far the work that a count reports as done may be from its share of the whole.
+const FRACTION_ERROR: f64 = 1.6;
+/// Nodes that grow with a higher power of the fraction than this are taken to grow in step with it.
+const STEADY_POWER: f64 = 0.85;
+/// The least power believed, and the most that the nodes are taken to fall behind the fraction.
+const LEAST_POWER: f64 = 0.45;
+const MOST_SAVING: f64 = 30.0;
 
 pub(crate) struct Trial<T> {
     /// None if it was cut short.
@@ -69,6 +76,11 @@ impl<T> Trial<T> {
         }
     }
 
+    /// The nodes of the whole search, from the share of its work that it reported as done.
+    pub fn nodes_by_fraction(&self) -> Option<Figure> {
+        nodes_by_fraction(self.midway, self.end)
+    }
+
     /// The seconds until `reading` reaches `total`, at the pace of the trial's second half.
     pub fn seconds_until(&self, reading: fn(&Reading) -> f64, total: &Figure) -> Option<Figure> {
         let (midway, end) = (reading(&self.midway), reading(&self.end));
@@ -81,5 +93,41 @@ impl<T> Trial<T> {
         let setting_up = Figure::about((self.end.seconds - end * each).max(0.0), 1.0);
         let seconds = total.scaled(each, STEADINESS).plus(&setting_up);
         Some(seconds.not_below(&Figure::about(self.end.seconds, 1.0)))
+    }
+}
+
+/// A count that remembers what it has seen gets cheaper as it goes: its nodes grow as a power of the
+/// fraction done, which two readings give.
+fn nodes_by_fraction(midway: Reading, end: Reading) -> Option<Figure> {
+    if end.fraction <= 0.0 || end.nodes <= 0.0 {
+        return None;
+    }
+    let steady = Figure::about(end.nodes / end.fraction, FRACTION_ERROR);
+    let power = (end.nodes / midway.nodes).ln() / (end.fraction / midway.fraction).ln();
+    if !(power > 0.0 && power < STEADY_POWER) {
+        return Some(steady);
+    }
+    let saving = end.fraction.powf(power.max(LEAST_POWER) - 1.0).min(MOST_SAVING);
+    let nodes = steady.scaled(1.0 / saving, saving.powf(0.6));
+    Some(Figure::from_logarithms(nodes.ln_value, nodes.ln_low, nodes.ln_high.max(steady.ln_value)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nodes_follow_the_power_of_the_fraction_that_the_readings_show() {
+        for power in [0.5, 0.7, 1.0] {
+            let at = |fraction: f64| Reading {
+                fraction,
+                nodes: 1e6 * fraction.powf(power),
+                ..Reading::default()
+            };
+            let nodes = nodes_by_fraction(at(0.004), at(0.01)).unwrap();
+            assert!((nodes.value() / 1e6 - 1.0).abs() < 1e-9, "{power}: {nodes}");
+            assert!(nodes.high() > 0.99 * at(0.01).nodes / 0.01, "{power}: {nodes}");
+        }
+        assert_eq!(nodes_by_fraction(Reading::default(), Reading::default()), None);
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::wire::{ReadWire, WriteWire};
 use super::{Fingerprint, Run, Stop};
+use crate::search::lock;
 
 const MAGIC: &[u8; 18] = b"wantam checkpoint\n";
 const VERSION: u64 = 1;
@@ -67,7 +68,7 @@ impl Checkpoint {
     }
 
     fn contents(&self) -> MutexGuard<'_, Contents> {
-        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.contents)
     }
 
     fn refusal(&self, cause: &io::Error) -> Stop {

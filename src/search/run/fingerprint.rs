@@ -16,12 +16,17 @@ impl Fingerprint {
     }
 
     pub fn numbers(mut self, numbers: impl IntoIterator<Item = u64>) -> Self {
-        let mut count = 0u64;
+        // The hasher is several times as fast on a batch.
+        let (mut batch, mut count) = ([[0; 8]; 128], 0);
         for number in numbers {
-            self.0.update(&number.to_le_bytes());
+            batch[count % batch.len()] = number.to_le_bytes();
             count += 1;
+            if count % batch.len() == 0 {
+                self.0.update(batch.as_flattened());
+            }
         }
-        self.0.update(&count.to_le_bytes());
+        self.0.update(batch[..count % batch.len()].as_flattened());
+        self.0.update(&(count as u64).to_le_bytes());
         self
     }
 

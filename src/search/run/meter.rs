@@ -1,5 +1,7 @@
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::search::lock;
 
 /// What a search reports while it runs: its progress, and the figures behind `--stats`.
 #[derive(Debug, Default)]
@@ -64,8 +66,4 @@ impl Meter {
     pub fn remarks(&self) -> Vec<String> {
         lock(&self.remarks).clone()
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -117,6 +117,11 @@ impl Run {
         }
     }
 
+    /// As `aside`, on one thread and in `bytes` of memory, so that it ends alike on every machine.
+    pub(crate) fn standard(&self, bytes: u64) -> Self {
+        Self { scratch: None, ..self.aside().threads(1).memory(bytes) }
+    }
+
     /// The same run, deaf to cancellation and the clock, for work that cannot be saved halfway.
     pub(crate) fn uninterrupted(&self) -> Self {
         Self { cancelled: Arc::default(), deadline: None, ..self.clone() }

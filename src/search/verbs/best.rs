@@ -7,8 +7,8 @@
 use std::sync::Mutex;
 
 use super::Found;
-use crate::search::walk::{Halt, Place, Verdict, lock, share_out};
-use crate::search::{Problem, Run, Stop, Walk};
+use crate::search::walk::{Halt, Place, Verdict, share_out};
+use crate::search::{Problem, Run, Stop, Walk, lock};
 
 struct Record<P: Problem, C> {
     cost: C,

@@ -15,8 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ways::Ways;
 use crate::search::run::Reservation;
-use crate::search::walk::lock;
-use crate::search::{Problem, Run, Stop};
+use crate::search::{Problem, Run, Stop, lock};
 
 const SHARDS: usize = 64;
 const SLICE: u64 = 2048;

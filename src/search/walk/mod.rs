@@ -13,7 +13,7 @@ pub(crate) use dive::{Dive, Verdict};
 use dive::{Scratch, Surfaced, dive};
 pub(crate) use gauge::Gauge;
 use gauge::SLICE;
-pub(crate) use team::{Place, lock, share_out};
+pub(crate) use team::{Place, share_out};
 
 use super::run::Reservation;
 use super::{Problem, Run, Stop};

@@ -6,10 +6,10 @@
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use super::{Halt, SLICE, Walk};
-use crate::search::{Problem, Run, Stop};
+use crate::search::{Problem, Run, Stop, lock};
 
 /// The slices walked before any thread is started, so that small searches pay for none.
 const SLICES_ALONE: usize = 8;
@@ -129,9 +129,4 @@ impl<T> Drop for CutOffOnPanic<'_, T> {
             lock(self.0).cut_off = Some(Place::default());
         }
     }
-}
-
-/// Locks `mutex`, poisoned or not: the panic that poisoned it reaches the caller anyway.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,8 +2,8 @@
 
 mod generator;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::format::Format;
@@ -12,7 +12,7 @@ use super::schedule::{Coverage, Job, Listing, Schedule, sampled_pack};
 use super::shrink::Shrinker;
 use super::trial::{Examiner, Failure, Outcome, Patience, Terms};
 use super::{Hunt, Stage};
-use crate::search::{Run, Stop};
+use crate::search::{Run, Stop, lock};
 
 /// The listed packs that may be tried after a failure, to show that no smaller one exists.
 const PACKS_TO_PROVE: usize = 128;
@@ -93,7 +93,7 @@ impl Chase<'_> {
         let [tried, sampled, longest] = [(); 3].map(|()| AtomicU64::new(0));
         // The first listed pack that was too much for the reference, and what came before it.
         let gap = Mutex::new(None::<(usize, Coverage)>);
-        let first_gap = || gap.lock().unwrap_or_else(PoisonError::into_inner);
+        let first_gap = || lock(&gap);
         // Each job comes with the number of listed packs before it.
         let later = std::iter::from_fn(|| {
             schedule.is_listing_dropped = first_gap().is_some();

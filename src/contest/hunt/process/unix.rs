@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use libc::pid_t;
 
 use super::{Ending, linux};
+use crate::search::lock;
 
 /// Judges allow deep recursion; the usual 8 MB would crash right programs.
 const STACK_BYTES: libc::rlim_t = 256 << 20;
@@ -90,7 +91,7 @@ impl Keeper {
 
     /// Kills what finished programs have left behind. Each death may leave more orphans.
     fn kill_orphans(&self) {
-        let spared = self.spared.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let spared = lock(&self.spared);
         let is_at_work = |pid: pid_t| {
             // SAFETY: it takes no pointers.
             let group = unsafe { libc::getpgid(pid) };

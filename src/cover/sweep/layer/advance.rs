@@ -11,7 +11,7 @@ use super::schedule::{Batch, schedule};
 use super::{Block, Layer, Pattern, Shape, Ways};
 use crate::cover::sweep::step::Step;
 use crate::search::run::Reservation;
-use crate::search::{Run, Stop};
+use crate::search::{Run, Stop, lock};
 
 /// The blocks of a batch, made.
 struct Made {
@@ -154,13 +154,13 @@ impl Workshop<'_> {
 
     /// The one shape with these keys.
     fn intern(&self, keys: &[u64], purse: &mut Purse) -> Result<Arc<Shape>, Stop> {
-        let lock = || self.shapes.lock().unwrap_or_else(PoisonError::into_inner);
+        let shapes = || lock(&self.shapes);
         let hash = Shape::digest(keys);
-        let mut known = lock().get(&hash).cloned();
+        let mut known = shapes().get(&hash).cloned();
         if known.as_ref().is_none_or(|known| *known.keys != *keys) {
             let shape = Arc::new(Shape::new(keys));
             purse.take(shape.bytes())?;
-            let first = Arc::clone(lock().entry(hash).or_insert_with(|| Arc::clone(&shape)));
+            let first = Arc::clone(shapes().entry(hash).or_insert_with(|| Arc::clone(&shape)));
             // Another thread may have come first; and two shapes may share a hash.
             known = Some(if Arc::ptr_eq(&first, &shape) || first == shape { first } else { shape });
         }

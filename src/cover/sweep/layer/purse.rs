@@ -1,7 +1,7 @@
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use crate::search::Stop;
 use crate::search::run::Reservation;
+use crate::search::{Stop, lock};
 
 /// One thread's part of a shared claim on memory. It settles up in lumps, so that threads seldom
 /// meet at the lock.
@@ -20,7 +20,7 @@ impl<'a> Purse<'a> {
 
     pub fn take(&mut self, bytes: u64) -> Result<(), Stop> {
         if bytes > self.spare {
-            let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut shared = lock(&self.shared);
             let (held, more) = (shared.bytes(), bytes - self.spare + LUMP.min(shared.bytes() / 64));
             shared.resize(held + more)?;
             self.spare += more;
@@ -37,7 +37,7 @@ impl<'a> Purse<'a> {
     }
 
     fn settle(&mut self, keep: u64) {
-        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = lock(&self.shared);
         shared.release(self.spare - keep);
         self.spare = keep;
     }

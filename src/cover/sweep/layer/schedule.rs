@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::purse::Purse;
 use super::{KeyTable, Layer, Pattern, Shape, Ways};
-use crate::cover::sweep::lists::Lists;
+use crate::cover::rows::Rows;
 use crate::cover::sweep::step::{Change, Step, apply};
 use crate::search::Stop;
 
@@ -22,7 +22,7 @@ pub(super) struct Batch {
     pub ways: Vec<Arc<Ways>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Source {
     shape: u32,
     change: u32,
@@ -58,7 +58,7 @@ pub(super) fn schedule(
         }
         purse.take((feeds.len() - fed) as u64 * (SOURCE_BYTES + 16 * high.len() as u64))?;
     }
-    let mut sources = Lists::group(highs.len(), feeds.iter().copied());
+    let mut sources = Rows::grouped(highs.len(), feeds.iter().copied());
     drop(feeds);
 
     // Patterns that ask nothing of the high words hold for every block.
@@ -78,7 +78,7 @@ pub(super) fn schedule(
         if dead_lows.iter().any(|low| low.mask == 0) {
             continue;
         }
-        let sources = sources.list_mut(block);
+        let sources = sources.row_mut(block);
         sources.sort_unstable();
         signature.clear();
         signature.extend(sources.iter().map(|s| u64::from(s.shape) << 32 | u64::from(s.change)));

@@ -24,7 +24,7 @@ pub(in crate::cover::sweep) fn refutes(
     let periods =
         (1..=longest.clamp(4, 16)).take_while(|&period| period == 1 || !positions.is_empty());
     for period in periods.chain([i32::MAX]) {
-        effort -= 8.0 * island.options.values().len() as f64;
+        effort -= 8.0 * island.options.total() as f64;
         if effort < 0.0 {
             break;
         }

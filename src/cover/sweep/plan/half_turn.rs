@@ -78,7 +78,7 @@ impl HalfTurn {
             return None;
         }
         // The join costs about as much as a few stages for each choice in the middle.
-        let last = super::power_of_two(f64::from(*plan.entropy.last()?).clamp(0.0, 900.0));
+        let last = super::power_of_two(f64::from(*plan.entropy.last()?));
         plan.cost += (3.0 + choices / 2.0) * last;
         Some(plan)
     }

@@ -1,7 +1,8 @@
 //! A cover's independent parts, each with its own numbering and with what a state must remember
 //! about each item.
 
-use crate::cover::sweep::lists::Lists;
+use crate::cover::groups::Groups;
+use crate::cover::rows::Rows;
 use crate::cover::sweep::tuning::Tuning;
 use crate::cover::{Bounds, Cover, Entry};
 
@@ -47,9 +48,9 @@ pub(in crate::cover::sweep) struct Island {
     pub kinds: Vec<Kind>,
     pub primary_count: usize,
     /// Colours are numbered from 1 for each item.
-    pub options: Lists<Entry>,
+    pub options: Rows<Entry>,
     /// The options that hold each item.
-    pub holders: Lists<u32>,
+    pub holders: Rows<u32>,
     /// The cover's number for each item, ascending.
     pub cover_items: Vec<u32>,
     /// The cover's number for each option.
@@ -68,15 +69,13 @@ pub(in crate::cover::sweep) fn open_options(cover: &Cover) -> Vec<u32> {
 /// The islands of `cover`, or `None` if some item has too few options to be covered.
 pub(in crate::cover::sweep) fn islands(cover: &Cover, tuning: Tuning) -> Option<Vec<Island>> {
     let options = open_options(cover);
-    let mut parents: Vec<u32> = (0..cover.item_count() as u32).collect();
+    let mut groups = Groups::new(cover.item_count());
     let mut degrees = vec![0; cover.item_count()];
     for &option in &options {
-        let mut joined = root(&mut parents, cover.option(option)[0].item);
-        for entry in cover.option(option) {
+        let entries = cover.option(option);
+        for entry in entries {
             degrees[entry.item as usize] += 1;
-            let other = root(&mut parents, entry.item);
-            parents[other.max(joined) as usize] = other.min(joined);
-            joined = other.min(joined);
+            groups.join(entries[0].item, entry.item);
         }
     }
     if cover
@@ -88,19 +87,11 @@ pub(in crate::cover::sweep) fn islands(cover: &Cover, tuning: Tuning) -> Option<
         return None;
     }
     let roots: Vec<u32> =
-        options.iter().map(|&option| root(&mut parents, cover.option(option)[0].item)).collect();
-    let groups = Lists::group(cover.item_count(), roots.into_iter().zip(options.iter().copied()));
+        options.iter().map(|&option| groups.of(cover.option(option)[0].item)).collect();
+    let groups = Rows::grouped(cover.item_count(), roots.into_iter().zip(options.iter().copied()));
     let mut numbers = vec![u32::MAX; cover.item_count()];
     let groups = groups.iter().filter(|group| !group.is_empty());
     Some(groups.map(|group| Island::new(cover, group.to_vec(), &mut numbers, tuning)).collect())
-}
-
-fn root(parents: &mut [u32], mut item: u32) -> u32 {
-    while parents[item as usize] != item {
-        parents[item as usize] = parents[parents[item as usize] as usize];
-        item = parents[item as usize];
-    }
-    item
 }
 
 impl Island {
@@ -128,7 +119,7 @@ impl Island {
         let colours_before =
             |item, colour| coloured.partition_point(|&e| e < Entry { item, colour });
 
-        let mut options = Lists::new();
+        let mut options = Rows::new();
         for &option in &cover_options {
             options.push(cover.option(option).iter().map(|&Entry { item, colour }| Entry {
                 item: numbers[item as usize],
@@ -141,7 +132,7 @@ impl Island {
         let pairs = (0..)
             .zip(options.iter())
             .flat_map(|(option, entries)| entries.iter().map(move |entry| (entry.item, option)));
-        let holders = Lists::group(cover_items.len(), pairs);
+        let holders = Rows::grouped(cover_items.len(), pairs);
 
         let kind = |(&item, holders): (&u32, &[u32])| {
             let degree = holders.len() as u32;

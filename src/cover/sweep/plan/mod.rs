@@ -25,7 +25,7 @@ impl Route {
     /// Tries more orders only while the sweep looks dearer than the trying.
     pub fn new(cover: &Cover, island: Island) -> Self {
         let positions = island.positions(cover);
-        let effort = island.options.values().len() as f64;
+        let effort = island.options.total() as f64;
         let priced = |order| Plan::new(&island, order, None);
         let mut plans = vec![priced(order::straight(&island, &positions))];
         let add = |plans: &mut Vec<Plan>, orders: Vec<Vec<u32>>| {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Island;
-use crate::cover::sweep::lists::Lists;
+use crate::cover::rows::Rows;
 
 /// Straight sweeps across items that lie in space, with the longest axis slowest. Items with no
 /// position come last.
@@ -49,7 +49,7 @@ fn along(island: &Island, positions: &[[i32; 3]], slant: [i64; 3], axes: [usize;
 /// Which items share an option.
 pub(super) struct Neighbours<'a> {
     island: &'a Island,
-    lists: Lists<u32>,
+    lists: Rows<u32>,
     /// Items near to everything, such as a piece's supply, which say nothing of distance.
     hubs: Vec<bool>,
 }
@@ -62,7 +62,7 @@ impl<'a> Neighbours<'a> {
 
     pub fn new(island: &'a Island, placed: usize) -> Self {
         let count = island.item_count();
-        let mut lists = Lists::new();
+        let mut lists = Rows::new();
         let mut seen_from = vec![u32::MAX; count];
         for item in 0..count as u32 {
             seen_from[item as usize] = item;

@@ -1,7 +1,7 @@
 //! An order of the items, turned into the stages of a sweep and priced.
 
 use super::{HalfTurn, Island, Kind};
-use crate::cover::sweep::lists::Lists;
+use crate::cover::rows::Rows;
 
 /// The stage of an option that the sweep does not decide.
 pub(in crate::cover::sweep) const BEYOND: u32 = u32::MAX;
@@ -9,9 +9,9 @@ pub(in crate::cover::sweep) const BEYOND: u32 = u32::MAX;
 /// A sweep as a sequence of stages. At each, some items enter the frontier, at most one of some
 /// options is chosen, and the items that no later option holds leave.
 pub(in crate::cover::sweep) struct Plan {
-    pub options: Lists<u32>,
-    pub entering: Lists<u32>,
-    pub leaving: Lists<u32>,
+    pub options: Rows<u32>,
+    pub entering: Rows<u32>,
+    pub leaving: Rows<u32>,
     /// The stage of each option.
     pub stage_of: Vec<u32>,
     /// The primary items in the order they are swept.
@@ -41,13 +41,13 @@ impl Plan {
         let swept = |&option: &u32| {
             turn.is_none_or(|turn| place(option) < place(turn.options[option as usize]))
         };
-        let by_pivot = Lists::group(order.len(), all.clone().filter(swept).map(place));
+        let by_pivot = Rows::grouped(order.len(), all.clone().filter(swept).map(place));
 
         let mut pending: Vec<usize> = island.holders.iter().map(<[u32]>::len).collect();
         let mut plan = Self {
-            options: Lists::new(),
-            entering: Lists::new(),
-            leaving: Lists::new(),
+            options: Rows::new(),
+            entering: Rows::new(),
+            leaving: Rows::new(),
             stage_of: vec![BEYOND; all.len()],
             order: Vec::new(),
             ranks: Vec::new(),
@@ -144,7 +144,7 @@ impl Plan {
             self.width = self.width.max(width);
             width -= bits(&self.leaving[stage]);
             self.entropy.push((INDEPENDENCE * entropy) as f32);
-            self.cost += power_of_two((INDEPENDENCE * entropy).clamp(0.0, 900.0));
+            self.cost += power_of_two(INDEPENDENCE * entropy);
         }
     }
 }
@@ -169,8 +169,9 @@ pub(in crate::cover::sweep) fn logarithm(value: f64) -> f64 {
     whole + part + 0.344 * part * (1.0 - part)
 }
 
-/// About `2^exponent`, for an exponent in `0..1000`; the same on every machine.
+/// About `2^exponent`, the same on every machine; at least 1, and far enough from overflow for sums.
 pub(in crate::cover::sweep) fn power_of_two(exponent: f64) -> f64 {
+    let exponent = exponent.clamp(0.0, 900.0);
     let (whole, part) = (exponent as u64, exponent - (exponent as u64) as f64);
     f64::from_bits((whole + 1023) << 52) * (1.0 + part - 0.344 * part * (1.0 - part))
 }
