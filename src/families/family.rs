@@ -33,6 +33,21 @@ pub trait Answer {
 /// Receives each answer and says whether to go on.
 pub(crate) type Visit<'a> = &'a mut (dyn FnMut(&dyn Answer) -> ControlFlow<()> + Send);
 
+/// A count as a sum, for `estimate`.
+#[derive(Default)]
+pub(crate) struct Terms<'a> {
+    /// Each with the weight of its count in the sum.
+    pub covers: Vec<(Cow<'a, Cover>, f64)>,
+    /// The rest of the sum, which a short search of the family's own has counted.
+    pub counted: f64,
+}
+
+impl<'a> Terms<'a> {
+    pub fn of(cover: Option<Cow<'a, Cover>>) -> Self {
+        Self { covers: Vec::from_iter(cover.map(|cover| (cover, 1.0))), counted: 0.0 }
+    }
+}
+
 /// What a family provides. The verbs are written over this and know no family.
 ///
 /// Answers and their order depend on the problem alone, never on the machine or the threads.
@@ -58,8 +73,7 @@ pub(crate) trait Solver: Sync {
 
     /// A shard's part of the count: by default, its even share of the whole.
     fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
-        let ranks = shard.ranks(&self.count_answers(run)?);
-        Ok(Part::new(ranks.end - ranks.start, "ranks"))
+        Ok(Part::even_share(shard, &self.count_answers(run)?))
     }
 
     /// A shard's part of the list: by default, its even stretch of the whole.
@@ -74,9 +88,9 @@ pub(crate) trait Solver: Sync {
         None
     }
 
-    /// The covers that `count_answers` solves. Their counts times their weights add up to its count.
-    fn weighted_covers(&self, _run: &Run) -> Result<Vec<(Cow<'_, Cover>, f64)>, Stop> {
-        Ok(Vec::from_iter(self.cover().map(|cover| (Cow::Borrowed(cover), 1.0))))
+    /// The covers that `count_answers` solves. It spends on `run` what it has to count at once.
+    fn terms(&self, _run: &Run) -> Result<Terms<'_>, Stop> {
+        Ok(Terms::of(self.cover().map(Cow::Borrowed)))
     }
 
     /// The engine that solves `cover`.

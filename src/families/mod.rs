@@ -3,7 +3,6 @@
 #[cfg(test)]
 pub(crate) mod checks;
 pub mod choices;
-mod confirm;
 pub mod covers;
 mod digits;
 pub(crate) mod estimate;
@@ -17,5 +16,5 @@ mod verify;
 pub mod words;
 
 pub use family::{Answer, Family};
-pub(crate) use family::{Solver, Visit, within};
+pub(crate) use family::{Solver, Terms, Visit, within};
 pub(crate) use verify::verified_count;

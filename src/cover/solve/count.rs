@@ -118,12 +118,11 @@ fn checked_walk(
 ) -> Result<Option<BigUint>, Stop> {
     let count = walk.count(start, patience, || cover.fingerprint(WALK), run)?;
     if let Some(count) = count.as_ref().filter(|_| run.is_verifying()) {
-        let (other, prime) = (reversed(cover), run.prime());
+        let other = reversed(cover);
         let job = || other.fingerprint(SECOND_WALK);
         let again =
             Walk::new(&other, Engine::Auto, run)?.count_all(Start::at_the_root(), job, run)?;
-        let remainder = u64::try_from(again % prime).expect("less than the prime");
-        run.compare(count, remainder, prime, "a walk with items and options reversed")?;
+        run.confirm(count, &again, "a walk with items and options reversed")?;
     }
     Ok(count)
 }

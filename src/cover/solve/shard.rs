@@ -1,5 +1,6 @@
 //! One shard of a count or a list. The largest part is cut, if a walk suits it; every shard solves
-//! the other parts whole. A sweep does not divide, so its shards are even stretches of its answers.
+//! the other parts whole. A sweep does not divide, so its lists are even stretches of its answers,
+//! and a long count of one is left to the first shard.
 
 use std::ops::ControlFlow;
 
@@ -51,14 +52,9 @@ pub(crate) fn count_shard(
     };
     let count = || count::count(cover, engine, run);
     if work <= LONG_SWEEP {
-        let ranks = shard.ranks(&count()?);
-        return Ok(run::Part::new(ranks.end - ranks.start, "ranks"));
+        return Ok(run::Part::even_share(shard, &count()?));
     }
-    if shard.count > 1 {
-        run.meter().remark("a sweep does not divide, so shard 0 does all of it");
-    }
-    let count = (shard.index == 0).then(count).transpose()?;
-    Ok(run::Part::new(count.unwrap_or_default(), "first"))
+    run::Part::left_to_the_first(shard, run, count)
 }
 
 /// `factor` times the shard's part of the count of `cover`.
@@ -122,10 +118,10 @@ fn short_walk(
     if matches!(engine, Engine::Plain | Engine::Sweep) || cover.entry_count() > SMALL_ENTRIES {
         return Ok(None);
     }
-    let cutter = Cutter::new(Walk::new(cover, engine, run)?);
+    let cutter = Cutter::new(Walk::new(cover, engine, run)?, run)?;
     let (for_each_entry, in_all) = SHORT_NODES;
     let most = (for_each_entry * cover.entry_count() as f64).min(in_all);
-    if cutter.trusted_nodes().is_none_or(|nodes| nodes > most * f64::from(shard.count)) {
+    if cutter.nodes > most * f64::from(shard.count) {
         return Ok(None);
     }
     super::note_walk(run, &cutter.walk, "a shard of the walk is short");
@@ -146,7 +142,7 @@ fn divide(part: &Part, engine: Engine, run: &Run, shard: Shard) -> Result<Divisi
         return Ok(Division::Sweep(0.0));
     }
     Ok(match counting.choice {
-        Choice::Walk(walk) => Division::Cut(Cutter::new(walk)),
+        Choice::Walk(walk) => Division::Cut(Cutter::new(walk, run)?),
         Choice::Sweep(sweep) => Division::Sweep(choice::sweep_work(&sweep, run)),
     })
 }

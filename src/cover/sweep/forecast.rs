@@ -10,6 +10,7 @@ use super::Sweep;
 use super::beam::log_answers;
 use super::front::Front;
 use super::plan::{Route, logarithm, power_of_two};
+use super::strips::bits_by_stage;
 use super::trend::extrapolate;
 use crate::search::{Random, Run, Stop};
 
@@ -62,17 +63,19 @@ impl Forecast {
         self.ln_answers += log_answers * LN_2;
         let bits_per_stage = log_answers.max(0.0) / f64::from(route.whole.stage_count());
         let effort = 50.0 * beam as f64 * f64::from(route.whole.stage_count());
-        self.add_states(route, run, bits_per_stage, |_, so_far| {
+        self.add_states(route, run, bits_per_stage, Vec::new, |_, so_far| {
             so_far.spent + so_far.last_step * so_far.growth < effort && so_far.bytes <= 64 << 20
         })
     }
 
-    /// Sweeps an island without its counts while `go_on`, and extrapolates the rest.
+    /// Sweeps an island without its counts while `go_on`, and extrapolates the rest with the help of
+    /// its `strips`.
     fn add_states(
         &mut self,
         route: &Route,
         run: &Run,
         bits_per_stage: f64,
+        strips: impl FnOnce() -> Vec<f64>,
         mut go_on: impl FnMut(&Self, &Progress) -> bool,
     ) -> Result<(), Stop> {
         let plan = route.counting();
@@ -105,7 +108,8 @@ impl Forecast {
         let (usual, probing, bytes) =
             (mean(|seen| seen.states), mean(|seen| seen.probing), mean(|seen| seen.bytes));
         let mut before = front.layer.size.states as f64;
-        let later = extrapolate(route, &Vec::from_iter(seen.iter().map(|seen| seen.states)));
+        let later =
+            extrapolate(route, &Vec::from_iter(seen.iter().map(|seen| seen.states)), &strips());
         for (stage, states) in (front.course.stage..).zip(later) {
             // Shapes and blocks grow more slowly than the states.
             let growth = power_of_two(0.85 * logarithm(states / usual) + 64.0) / power_of_two(64.0);
@@ -143,7 +147,8 @@ impl Sweep<'_> {
         let (mut last_step, room, mut steps) = (start, run.memory_left() / 8, Vec::new());
         for route in self.open_routes(run)?.unwrap_or_default() {
             let bits_per_stage = ln_answers.max(0.0) / LN_2 / f64::from(route.whole.stage_count());
-            forecast.add_states(route, run, bits_per_stage, |forecast, so_far| {
+            let strips = || bits_by_stage(self.cover, route, &run.aside().time_budget(time / 3));
+            forecast.add_states(route, run, bits_per_stage, strips, |forecast, so_far| {
                 steps.push([forecast.states, forecast.work]);
                 let took = std::mem::replace(&mut last_step, Instant::now()).elapsed();
                 start.elapsed() + took.mul_f64(so_far.growth) < time && so_far.bytes < room

@@ -21,6 +21,7 @@ mod saved;
 mod small;
 mod spill;
 mod step;
+mod strips;
 #[cfg(test)]
 mod tests;
 mod trend;

@@ -8,6 +8,9 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::front::Front;
+use super::strips::bits_by_stage;
+use super::trend::extrapolate;
 use super::{Sweep, Tuning};
 use crate::cover::{Bounds, Cover, Entry, plain};
 use crate::search::run::Shard;
@@ -349,4 +352,27 @@ fn a_forecast_is_exact_when_cheap_and_close_when_not() {
     assert_eq!(full.states, states as f64);
     assert!((full.ln_answers - (u64::try_from(count).unwrap() as f64).ln()).abs() < 1e-6);
     assert!((0.3..3.0).contains(&(brief.states / full.states)), "{brief:?} {full:?}");
+}
+
+#[test]
+fn strips_foresee_the_states_that_the_first_rows_do_not_show() {
+    let (cover, run) = (l_trominoes(&region(16, 18, |_, _| true)), Run::new().threads(1));
+    let sweep = Sweep::new(&cover);
+    let route = &sweep.routes.as_ref().unwrap()[0];
+    let (plan, mut front) = (route.counting(), Front::start(false, &run).unwrap());
+    let mut states = vec![0.0; plan.stage_count() as usize];
+    while !front.is_finished(plan) {
+        front = front.advance(&route.island, plan, &run).unwrap().0;
+        states[front.course.stage as usize - 1] = front.layer.size.states as f64;
+    }
+    let (seen, later) = states.split_at(24);
+    let ratio = |strips: &[f64]| {
+        extrapolate(route, seen, strips).iter().sum::<f64>() / later.iter().sum::<f64>()
+    };
+    let strips = bits_by_stage(&cover, route, &run);
+    assert_eq!(strips.len(), states.len());
+    assert!(ratio(&[]) < 0.5, "{}", ratio(&[]));
+    for strips in [&strips[..], &strips[..80]] {
+        assert!((0.67..1.5).contains(&ratio(strips)), "{}", ratio(strips));
+    }
 }

@@ -15,18 +15,52 @@ const LEAST_EXCESS: f64 = -4.5;
 /// The share of the stages by which a frontier that never turns over has its most states: if
 /// every item is needed, and if some may stay uncovered.
 const LATEST_PEAK: [f64; 2] = [0.6, 0.7];
+/// The most bits by which strips may outbid the trend: usually, and if the states are so far below
+/// their entropy that the pieces must lock each other from afar, which strips cannot see.
+const MOST_OUTBID: [f64; 2] = [5.0, 1.25];
+const LOCKED_SHARE: f64 = 0.6;
 
-/// The states after each stage past those `seen`, which must not be empty.
-pub(super) fn extrapolate(route: &Route, seen: &[f64]) -> Vec<f64> {
+/// The states after each stage past those `seen`, which must not be empty. `strips` has the bits
+/// that [strips](super::strips) give for the first stages.
+pub(super) fn extrapolate(route: &Route, seen: &[f64], strips: &[f64]) -> Vec<f64> {
+    let plan = route.counting();
+    let mut bits: Vec<f64> = seen.iter().map(|&states| logarithm(states.max(1.0))).collect();
+    if strips.len() > seen.len() {
+        let is_locked =
+            bits[seen.len() - 1] < LOCKED_SHARE * f64::from(plan.entropy[seen.len() - 1]);
+        let most = |trend: f64| trend + MOST_OUTBID[usize::from(is_locked)];
+        let both = like_strips(&bits, strips).into_iter().zip(trend(route, &bits));
+        bits.extend(both.map(|(by_strips, trend)| by_strips.min(most(trend))));
+    }
+    bits.extend(trend(route, &bits));
+    bits[seen.len()..].iter().map(|&bits| power_of_two(bits.min(plan.width.into()))).collect()
+}
+
+/// Strips miss what binds the whole frontier, such as the area covered. So the bits rise by a share
+/// of the strips' rise: the share they have lately risen by.
+fn like_strips(seen: &[f64], strips: &[f64]) -> Vec<f64> {
+    let (now, window) = (seen.len(), (seen.len() / 8).max(1));
+    let means_from = |start: usize| {
+        [seen, strips].map(|bits| bits[start..][..window].iter().sum::<f64>() / window as f64)
+    };
+    let [bits, strip_bits] = means_from(now - window);
+    let [earlier, strips_earlier] = means_from(now.div_ceil(2).saturating_sub(window));
+    // One more bit at the share over all stages steadies it where the strips have hardly risen.
+    let rise = bits - earlier + bits / strip_bits.max(1.0);
+    let share = (rise / ((strip_bits - strips_earlier).max(0.0) + 1.0)).clamp(0.0, 1.0);
+    let follow = |change: f64| bits + change.min(share * change);
+    strips[now..].iter().map(|later| follow(later - strip_bits)).collect()
+}
+
+/// The bits of each later stage, from the plan's entropy and the bits `seen` alone.
+fn trend(route: &Route, seen: &[f64]) -> Vec<f64> {
     let (plan, whole) = (route.counting(), route.whole.stage_count() as usize);
-    let seen: Vec<f64> = seen.iter().map(|&states| logarithm(states.max(1.0))).collect();
     let lifetime = lifetime(&route.whole, seen.len() as u32);
     let excess = seen[seen.len() - 1] - f64::from(plan.entropy[seen.len() - 1]);
-    let bits = match 2 * lifetime >= whole && excess < LEAST_EXCESS {
-        true => filling(route, &seen),
-        false => rolling(plan, &seen, lifetime),
-    };
-    bits.into_iter().map(|bits| power_of_two(bits.min(plan.width.into()))).collect()
+    match 2 * lifetime >= whole && excess < LEAST_EXCESS {
+        true => filling(route, seen),
+        false => rolling(plan, seen, lifetime),
+    }
 }
 
 /// A frontier that rolls along, as on a board. Its bits follow the plan's entropy, with an *excess*

@@ -5,34 +5,36 @@
 //! separately, so that all shards get a like mix. The cut depends only on the tree.
 
 use super::cursor::Cursor;
-use super::probe::dive;
+use super::probe::{abreast, dive};
 use super::task::{Level, Task};
 use super::{Start, Tally, Walk};
 use crate::search::run::{Fingerprint, Shard};
 use crate::search::{Random, Run, Stop};
 
-const DIVES: usize = 24;
+const DIVES: usize = 16;
+const ABREAST: usize = 32;
 
-/// More pieces even out better, but every shard pays for cutting them all. So a piece has about this
-/// many nodes for each shard there is, within these limits.
-const NODES_PER_PIECE: f64 = 200.0;
-const PIECES_PER_SHARD: (f64, f64) = if cfg!(test) { (2.0, 4.0) } else { (96.0, 4096.0) };
+/// More pieces even out better, but every shard pays for cutting them all. So a shard has a piece for
+/// every `SMALL_PIECE` nodes up to `FAIR_PIECES`, and more only if a piece is left `LARGE_PIECE`
+/// nodes for each shard there is.
+const SMALL_PIECE: f64 = 1500.0;
+const FAIR_PIECES: f64 = 64.0;
+const LARGE_PIECE: f64 = 200.0;
+const PIECES_PER_SHARD: (f64, f64) = if cfg!(test) { (2.0, 4.0) } else { (4.0, 4096.0) };
 const MAX_PIECES: f64 = 4e6;
 
 /// A walk with the soundings that say where to cut it.
 pub(in crate::cover) struct Cutter {
     pub walk: Walk,
     cursor: Cursor,
-    /// The nodes of the whole tree, by a few random dives.
-    nodes: f64,
-    /// Whether most dives died with many options still live, and so say little of what lies deeper.
-    is_shallow: bool,
+    /// The nodes of the whole tree, by a few probes.
+    pub nodes: f64,
     /// Numbers of live options, highest first, with the pieces gained by cutting below each.
     gains: Vec<(u32, f64)>,
 }
 
 impl Cutter {
-    pub fn new(walk: Walk) -> Self {
+    pub fn new(walk: Walk, run: &Run) -> Result<Self, Stop> {
         let (mut cursor, mut random) = (walk.cursor(), Random::new(0));
         let (mut nodes, mut gains, mut shallow) = (0.0, Vec::new(), 0);
         for _ in 0..DIVES {
@@ -48,18 +50,19 @@ impl Cutter {
                 usize::from(gains.last().is_some_and(|last| last.0 as usize > options / 3 + 16));
         }
         gains.sort_by_key(|&(live, _)| std::cmp::Reverse(live));
-        Self { walk, cursor, nodes, is_shallow: 2 * shallow > DIVES, gains }
-    }
-
-    /// The nodes of the whole tree, if the dives can be trusted with that.
-    pub fn trusted_nodes(&self) -> Option<f64> {
-        (!self.is_shallow).then_some(self.nodes)
+        // Dives that die with many options still live say little of what lies deeper.
+        if 2 * shallow > DIVES {
+            nodes = f64::max(nodes, abreast(&mut cursor, &mut random, ABREAST, run)?.0);
+        }
+        Ok(Self { walk, cursor, nodes, gains })
     }
 
     /// The live options at which the top of the tree ends, and the pieces it should then have.
     fn threshold(&self, shards: f64) -> (u32, f64) {
         let (fewest, most) = PIECES_PER_SHARD;
-        let each = (self.nodes / shards / (NODES_PER_PIECE * shards)).clamp(fewest, most);
+        let nodes = self.nodes / shards;
+        let fair = (nodes / SMALL_PIECE).min(FAIR_PIECES);
+        let each = fair.max(nodes / (LARGE_PIECE * shards)).clamp(fewest, most);
         let (wanted, mut pieces) = ((each * shards).min(MAX_PIECES), 0.0);
         let enough = self.gains.iter().find(|(_, gain)| {
             pieces += gain;

@@ -100,35 +100,9 @@ impl Trial {
         Ok(if self.is_done() { walked } else { foreseen.max(2.0 * walked) })
     }
 
-    /// As `foresee`, by following `width` nodes of each depth, so that dead ends do not end the
-    /// probe. Also returns the work that it took.
+    /// The nanoseconds of the whole count by one probe [`abreast`], and those that the probe took.
     pub fn foresee_abreast(&mut self, width: usize, run: &Run) -> Result<(f64, f64), Stop> {
-        let mut parents = vec![vec![Level::whole(1)]];
-        let (mut weight, mut nodes, mut spent) = (1.0, 0.0, 0.0);
-        while !parents.is_empty() && nodes < ENDLESS && spent < LONGEST_ABREAST {
-            run.check()?;
-            let branches = |path: &Vec<Level>| path[path.len() - 1].branches as usize;
-            let children: usize = parents.iter().map(branches).sum();
-            let kept = children.min(width);
-            weight *= children as f64 / kept as f64;
-            nodes += weight * kept as f64;
-            let offset = self.random.below(children as u64) as usize;
-            let mut picks = (0..kept).map(|pick| (pick * children + offset) / kept).peekable();
-            let mut before = 0;
-            for mut path in std::mem::take(&mut parents) {
-                let (depth, end) = (path.len() - 1, before + branches(&path));
-                while let Some(pick) = picks.next_if(|&pick| pick < end) {
-                    path[depth].next = (pick - before) as u32 + 1;
-                    spent += self.cursor.seek(&path[..depth]) as f64;
-                    let node = self.cursor.descend(path[depth].next - 1);
-                    spent += f64::from(node.work);
-                    if node.branches > 0 {
-                        parents.push([&path[..], &[Level::whole(node.branches)]].concat());
-                    }
-                }
-                before = end;
-            }
-        }
+        let (nodes, spent) = abreast(&mut self.cursor, &mut self.random, width, run)?;
         Ok((self.node_work * nodes, spent))
     }
 
@@ -157,6 +131,42 @@ pub(super) fn dive(
         work += f64::from(node.work);
     }
     (nodes, work)
+}
+
+/// As a [`dive`], but following `width` nodes of each depth, so that a dead end does not end it.
+pub(super) fn abreast(
+    cursor: &mut Cursor,
+    random: &mut Random,
+    width: usize,
+    run: &Run,
+) -> Result<(f64, f64), Stop> {
+    let mut parents = vec![vec![Level::whole(1)]];
+    let (mut weight, mut nodes, mut spent) = (1.0, 0.0, 0.0);
+    while !parents.is_empty() && nodes < ENDLESS && spent < LONGEST_ABREAST {
+        run.check()?;
+        let branches = |path: &Vec<Level>| path[path.len() - 1].branches as usize;
+        let children: usize = parents.iter().map(branches).sum();
+        let kept = children.min(width);
+        weight *= children as f64 / kept as f64;
+        nodes += weight * kept as f64;
+        let offset = random.below(children as u64) as usize;
+        let mut picks = (0..kept).map(|pick| (pick * children + offset) / kept).peekable();
+        let mut before = 0;
+        for mut path in std::mem::take(&mut parents) {
+            let (depth, end) = (path.len() - 1, before + branches(&path));
+            while let Some(pick) = picks.next_if(|&pick| pick < end) {
+                path[depth].next = (pick - before) as u32 + 1;
+                spent += cursor.seek(&path[..depth]) as f64;
+                let node = cursor.descend(path[depth].next - 1);
+                spent += f64::from(node.work);
+                if node.branches > 0 {
+                    parents.push([&path[..], &[Level::whole(node.branches)]].concat());
+                }
+            }
+            before = end;
+        }
+    }
+    Ok((nodes, spent))
 }
 
 impl Walk {

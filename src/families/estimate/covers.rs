@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use crate::cover::sweep::{Forecast, Sweep};
 use crate::cover::{self, Cover, Outlook};
-use crate::families::Solver;
+use crate::families::{Solver, Terms};
 use crate::search::estimate::{Prober, Size, Trial, mean};
 use crate::search::{Estimate, Figure, Stop};
 
@@ -19,6 +19,8 @@ pub(super) struct Survey {
     size: Size,
     /// The weight of the largest cover, which `count` begins with.
     weight: f64,
+    /// The nodes and seconds that went on the terms that are no covers.
+    counted_at_once: (f64, f64),
     /// Each with its states and work step by step.
     sweeps: Vec<(Forecast, Vec<[f64; 2]>)>,
 }
@@ -31,8 +33,10 @@ impl Survey {
         time: Duration,
     ) -> Result<Option<Self>, Stop> {
         let (start, run) = (Instant::now(), prober.run.aside().time_budget(4 * time + GRACE));
+        let Terms { covers, counted } = family.terms(&run)?;
+        let counted_at_once = (run.nodes() as f64, start.elapsed().as_secs_f64());
         let mut outlooks = Vec::new();
-        for (cover, weight) in family.weighted_covers(&run)? {
+        for (cover, weight) in covers {
             // A guess at the time that each of its parts deserves.
             let claim = (cover.option_count() as f64 + 1.0).powi(3);
             outlooks.push((claim, weight, cover::outlook(&cover, family.engine(), &run)?));
@@ -40,8 +44,11 @@ impl Survey {
         // Small covers first: they leave the time that they do not need to the large ones.
         outlooks.sort_by(|a, b| a.0.total_cmp(&b.0));
         let Some(&(_, weight, _)) = outlooks.last() else { return Ok(None) };
-        let size = Size { nodes: Figure::exactly(0u32), answers: Figure::exactly(0u32) };
-        let mut survey = Self { planning: start.elapsed(), size, weight, sweeps: Vec::new() };
+        let answers =
+            if counted > 0.0 { Figure::about(counted, 1.0) } else { Figure::exactly(0u32) };
+        let size = Size { nodes: Figure::exactly(0u32), answers };
+        let mut survey =
+            Self { planning: start.elapsed(), size, weight, counted_at_once, sweeps: Vec::new() };
 
         let end = Instant::now() + time.saturating_sub(survey.planning).max(time * 2 / 3);
         let mut claims: f64 =
@@ -91,7 +98,12 @@ impl Survey {
         let largest = self.sweeps.iter().max_by(|a, b| a.0.work.total_cmp(&b.0.work));
         let largest = largest.filter(|_| self.is_swept());
         estimate.learn(count, self.size, self.weight);
-        let Some((largest, steps)) = largest else { return };
+        let Some((largest, steps)) = largest else {
+            let (nodes, seconds) = self.counted_at_once;
+            estimate.nodes = estimate.nodes.plus(&Figure::about(nodes, 1.0));
+            estimate.seconds = estimate.seconds.plus(&Figure::about(seconds, 1.0));
+            return;
+        };
         estimate.peak_states = Some(extrapolated(largest.peak_states, largest));
         estimate.peak_bytes = Some(extrapolated(largest.peak_bytes, largest).scaled(1.0, 1.5));
 

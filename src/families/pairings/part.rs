@@ -9,7 +9,6 @@ use super::graph::Graph;
 use super::permanent::Permanent;
 use super::terms::{Terms, add_up};
 use crate::cover::{self, Cover, Engine};
-use crate::families::confirm::confirm;
 use crate::search::run::{self, Fingerprint, Shard};
 use crate::search::{Run, Stop};
 
@@ -66,7 +65,7 @@ impl Part {
         let count = self.sum("part", Shard::WHOLE, run)?;
         if run.is_verifying() {
             let again = self.renumbered().sum("renumbered part", Shard::WHOLE, run)?;
-            confirm(&count, &again, "a count with the people renumbered", run)?;
+            run.confirm(&count, &again, "a count with the people renumbered")?;
         }
         Ok(count)
     }

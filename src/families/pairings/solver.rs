@@ -12,10 +12,10 @@ use super::plan::{self, Plan};
 use super::tree::PairTree;
 use super::walk::Walk;
 use super::{Pairings, sample};
-use crate::cover::{self, Cover, Engine};
+use crate::cover::{self, Engine};
 use crate::families::digits::push_decimal;
 use crate::families::pace::Pace;
-use crate::families::{Answer, Solver, Visit};
+use crate::families::{Answer, Solver, Terms, Visit};
 use crate::search::run::{self, Fingerprint, Shard};
 use crate::search::{Order, Picture, Random, Run, Stop, Tree};
 
@@ -146,7 +146,7 @@ impl Solver for Pairings {
         Some(Box::new(PairTree::new(self, order)))
     }
 
-    fn weighted_covers(&self, run: &Run) -> Result<Vec<(Cow<'_, Cover>, f64)>, Stop> {
+    fn terms(&self, run: &Run) -> Result<Terms<'_>, Stop> {
         let is_swept = |part: &Part| matches!(part.method, Method::Cover(..));
         let is_small = |part: &Part| part.graph.len() <= 16;
         let is_cover = self.engine != Engine::Auto
@@ -155,7 +155,7 @@ impl Solver for Pairings {
                 parts.iter().any(is_swept)
                     && parts.iter().all(|part| is_swept(part) || is_small(part))
             });
-        Ok(Vec::from_iter(is_cover.then(|| (Cow::Owned(self.graph.cover()), 1.0))))
+        Ok(Terms::of(is_cover.then(|| Cow::Owned(self.graph.cover()))))
     }
 
     fn engine(&self) -> Engine {

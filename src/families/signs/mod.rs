@@ -21,7 +21,6 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use num_bigint::BigUint;
 
-use super::confirm::confirm;
 use super::digits::push_decimal;
 use super::{Answer, Solver, Visit};
 use crate::search::run::{Fingerprint, Part, Shard};
@@ -109,7 +108,7 @@ impl Solver for Signs {
                 Ok(negated) => count_within(&negated, range, run)?,
                 Err(_) => BigUint::ZERO,
             };
-            confirm(&count, &again, "the count of the negated sequences", run)?;
+            run.confirm(&count, &again, "the count of the negated sequences")?;
         }
         Ok(count)
     }

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::model::Placements;
-use super::packer::Packer;
+use super::packer;
 use super::search::Search;
 use super::symmetry::{Unchanged, Union, burnside_terms, fixed_tilings};
 use crate::cover::{self, Cover, Engine, Outlook};
@@ -23,12 +23,8 @@ type VisitTerm<'a> = &'a mut dyn FnMut(Term) -> Result<(), Stop>;
 impl Search<'_> {
     pub fn count(self) -> Result<BigUint, Stop> {
         let sum = self.sum(Union::Signed, |term| {
-            if let Some(packer) = self.packer(term)
-                && let Some(count) = packer.count(self.run)?
-            {
-                return Ok(count.into());
-            }
-            cover::count(&term.cover, self.engine, self.run)
+            let by_engine = || cover::count(&term.cover, self.engine, self.run);
+            self.pack(term)?.map_or_else(by_engine, |count| Ok(count.into()))
         })?;
         debug_assert_eq!(&sum % self.divisor(), BigUint::ZERO);
         Ok(sum / self.divisor())
@@ -41,28 +37,22 @@ impl Search<'_> {
         let subtracts = self.supplies(Union::Signed)?.iter().any(|term| term.weight < 0);
         // Disjoint supplies have more copies to keep count of, which costs a sweep dearly.
         if subtracts && !self.is_walked()? {
-            if shard.count > 1 {
-                run.meter().remark("a sweep does not divide, so shard 0 does all of it");
-            }
-            let count = (shard.index == 0).then(|| self.count()).transpose()?;
-            return Ok(Part::new(count.unwrap_or_default(), "first"));
+            return Part::left_to_the_first(shard, run, || self.count());
         }
         let mut cut = String::new();
         let count = self.sum(if subtracts { Union::Disjoint } else { Union::Signed }, |term| {
-            let part = match self.packer(term) {
-                Some(packer) => Part::new(packer.count_shard(run, shard)?.into(), "packer"),
-                None => cover::count_shard(&term.cover, engine, run, shard)?,
-            };
+            let part = cover::count_shard(&term.cover, engine, run, shard)?;
             cut += &format!("{:x} {};", term.cover.fingerprint("term").value(), part.cut);
             Ok(part.count)
         })?;
         Ok(Part { divisor: self.divisor(), ..Part::new(count, cut) })
     }
 
-    fn packer(self, term: &Term) -> Option<Packer> {
+    /// The term's count, if it is a short one that suits the packer.
+    pub fn pack(self, term: &Term) -> Result<Option<u64>, Stop> {
         // The engines can check their own counts.
         let may_pack = self.engine == Engine::Auto && !self.run.is_verifying();
-        may_pack.then(|| Packer::new(&term.cover, term.has_pivot))?
+        if may_pack { packer::count(&term.cover, term.has_pivot, self.run) } else { Ok(None) }
     }
 
     /// Whether a count of all the tilings would be more than sweeps.
@@ -70,9 +60,8 @@ impl Search<'_> {
         let (run, mut is_walked) = (&self.run.aside(), false);
         let is_walk = |outlook: &Outlook| matches!(outlook, Outlook::Walk(_));
         Search { run, ..self }.each_part(1, false, &mut |term| {
-            is_walked = is_walked
-                || self.packer(&term).is_some()
-                || cover::outlook(&term.cover, self.engine, run)?.iter().any(is_walk);
+            is_walked =
+                is_walked || cover::outlook(&term.cover, self.engine, run)?.iter().any(is_walk);
             Ok(())
         })?;
         Ok(is_walked)

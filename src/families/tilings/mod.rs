@@ -45,8 +45,8 @@ use num_bigint::BigUint;
 pub use board::Board;
 pub use pieces::{Pieces, Turning};
 
-use super::{Solver, Visit};
-use crate::cover::{Cover, Engine};
+use super::{Solver, Terms, Visit};
+use crate::cover::Engine;
 use crate::search::run::{Fingerprint, Part, Shard};
 use crate::search::{Order, ProblemTree, Random, Run, Stop, Tree};
 use puzzle::Puzzle;
@@ -128,16 +128,21 @@ impl Solver for Tilings {
         self.engine
     }
 
-    fn weighted_covers(&self, run: &Run) -> Result<Vec<(Cow<'_, Cover>, f64)>, Stop> {
-        let mut covers = Vec::new();
+    fn terms(&self, run: &Run) -> Result<Terms<'_>, Stop> {
+        let (mut terms, mut subtracts) = (Terms::default(), false);
         if let Some(search) = self.search(run) {
             search.each_term(Union::Signed, &mut |term| {
-                covers.push((Cow::Owned(term.cover), term.weight as f64 / search.divisor() as f64));
+                let weight = term.weight as f64 / search.divisor() as f64;
+                subtracts |= weight < 0.0;
+                match search.pack(&term)? {
+                    Some(count) => terms.counted += weight * count as f64,
+                    None => terms.covers.push((Cow::Owned(term.cover), weight)),
+                }
                 Ok(())
             })?;
         }
         // A difference of estimates says little, so then the tree is probed instead.
-        Ok(if covers.iter().all(|&(_, weight)| weight > 0.0) { covers } else { Vec::new() })
+        Ok(if subtracts { Terms::default() } else { terms })
     }
 
     fn fingerprint(&self) -> Fingerprint {

@@ -86,9 +86,11 @@ impl Paths {
     }
 }
 
-fn stretch(shard: Shard, length: usize) -> Range<usize> {
-    let end = |index: u32| (length as u64 * u64::from(index) / u64::from(shard.count)) as usize;
-    end(shard.index)..end(shard.index + 1)
+/// A shard's even stretch of the openings.
+fn openings(trail: &mut Trail, shard: Shard) -> Vec<Vec<usize>> {
+    let mut all = trail.openings();
+    let Range { start, end } = shard.stretch(all.len() as u64);
+    all.drain(start as usize..end as usize).collect()
 }
 
 pub(super) fn first_path(
@@ -143,17 +145,15 @@ impl Numbering<'_> {
 impl Solver for Paths {
     fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
         if !self.reuse {
-            return Ok(self.count_shard(run, Shard { index: 0, count: 1 })?.count);
+            return Ok(self.count_shard(run, Shard::WHOLE)?.count);
         }
         Ok(self.spelling(run)?.ways(false, run)?.0[0][..self.board.cells()].iter().sum())
     }
 
-    /// A shard is a stretch of the openings.
     fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
         let spelling = self.spelling(run)?;
         let mut trail = Trail::new(&spelling, self.reuse, run)?;
-        let openings = trail.openings();
-        let openings = &openings[stretch(shard, openings.len())];
+        let openings = &openings(&mut trail, shard);
         let table = self.reuse.then(|| spelling.ways(true, run)).transpose()?;
         let mut numbering = Numbering {
             trail,
@@ -185,8 +185,7 @@ impl Solver for Paths {
     fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
         let spelling = self.spelling(run)?;
         let mut trail = Trail::new(&spelling, self.reuse, run)?;
-        let openings = trail.openings();
-        for opening in &openings[stretch(shard, openings.len())] {
+        for opening in &openings(&mut trail, shard) {
             trail.follow(opening);
             if trail.list(opening.len(), &mut |slots| visit(&self.answer(slots)))?.is_break() {
                 break;

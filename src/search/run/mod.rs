@@ -6,6 +6,7 @@ mod memory;
 mod meter;
 mod shard;
 mod stop;
+mod verify;
 pub(crate) mod wire;
 
 use std::path::{Path, PathBuf};
@@ -19,11 +20,8 @@ pub(crate) use fingerprint::Fingerprint;
 use memory::Ledger;
 pub(crate) use memory::{Reservation, format_bytes};
 pub(crate) use meter::Meter;
-use num_bigint::BigUint;
 pub(crate) use shard::{Part, Shard};
 pub use stop::Stop;
-
-use super::prime::random_prime;
 
 /// The conditions of a search. Clones share the cancellation, memory allowance and meters.
 ///
@@ -149,45 +147,6 @@ impl Run {
 
     pub(crate) fn scratch_folder(&self) -> Option<&Path> {
         self.scratch.as_deref()
-    }
-
-    /// The figure that says a count was checked.
-    pub(crate) const VERIFIED: &str = "verified";
-
-    /// Asks engines to check each count by a second route. The checkpoint keeps the prime, so that
-    /// the second route can resume too.
-    pub(crate) fn verifying(self) -> Result<Self, Stop> {
-        let prime = self.resumable(|| Fingerprint::new("prime"), |_| Ok(random_prime().into()))?;
-        Ok(Self { prime: prime.try_into().ok(), ..self })
-    }
-
-    pub(crate) fn is_verifying(&self) -> bool {
-        self.prime.is_some()
-    }
-
-    /// The modulus of the second route.
-    pub(crate) fn prime(&self) -> u64 {
-        self.prime.unwrap_or_else(random_prime)
-    }
-
-    /// Checks `count` against the `remainder` that the second `route` found.
-    pub(crate) fn compare(
-        &self,
-        count: &BigUint,
-        remainder: u64,
-        prime: u64,
-        route: &str,
-    ) -> Result<(), Stop> {
-        if count % prime != remainder.into() {
-            return Err(Stop::Limit(format!(
-                "verification failed: modulo {prime} the count is {}, but {route} finds {remainder}; \
-                 either this machine or wantam is at fault",
-                count % prime
-            )));
-        }
-        self.meter.note(Self::VERIFIED, format!("by {route}, modulo {prime}"));
-        self.meter.remark(format!("verified by {route}"));
-        Ok(())
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -122,10 +122,7 @@ fn the_packer_agrees_with_the_plain_engine() {
         let cover = model::Model::new(&puzzle, supply, placements.list).cover;
         let expected = crate::cover::plain::count(&cover, &run).unwrap();
         for has_pivot in [false, true] {
-            let packer = packer::Packer::new(&cover, has_pivot).unwrap();
-            let part = |index| packer.count_shard(&run, Shard { index, count: 3 }).unwrap();
-            let count = packer.count(&run).unwrap();
-            assert_eq!(count, Some((0..3).map(part).sum()), "{:?}", puzzle.board);
+            let count = packer::count(&cover, has_pivot, &run).unwrap();
             assert_eq!(count.map(BigUint::from).as_ref(), Some(&expected), "{:?}", puzzle.board);
         }
         with_answers += usize::from(expected > BigUint::ZERO);

@@ -68,19 +68,18 @@ fn walks_divide_even_where_the_whole_count_subtracts() {
             Tilings::new(board.unwrap(), &pieces.turning(turning)).distinct().engine(engine);
         let (total, cut) = merged(&tilings, 3);
         assert_eq!(total, listed(&tilings, &run).len().into(), "{size} {list}");
-        divided +=
-            usize::from(subtracts(&tilings) && (cut.contains("walk") || cut.contains("packer")));
+        divided += usize::from(subtracts(&tilings) && cut.contains("walk"));
     }
     assert!(divided > 20, "{divided}");
 }
 
 #[test]
-fn the_packer_divides_its_nodes() {
+fn a_puzzle_that_the_packer_counts_whole_is_divided() {
     let (tilings, whole) = (puzzle("4x15", "pentominoes:1").distinct(), Run::new());
     assert_eq!(Ok(merged(&tilings, 4).0), tilings.count(&whole));
     for shard in shards(4) {
         let run = Run::new();
-        assert!(tilings.count_shard(&run, shard).unwrap().cut.contains("packer"));
+        assert!(tilings.count_shard(&run, shard).unwrap().cut.contains("walk"));
         assert!(3 * run.nodes() < whole.nodes(), "{} of {}", run.nodes(), whole.nodes());
     }
 }
