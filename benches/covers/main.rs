@@ -1,4 +1,4 @@
-//! `count covers` beside other solvers, and each engine, thread count and shard beside the others.
+//! `count covers` beside other solvers, and each engine and thread count beside the others.
 //!
 //! ```sh
 //! cargo bench --bench covers -- --peer=SSXCC=./ssxcc --python=python3 --only=peers/queens
@@ -6,7 +6,7 @@
 //!
 //! A peer is `NAME=COMMAND`: a shell command that reads the file on stdin and prints its count.
 //! `--python` names an interpreter that has xcover and miniexact from PyPI, and adds both.
-//! Rows are named `TABLE/INSTANCE`; the tables are `peers`, `engines`, `threads` and `shards`.
+//! Rows are named `TABLE/INSTANCE`; the tables are `peers`, `engines` and `threads`.
 
 mod instances;
 #[path = "../support/mod.rs"]
@@ -37,7 +37,6 @@ fn main() {
     beside_peers(&rows("peers", instances::ALL));
     engines(&rows("engines", instances::ALL));
     threads(&rows("threads", instances::LONG));
-    shards(&rows("shards", instances::LONG));
 }
 
 fn count(file: &Path, flags: &str) -> Command {
@@ -174,33 +173,5 @@ fn threads(rows: &[(&Instance, PathBuf)]) {
             format!("{gain:.2}"),
             format!("{memory:.1} MB"),
         ]);
-    }
-}
-
-fn shards(rows: &[(&Instance, PathBuf)]) {
-    const SHARDS: usize = 64;
-    if !rows.is_empty() {
-        header(&[
-            "instance",
-            "unsharded",
-            "64 shards",
-            "64 starts",
-            "slowest / mean",
-            "all / (unsharded + starts)",
-        ]);
-    }
-    for (instance, file) in rows {
-        let whole = fastest(&mut count(file, "--threads 1")).seconds;
-        let starts = fastest(&mut support::wantam("count subsets 1")).seconds * SHARDS as f64;
-        let shard = |index| {
-            let mut command = count(file, &format!("--threads 1 --shard {index}/{SHARDS}"));
-            measure(&mut command).seconds.min(measure(&mut command).seconds)
-        };
-        let times: Vec<f64> = (0..SHARDS).map(shard).collect();
-        let (all, slowest) = (times.iter().sum::<f64>(), times.iter().copied().fold(0.0, f64::max));
-        let ratios = [slowest * SHARDS as f64 / all, all / (whole + starts)]
-            .map(|ratio| format!("{ratio:.2}"));
-        row(&[[instance.name.into(), time(whole), time(all), time(starts)].as_slice(), &ratios]
-            .concat());
     }
 }

@@ -2,10 +2,11 @@
 //! gives it.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-/// The arguments of instances that are counted here for their truth.
-pub const COUNTED: &[&str] = &[
+/// The instances that were at hand when the estimators' constants were fitted.
+pub const FAMILIAR: &[&str] = &[
     "tilings 11x12 --pieces tetrominoes",
     "tilings 12x12 --pieces tetrominoes",
     "tilings 26x26 --pieces domino",
@@ -42,6 +43,30 @@ pub const COUNTED: &[&str] = &[
     "pairings dense-40.txt",
 ];
 
+/// Instances chosen afterwards, by the time of their count alone. Fit nothing to them.
+pub const HELD_OUT: &[&str] = &[
+    "tilings 12x20 --pieces tetrominoes",
+    "tilings 24x24 --pieces L3",
+    "tilings 22x22 --pieces L3,2x2",
+    "tilings 16x17 --pieces I3,2x2",
+    "tilings 28x28 --pieces domino",
+    "tilings 17x18 --pieces T4,L3",
+    "tilings 4x5x10 --pieces L3,domino",
+    "tilings 9x15 --pieces pentominoes",
+    "tilings 15x16 --pieces L4,S4,O4",
+    "tilings 5x12 --pieces pentominoes --once --engine cells",
+    "tilings 3x3x7 --pieces pentominoes:1,I3:1",
+    "covers queens-16.dlx",
+    "covers langford-15.dlx",
+    "pairings torus:14x18",
+    "pairings sparse-96.txt",
+    "pairings sparse-130.txt",
+    "pairings random-42.txt",
+    "words AAAAA/AAAAA/AAAAA/AAAAA/AAAAA --word AAAAAAAAAAAAAA",
+    "words ABABABA/BABABAB/AABBAAB/BBAABBA/ABABABA/BABABAB --word ABABABABABABABABAB",
+    "signs --file signs-36.txt --range -50..50",
+];
+
 /// A linear congruential generator (Knuth's MMIX constants), so that the files never change.
 struct Dice(u64);
 
@@ -57,8 +82,10 @@ pub fn write_files(folder: &Path) {
     let files = [
         ("queens-14.dlx", queens(14, 99)),
         ("queens-15.dlx", queens(15, 99)),
+        ("queens-16.dlx", queens(16, 99)),
         ("toroidal-queens-17.dlx", queens(17, 17)),
         ("langford-12.dlx", langford(12)),
+        ("langford-15.dlx", langford(15)),
         ("sudoku-17.dlx", sudoku(17)),
         ("sudoku-20.dlx", sudoku(20)),
         ("latin-transversals-15.dlx", transversals(15)),
@@ -68,6 +95,10 @@ pub fn write_files(folder: &Path) {
         ("random-38.txt", random_graph(38, 330)),
         ("dense-40.txt", random_graph(40, 700)),
         ("sparse-84.txt", random_graph(84, 230)),
+        ("sparse-96.txt", random_graph(96, 235)),
+        ("sparse-130.txt", random_graph(130, 250)),
+        ("random-42.txt", random_graph(42, 500)),
+        ("signs-36.txt", random_signs(36)),
     ];
     for (name, text) in files {
         std::fs::write(folder.join(name), text).expect("a temporary file");
@@ -143,4 +174,15 @@ fn random_graph(people: usize, pairs: usize) -> String {
         writeln!(text, "p{first} p{}", (first + gap) % people).expect("a string");
     }
     text
+}
+
+/// The signs of the range sums of a random sequence within `-50..=50`.
+fn random_signs(length: usize) -> String {
+    let mut dice = Dice(length as u64);
+    let values: Vec<i32> = (0..length).map(|_| dice.below(101) as i32 - 50).collect();
+    let ranges = (0..length).flat_map(|from| (from..length).map(move |to| from..=to));
+    let sign = |range: RangeInclusive<usize>| {
+        ['-', '0', '+'][(values[range].iter().sum::<i32>().signum() + 1) as usize]
+    };
+    ranges.map(sign).collect()
 }

@@ -61,6 +61,14 @@ fn estimate(folder: &Path, instance: &str, flags: &str, truth: [f64; 3]) -> ([Gu
 fn main() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     instances::write_files(folder.path());
+    for (title, instances) in [("Familiar", instances::FAMILIAR), ("Held out", instances::HELD_OUT)]
+    {
+        println!("\n## {title}");
+        compare(folder.path(), instances);
+    }
+}
+
+fn compare(folder: &Path, instances: &[&str]) {
     let (mut ours, mut knuths, mut longest) = (Vec::new(), Vec::new(), 0f64);
 
     header(&[
@@ -73,13 +81,13 @@ fn main() {
         "Knuth: answers",
         "Knuth: nodes",
     ]);
-    for instance in instances::COUNTED.iter().filter(|instance| selected(instance)) {
-        let count = run(folder.path(), &format!("count {instance} --stats"));
+    for instance in instances.iter().filter(|instance| selected(instance)) {
+        let count = run(folder, &format!("count {instance} --stats"));
         let figure = |text: &str| text.trim().parse::<f64>().expect("a number");
         let truth = [figure(&count.stdout), figure(count.stat("nodes")), count.seconds];
         let engine = count.stderr.lines().find_map(|line| line.strip_prefix("engine: "));
-        let (our, seconds) = estimate(folder.path(), instance, "", truth);
-        let (knuth, _) = estimate(folder.path(), instance, "--knuth", truth);
+        let (our, seconds) = estimate(folder, instance, "", truth);
+        let (knuth, _) = estimate(folder, instance, "--knuth", truth);
         let mut cells =
             vec![format!("`{instance}`"), engine.unwrap_or("").into(), time(count.seconds)];
         cells.extend(our.iter().chain(&knuth[..2]).map(|guess| guess.cell()));

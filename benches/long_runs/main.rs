@@ -1,6 +1,6 @@
-//! What checkpoints and spilling cost.
+//! What checkpoints, spilling and shards cost.
 //!
-//! `cargo bench --bench long_runs -- [--only=checkpoint|spill]`
+//! `cargo bench --bench long_runs -- [--only=checkpoint|spill|shard]`
 
 #[path = "../covers/instances.rs"]
 #[allow(dead_code, reason = "only the long instances are used")]
@@ -8,7 +8,7 @@ mod instances;
 #[path = "../support/mod.rs"]
 mod support;
 
-use support::{Measured, header, measure, row, selected, time, wantam};
+use support::{Measured, fastest, header, measure, row, selected, time, wantam};
 
 fn main() {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a temporary folder");
@@ -21,6 +21,9 @@ fn main() {
     }
     if selected("spill") {
         spills();
+    }
+    if selected("shard") {
+        shards();
     }
 }
 
@@ -70,6 +73,44 @@ fn spills() {
             time(cramped.seconds),
             format!("{:.2}", cramped.seconds / roomy.seconds),
             format!("{:.2}", cramped.peak_bytes as f64 / quarter as f64),
+        ]);
+    }
+}
+
+fn shards() {
+    const SHARDS: usize = 64;
+    const ROUNDS: usize = 3;
+    header(&[
+        "count",
+        "unsharded",
+        "64 shards",
+        "64 starts",
+        "slowest / mean",
+        "all / (unsharded + starts)",
+    ]);
+    for problem in [
+        "covers queens-15",
+        "covers pentominoes-3x4x5",
+        "tilings 3x4x5 --pieces pentominoes --once",
+        "tilings 3x3x7 --pieces pentominoes:1,I3:1",
+    ] {
+        let starts = fastest(&mut wantam("count subsets 1")).seconds * SHARDS as f64;
+        // The rounds take turns, so that a slow spell of the machine spoils no figure.
+        let (mut whole, mut times) = (f64::MAX, [f64::MAX; SHARDS]);
+        for _ in 0..ROUNDS {
+            whole = whole.min(count(problem).seconds);
+            for (index, time) in times.iter_mut().enumerate() {
+                *time = time.min(count(&format!("{problem} --shard {index}/{SHARDS}")).seconds);
+            }
+        }
+        let (all, slowest) = (times.iter().sum::<f64>(), times.into_iter().fold(0.0, f64::max));
+        row(&[
+            problem.into(),
+            time(whole),
+            time(all),
+            time(starts),
+            format!("{:.2}", slowest * SHARDS as f64 / all),
+            format!("{:.2}", all / (whole + starts)),
         ]);
     }
 }

@@ -92,8 +92,11 @@ impl List {
         self.subject.perform_long(task, |family, run| {
             let mut printer = Printer::new(&self.output);
             let job = || Fingerprint::new("list");
-            let listed = run
-                .resumable(job, |slot| self.list(family, run, slot, &mut printer).map(Into::into));
+            // A count within the list would save its own state over the list's.
+            let unsaved = &run.unsaved();
+            let listed = run.resumable(job, |slot| {
+                self.list(family, unsaved, slot, &mut printer).map(Into::into)
+            });
             printer.finish()?;
             listed?;
             Ok(Done::Success)

@@ -58,14 +58,14 @@ impl<'a> Counting<'a> {
         Self { choice, why, work, start, patience: u64::MAX, long_shot: None }
     }
 
-    /// The long shot's sweep and its count, if it finishes in time under the conditions `aside`.
-    pub fn try_long_shot(&mut self, aside: Run, run: &Run) -> Option<(Sweep<'a>, BigUint)> {
-        let (sweep, states) = self.long_shot.take()?;
+    /// The long shot's sweep and its count, or why it did not finish under the conditions `aside`.
+    pub fn try_long_shot(&mut self, aside: Run, run: &Run) -> Result<(Sweep<'a>, BigUint), Stop> {
+        let (sweep, states) = self.long_shot.take().ok_or(Stop::Budget)?;
         let aside = aside.node_budget(states);
-        let count = sweep.count(&aside).ok()?;
+        let count = sweep.count(&aside)?;
         let _ = run.spend(aside.nodes());
         note(run, "sweep", "a short try of a sweep finished");
-        Some((sweep, count))
+        Ok((sweep, count))
     }
 }
 
@@ -153,14 +153,13 @@ pub(super) fn for_count<'a>(
         trial.walk(effort / 2.0, run)?;
         walking = trial.foresee(effort / 2.0, run)?;
     }
-    // Shards cannot agree later that they have lost patience, so they look harder beforehand.
-    let (mut width, by_dives) = (16, walking);
-    while shards > 1.0 && walking < sweeping {
-        let (foreseen, spent) = trial.foresee_abreast(width, run)?;
-        (walking, width) = (walking.max(foreseen), 4 * width);
-        if 4.0 * spent > (PROBE_SHARE * walking / shards).min(LONGEST_PROBE) || width > 1 << 14 {
-            break;
-        }
+    let by_dives = walking;
+    if walking < sweeping {
+        let effort = |walking: f64| match walking < sweeping {
+            true => (PROBE_SHARE * walking / shards).min(LONGEST_PROBE),
+            false => 0.0,
+        };
+        walking = trial.look_deeper(walking, effort, run)?;
     }
     let why = format!("forecasts: a walk {}, a sweep {}", in_words(walking), in_words(sweeping));
     if sweeping < walking || (walking > HOPELESS && sweeping.is_finite()) {
@@ -170,9 +169,9 @@ pub(super) fn for_count<'a>(
     }
     // A plan cannot see that secondary items, say, leave far fewer states than their bits allow.
     let is_worth_a_try = walking > 1e9 && (sweeping < 1e3 * walking || walking > 6e11);
-    // Every shard repeats the try, so it is cut short unless the walk has already surprised.
-    let repeats = if walking > 4.0 * by_dives { 1.0 } else { shards };
-    let states = (PROBE_SHARE * walking / repeats / SLOW_STATE).min(2e8) as u64;
+    // Every shard repeats the try. It gets longer where dives died young, as a sweep's states do too.
+    let share = if walking > 4.0 * by_dives { 5.0 * PROBE_SHARE } else { PROBE_SHARE / shards };
+    let states = (share * walking / SLOW_STATE).min(2e8) as u64;
     let long_shot = (is_worth_a_try && sweeping.is_finite()).then_some((sweep, states));
     let (start, patience) = (trial.into_start(), (3.0 * sweeping) as u64);
     Ok(Counting { start, patience, long_shot, ..Counting::new(Choice::Walk(walk), why, walking) })

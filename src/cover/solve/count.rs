@@ -54,7 +54,7 @@ pub(super) fn product(parts: &[Part], engine: Engine, run: &Run) -> Result<BigUi
 fn count_part(cover: &Cover, mut counting: Counting, run: &Run) -> Result<BigUint, Stop> {
     note_choice(run, &counting.choice, &counting.why);
     if !run.has_begun(|| cover.fingerprint(WALK))
-        && let Some((sweep, count)) = counting.try_long_shot(run.aside(), run)
+        && let Ok((sweep, count)) = counting.try_long_shot(run.aside(), run)
     {
         return checked_sweep(&sweep, count, run);
     }

@@ -25,7 +25,8 @@ const SHORT_NODES: (f64, f64) = if cfg!(test) { (0.1, 10.0) } else { (3000.0, 2e
 /// The nanoseconds past which a sweep is left to the first shard, rather than repeated by all.
 const LONG_SWEEP: f64 = 1e9;
 
-const LONG_SHOT_BYTES: u64 = 32 << 20;
+/// The memory in which a shard tries a sweep before a long walk.
+const LONG_SHOT_BYTES: u64 = 256 << 20;
 
 pub(crate) fn count_shard(
     cover: &Cover,
@@ -43,6 +44,10 @@ pub(crate) fn count_shard(
             None => 0.0,
             Some((largest, others)) => match divide(largest, engine, run, shard)? {
                 Division::Sweep(work) => work,
+                Division::Swept(count) => {
+                    let count = count * count::product(others, engine, run)?;
+                    return Ok(run::Part::even_share(shard, &count));
+                }
                 Division::Cut(cutter) => {
                     let others = count::product(others, engine, run)?;
                     return count_cut(&largest.cover, cutter, others, run, shard);
@@ -133,13 +138,19 @@ enum Division {
     Cut(Cutter),
     /// With its nanoseconds.
     Sweep(f64),
+    /// A try of a sweep has found the count.
+    Swept(BigUint),
 }
 
 fn divide(part: &Part, engine: Engine, run: &Run, shard: Shard) -> Result<Division, Stop> {
     let mut counting = choice::for_count(&part.cover, engine, shard.count, run)?;
     note_choice(run, &counting.choice, &counting.why);
-    if counting.try_long_shot(run.standard(LONG_SHOT_BYTES), run).is_some() {
-        return Ok(Division::Sweep(0.0));
+    let bytes = LONG_SHOT_BYTES.min(run.memory_left());
+    match counting.try_long_shot(run.standard(bytes), run) {
+        Ok((_, count)) => return Ok(Division::Swept(count)),
+        // With more memory it might have finished, as it may have in the other shards.
+        Err(stop @ Stop::Memory { .. }) if bytes < LONG_SHOT_BYTES => return Err(stop),
+        Err(_) => {}
     }
     Ok(match counting.choice {
         Choice::Walk(walk) => Division::Cut(Cutter::new(walk, run)?),

@@ -5,20 +5,20 @@
 //! separately, so that all shards get a like mix. The cut depends only on the tree.
 
 use super::cursor::Cursor;
-use super::probe::{abreast, dive};
+use super::dives::Dives;
 use super::task::{Level, Task};
 use super::{Start, Tally, Walk};
 use crate::search::run::{Fingerprint, Shard};
-use crate::search::{Random, Run, Stop};
+use crate::search::{Run, Stop};
 
 const DIVES: usize = 16;
-const ABREAST: usize = 32;
+const ABREAST: usize = 16;
 
 /// More pieces even out better, but every shard pays for cutting them all. So a shard has a piece for
 /// every `SMALL_PIECE` nodes up to `FAIR_PIECES`, and more only if a piece is left `LARGE_PIECE`
 /// nodes for each shard there is.
-const SMALL_PIECE: f64 = 1500.0;
-const FAIR_PIECES: f64 = 64.0;
+const SMALL_PIECE: f64 = 800.0;
+const FAIR_PIECES: f64 = 128.0;
 const LARGE_PIECE: f64 = 200.0;
 const PIECES_PER_SHARD: (f64, f64) = if cfg!(test) { (2.0, 4.0) } else { (4.0, 4096.0) };
 const MAX_PIECES: f64 = 4e6;
@@ -35,24 +35,18 @@ pub(in crate::cover) struct Cutter {
 
 impl Cutter {
     pub fn new(walk: Walk, run: &Run) -> Result<Self, Stop> {
-        let (mut cursor, mut random) = (walk.cursor(), Random::new(0));
-        let (mut nodes, mut gains, mut shallow) = (0.0, Vec::new(), 0);
+        let (mut cursor, mut dives, mut gains) = (walk.cursor(), Dives::new(&walk), Vec::new());
         for _ in 0..DIVES {
             let (mut above, mut pieces) = (u32::MAX, 0.0);
-            let mut record = |live: u32, width: f64| {
+            dives.dive(&mut cursor, 1e4 * MAX_PIECES, &mut |live, width| {
                 gains.push((above, (width - pieces) / DIVES as f64));
                 (above, pieces) = (live, width);
-            };
-            nodes += dive(&mut cursor, &mut random, 1e4 * MAX_PIECES, &mut record).0 / DIVES as f64;
-            // The last gain is a leaf's, which stands at the live options of the node above it.
-            let options = walk.rules.option_count();
-            shallow +=
-                usize::from(gains.last().is_some_and(|last| last.0 as usize > options / 3 + 16));
+            });
         }
         gains.sort_by_key(|&(live, _)| std::cmp::Reverse(live));
-        // Dives that die with many options still live say little of what lies deeper.
-        if 2 * shallow > DIVES {
-            nodes = f64::max(nodes, abreast(&mut cursor, &mut random, ABREAST, run)?.0);
+        let mut nodes = dives.nodes();
+        if dives.are_shallow() {
+            nodes = nodes.max(dives.abreast(&mut cursor, ABREAST, run)?.0);
         }
         Ok(Self { walk, cursor, nodes, gains })
     }

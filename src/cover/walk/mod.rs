@@ -2,6 +2,7 @@
 
 mod cursor;
 mod cut;
+mod dives;
 mod probe;
 mod rules;
 mod sample;

@@ -4,17 +4,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::cursor::{Counting, Cursor};
+use super::dives::{Dives, ENDLESS};
 use super::share::SLICE;
-use super::task::{Level, Task};
+use super::task::Task;
 use super::{Rules, Start, Tally, Walk};
 use crate::cover::bits::Isa;
-use crate::search::{Random, Run, Stop};
-
-/// A tree of more nodes is never walked, however many more.
-const ENDLESS: f64 = 1e24;
-
-/// The nanoseconds after which a probe of a deep tree makes do with the depths it has reached.
-const LONGEST_ABREAST: f64 = 2e8;
+use crate::search::{Run, Stop};
 
 /// `bits` for a plainly dense cover, `cells` for a plainly sparse one, or the winner of a race.
 pub(super) fn better_engine(rules: Arc<Rules>, run: &Run) -> Result<Walk, Stop> {
@@ -50,9 +45,7 @@ pub(in crate::cover) struct Trial {
     rest: Task,
     /// The cost of a node in the last stretch walked.
     node_work: f64,
-    random: Random,
-    dives: f64,
-    nodes_foreseen: f64,
+    dives: Dives,
 }
 
 impl Trial {
@@ -62,9 +55,7 @@ impl Trial {
             tally: Tally::default(),
             rest: Task::whole_tree(),
             node_work: 0.0,
-            random: Random::new(0),
-            dives: 0.0,
-            nodes_foreseen: 0.0,
+            dives: Dives::new(walk),
         }
     }
 
@@ -88,85 +79,38 @@ impl Trial {
     /// Dives for about `work` more nanoseconds, and returns those that the whole count would take.
     pub fn foresee(&mut self, work: f64, run: &Run) -> Result<f64, Stop> {
         let mut spent = 0.0;
-        while !self.is_done() && spent < work && self.nodes_foreseen < ENDLESS {
+        while !self.is_done() && spent < work && self.dives.nodes() < ENDLESS {
             run.check()?;
-            let (nodes, work) = dive(&mut self.cursor, &mut self.random, ENDLESS, &mut |_, _| ());
-            self.nodes_foreseen += nodes;
-            self.dives += 1.0;
-            spent += work;
+            spent += self.dives.dive(&mut self.cursor, ENDLESS, &mut |_, _| ());
         }
-        let foreseen = self.node_work * self.nodes_foreseen / self.dives.max(1.0);
+        let foreseen = self.node_work * self.dives.nodes();
         let walked = self.tally.work as f64;
         Ok(if self.is_done() { walked } else { foreseen.max(2.0 * walked) })
     }
 
-    /// The nanoseconds of the whole count by one probe [`abreast`], and those that the probe took.
-    pub fn foresee_abreast(&mut self, width: usize, run: &Run) -> Result<(f64, f64), Stop> {
-        let (nodes, spent) = abreast(&mut self.cursor, &mut self.random, width, run)?;
-        Ok((self.node_work * nodes, spent))
+    /// Raises the `forecast` of shallow dives by ever wider probes abreast, while the next would take
+    /// less than the `effort` that the forecast so far deserves.
+    pub fn look_deeper(
+        &mut self,
+        mut forecast: f64,
+        effort: impl Fn(f64) -> f64,
+        run: &Run,
+    ) -> Result<f64, Stop> {
+        let is_needed = !self.is_done() && self.dives.are_shallow();
+        for width in [16, 64, 256, 1024, 4096].into_iter().filter(|_| is_needed) {
+            let (nodes, spent) = self.dives.abreast(&mut self.cursor, width, run)?;
+            forecast = forecast.max(self.node_work * nodes);
+            if 4.0 * spent > effort(forecast) {
+                break;
+            }
+        }
+        Ok(forecast)
     }
 
     pub fn into_start(self) -> Start {
         let rest = if self.is_done() { Vec::new() } else { vec![self.rest] };
         Start { tally: self.tally, rest }
     }
-}
-
-/// Knuth's estimate of the nodes in the tree from one random path, and the work that path took.
-/// It stops past `most` nodes. `pass` is told each node's live options and the width below it.
-pub(super) fn dive(
-    cursor: &mut Cursor,
-    random: &mut Random,
-    most: f64,
-    pass: &mut dyn FnMut(u32, f64),
-) -> (f64, f64) {
-    cursor.seek(&[]);
-    let (mut branches, mut width, mut nodes, mut work) = (1, 1.0, 0.0, 0.0);
-    while branches > 0 && nodes < most {
-        width *= f64::from(branches);
-        nodes += width;
-        let node = cursor.descend(random.below(branches.into()) as u32);
-        branches = node.branches;
-        pass(node.live, width * f64::from(branches));
-        work += f64::from(node.work);
-    }
-    (nodes, work)
-}
-
-/// As a [`dive`], but following `width` nodes of each depth, so that a dead end does not end it.
-pub(super) fn abreast(
-    cursor: &mut Cursor,
-    random: &mut Random,
-    width: usize,
-    run: &Run,
-) -> Result<(f64, f64), Stop> {
-    let mut parents = vec![vec![Level::whole(1)]];
-    let (mut weight, mut nodes, mut spent) = (1.0, 0.0, 0.0);
-    while !parents.is_empty() && nodes < ENDLESS && spent < LONGEST_ABREAST {
-        run.check()?;
-        let branches = |path: &Vec<Level>| path[path.len() - 1].branches as usize;
-        let children: usize = parents.iter().map(branches).sum();
-        let kept = children.min(width);
-        weight *= children as f64 / kept as f64;
-        nodes += weight * kept as f64;
-        let offset = random.below(children as u64) as usize;
-        let mut picks = (0..kept).map(|pick| (pick * children + offset) / kept).peekable();
-        let mut before = 0;
-        for mut path in std::mem::take(&mut parents) {
-            let (depth, end) = (path.len() - 1, before + branches(&path));
-            while let Some(pick) = picks.next_if(|&pick| pick < end) {
-                path[depth].next = (pick - before) as u32 + 1;
-                spent += cursor.seek(&path[..depth]) as f64;
-                let node = cursor.descend(path[depth].next - 1);
-                spent += f64::from(node.work);
-                if node.branches > 0 {
-                    parents.push([&path[..], &[Level::whole(node.branches)]].concat());
-                }
-            }
-            before = end;
-        }
-    }
-    Ok((nodes, spent))
 }
 
 impl Walk {

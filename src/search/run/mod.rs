@@ -115,6 +115,11 @@ impl Run {
         }
     }
 
+    /// The same run, for work that must leave its checkpoint alone.
+    pub(crate) fn unsaved(&self) -> Self {
+        Self { checkpoint: None, ..self.clone() }
+    }
+
     /// As `aside`, on one thread and in `bytes` of memory, so that it ends alike on every machine.
     pub(crate) fn standard(&self, bytes: u64) -> Self {
         Self { scratch: None, ..self.aside().threads(1).memory(bytes) }

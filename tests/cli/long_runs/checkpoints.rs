@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::support::{assert_refused, command, count, run};
+use crate::support::{assert_refused, command, count, output, run};
 
 const WALK: &str = "tilings 7x8 --pieces L3,2x2 --engine cells";
 const SWEEP: &str = "tilings 18x18 --pieces L3";
@@ -183,4 +183,16 @@ fn damaged_and_foreign_checkpoints_are_refused_and_left_alone() {
     }
     refuses("tilings 12x63 --pieces L3", good, "another problem");
     refuses(&format!("{problem} --shard 0/2"), good, "another shard");
+}
+
+#[test]
+fn a_count_within_a_list_leaves_the_checkpoint_to_the_list() {
+    let saved_bytes = |problem: &str| {
+        let folder = Folder::new();
+        let arguments = folder.arguments(problem).replacen("count", "list", 1);
+        assert_ne!(output(&format!("{arguments} --shard 1/2"), ""), "");
+        std::fs::metadata(&folder.checkpoint).unwrap().len()
+    };
+    // A formula saves nothing, so its file holds the list's job alone.
+    assert_eq!(saved_bytes("pairings grid:4x4"), saved_bytes("combinations 5 2"));
 }

@@ -7,9 +7,24 @@ fn lines(problem: &str, stdin: &str, shards: usize) -> Vec<String> {
         .collect()
 }
 
+/// A problem of each family that has fewer answers than nine shards.
+const FEW_ANSWERS: [(&str, &str); 11] = [
+    ("tilings 2x3 --pieces domino", ""),
+    ("covers -", "a b\na\nb\na b\n"),
+    ("pairings complete:4", ""),
+    ("words AAA --word AA", ""),
+    ("signs + --range 0..2", ""),
+    ("combinations 3 2", ""),
+    ("permutations 2", ""),
+    ("subsets 2", ""),
+    ("products 2 2", ""),
+    ("partitions 4", ""),
+    ("inputs -", "n in 1..2\n"),
+];
+
 #[test]
 fn shards_add_up_and_their_lists_partition_the_whole() {
-    for (problem, stdin) in PROBLEMS {
+    for (problem, stdin) in PROBLEMS.into_iter().chain(FEW_ANSWERS) {
         let sorted = |text: String| {
             let mut answers: Vec<String> = text.lines().map(String::from).collect();
             answers.sort();
@@ -103,4 +118,11 @@ fn a_changed_byte_never_changes_the_total() {
 fn shards_of_format_version_1_still_merge() {
     let total = output("merge -", include_str!("../../fixtures/shards-v1.json"));
     assert_eq!(total.trim_end(), count("tilings 4x4 --pieces tetrominoes --distinct", ""));
+}
+
+#[test]
+fn shards_are_not_lost_in_a_walk_that_dies_young_but_never_ends() {
+    // Random dives soon meet dead ends among T tetrominoes, and so take the tree to be small.
+    let problem = "tilings 20x20 --pieces T4";
+    assert_eq!(output("merge -", lines(problem, "", 3).concat()), "804175873700640\n");
 }
