@@ -28,7 +28,11 @@ fn main() {
 }
 
 fn count(arguments: &str) -> Measured {
-    measure(&mut wantam(&format!("count {arguments} --threads 1 --stats")))
+    count_on(1, arguments)
+}
+
+fn count_on(threads: usize, arguments: &str) -> Measured {
+    measure(&mut wantam(&format!("count {arguments} --threads {threads} --stats")))
 }
 
 /// A run at the default interval would take many minutes to show a cost, so this times each save.
@@ -53,6 +57,7 @@ fn checkpoints() {
 fn spills() {
     header(&[
         "count",
+        "threads",
         "in memory",
         "its peak",
         "--memory",
@@ -60,13 +65,17 @@ fn spills() {
         "times slower",
         "peak / --memory",
     ]);
-    for problem in ["tilings 24x27 --pieces L3", "tilings 13x16 --pieces tetrominoes"] {
+    let problems = ["tilings 24x27 --pieces L3", "tilings 13x16 --pieces tetrominoes"];
+    for (problem, threads) in problems.into_iter().flat_map(|problem| [(problem, 1), (problem, 2)])
+    {
+        let count = |arguments: &str| count_on(threads, arguments);
         let roomy = count(problem);
         let quarter = roomy.peak_bytes / 4;
         let cramped = count(&format!("{problem} --memory {quarter} --scratch ."));
         assert_eq!(roomy.stdout, cramped.stdout);
         row(&[
             problem.into(),
+            threads.to_string(),
             time(roomy.seconds),
             format!("{} MB", roomy.peak_bytes >> 20),
             format!("{} MB", quarter >> 20),

@@ -3,8 +3,8 @@
 use clap::{Args, ValueEnum, value_parser};
 
 use super::exit::{Failure, say};
-use super::progress;
 use super::quantities::parse_size;
+use super::{allocator, progress};
 use crate::cover::Engine;
 use crate::search::Run;
 
@@ -56,6 +56,7 @@ impl RunFlags {
         }
         if let Some(bytes) = self.memory {
             run = run.memory(bytes);
+            allocator::stay_near(bytes);
         }
         let result = progress::showing(&run, || work(&run));
         say_remarks(&run);

@@ -105,6 +105,11 @@ impl<'a> Counter<'a> {
     }
 
     fn count(mut self) -> Result<BigUint, Stop> {
+        // A sweep that may spill fills its memory for hours, so it leaves some for the program
+        // itself, for buffers and for the allocator's waste.
+        let spare = self.run.scratch_folder().map(|_| self.run.memory_left());
+        let _spare =
+            self.run.reserve(spare.map_or(0, |free| free / 16 + (free / 8).min(8 << 20)))?;
         loop {
             let counted = self.attempt();
             if self.peak_states > 0 && self.modulus.is_none() {

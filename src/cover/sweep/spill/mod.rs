@@ -1,11 +1,14 @@
 //! A layer too large for memory. It is read and written once for each pass of several stages.
 
 mod pile;
+mod portions;
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use num_bigint::BigUint;
 use pile::{Extent, Pile, stop};
+use portions::{Portions, fitting, weight};
 
 use super::balance::{self, Side};
 use super::front::Course;
@@ -15,6 +18,9 @@ use super::pass::{Cut, Pass};
 use super::plan::{Island, Plan};
 use crate::search::run::format_bytes;
 use crate::search::{Run, Stop};
+
+/// The bits of a frontier may be far from even, which only the first buckets will show.
+const FIRST_CAUTION: u32 = 3;
 
 pub(super) struct Spilled {
     pile: Pile,
@@ -28,7 +34,7 @@ pub(super) struct Spilled {
 
 impl Spilled {
     /// An empty layer before `course`'s next stage, that will weigh about `weight`. It leaves part
-    /// of the `free` memory for the program, buffers and the allocator's waste.
+    /// of the `free` memory for pieces that grow more than expected.
     pub fn new(
         island: &Island,
         plan: &Plan,
@@ -37,8 +43,8 @@ impl Spilled {
         free: u64,
         run: &Run,
     ) -> Result<Self, Stop> {
-        let room = free / 4 * 3 - (free / 8).min(8 << 20);
-        Self::with_caution(island, plan, course, weight, room, 0, run)
+        let room = free / 8 * 7;
+        Self::with_caution(island, plan, course, weight, room, FIRST_CAUTION, run)
     }
 
     fn with_caution(
@@ -53,7 +59,7 @@ impl Spilled {
         let pieces = (4 * weight / room.max(1)).max(2);
         let bits = 3 * pieces.ilog2() / 2 + caution;
         let Cut { mask, until } = Cut::new(island, plan, course, bits, 64);
-        Ok(Self { pile: Pile::new(mask, 8 * pieces as usize, run)?, until, room, caution })
+        Ok(Self { pile: Pile::new(mask, 16 * pieces as usize, run)?, until, room, caution })
     }
 
     pub fn add(&mut self, layer: &Layer) -> Result<(), Stop> {
@@ -76,17 +82,21 @@ impl Spilled {
         modulus: Option<u64>,
         run: &Run,
     ) -> Result<(Course, Self), Stop> {
-        let fullest = self.buckets().map(weight).max().unwrap_or(0);
-        let crowded = 2 * fullest > self.room;
+        // The heaviest first, so that a pass that is too long fails before much is done.
+        let mut buckets: Vec<&[Extent]> = self.buckets().collect();
+        buckets.sort_by_cached_key(|bucket| Reverse(weight(bucket)));
+        let fullest = buckets.first().map_or(0, |bucket| weight(bucket));
+        let extents = buckets.concat();
+        let crowded = 3 * fullest > self.room;
         let caution = match crowded {
             true => self.caution + 1,
-            false => self.caution.saturating_sub((6 * fullest < self.room).into()),
+            false => self.caution.saturating_sub((8 * fullest < self.room).into()),
         };
         let mut stages = self.until - course.stage;
         let mut split =
             (crowded && stages == 1) || balance::wanting(island, self.size()) == Some(Side::High);
         let mut last_stop = None;
-        // Where even the least piece outgrows memory, go less far and make the blocks smaller.
+        // Where a bucket outgrows memory, go less far and make the blocks smaller.
         loop {
             let mut pass =
                 Pass::new(island, plan, course.clone(), course.stage + stages, self.size());
@@ -97,7 +107,11 @@ impl Spilled {
             let expected = (self.pile.weight() as f64 * pass.growth) as u64;
             let mut next =
                 Self::with_caution(island, plan, &pass.course, expected, self.room, caution, run)?;
-            match self.pour(&pass, &mut next, modulus, island.tuning.grain, run) {
+            let carry = |piece: &[Extent], grain| {
+                pass.carry(self.pile.load(piece, run).map_err(stop)?, modulus, grain, run)
+            };
+            let mut portions = Portions::new(&extents, self.room, pass.growth, stages <= 1);
+            match next.fill(&mut portions, carry, island.tuning.grain, run) {
                 Ok(()) => return Ok((pass.course, next)),
                 Err(stop @ Stop::Memory { .. }) if stages > 0 => {
                     (stages, split, last_stop) = (stages / 2, true, Some(stop));
@@ -107,40 +121,29 @@ impl Spilled {
         }
     }
 
-    /// Carries every piece through `pass` into `next`.
-    fn pour(
-        &self,
-        pass: &Pass,
-        next: &mut Self,
-        modulus: Option<u64>,
-        grain: usize,
+    /// Adds what `carry` makes of each portion.
+    fn fill(
+        &mut self,
+        portions: &mut Portions,
+        carry: impl Fn(&[Extent], usize) -> Result<(Layer, u64), Stop>,
+        mut grain: usize,
         run: &Run,
     ) -> Result<(), Stop> {
-        let mut growth = pass.growth;
-        let (mut rest, mut failed) = (&self.pile.extents[..], false);
-        while let Some(first) = rest.first() {
-            // A bucket cut in two has its states made twice, so it is tried whole if it may fit.
-            let bucket =
-                weight(&rest[..rest.partition_point(|extent| extent.bucket == first.bucket)]);
-            let least = if failed { 0 } else { bucket.min(self.room / 2) };
-            let piece =
-                &rest[..fitting(rest, least.max((self.room as f64 / (1.0 + growth)) as u64))];
-            let loaded = self.pile.load(piece, run).map_err(stop);
-            // Each thread needs its own room to work in.
-            let grain = if failed { Layer::ONE_THREAD } else { grain };
-            match loaded.and_then(|layer| pass.carry(layer, modulus, grain, run)) {
+        while let Some(piece) = portions.next() {
+            match carry(piece, grain) {
                 Ok((layer, peak)) => {
-                    next.add(&layer)?;
-                    growth = (0.8 * growth).max(peak as f64 / weight(piece) as f64);
-                    (rest, failed) = (&rest[piece.len()..], false);
+                    self.add(&layer)?;
+                    portions.finish(piece, peak);
                 }
-                Err(Stop::Memory { .. }) if piece.len() > 1 || !failed => {
-                    (growth, failed) = (2.0 * growth + 1.0, true)
+                Err(Stop::Memory { .. }) if portions.shrink(piece) => {}
+                // Each thread needs its own room to work in.
+                Err(Stop::Memory { .. }) if portions.may_split && grain != Layer::ONE_THREAD => {
+                    grain = Layer::ONE_THREAD;
                 }
                 Err(stop) => return Err(stop),
             }
         }
-        run.meter().note("last scratch file", format_bytes(next.pile.file_bytes()));
+        run.meter().note("last scratch file", format_bytes(self.pile.file_bytes()));
         Ok(())
     }
 
@@ -176,22 +179,4 @@ impl Spilled {
     pub fn write(&self, out: &mut dyn Write, run: &Run) -> io::Result<()> {
         self.pieces(self.room / 2, run).try_for_each(|piece| piece?.write(out))
     }
-}
-
-fn weight(extents: &[Extent]) -> u64 {
-    extents.iter().map(|extent| extent.weight).sum()
-}
-
-/// How many of the first `extents` make a piece of at most `most` bytes: whole buckets if one
-/// fits, and at least one extent.
-fn fitting(extents: &[Extent], most: u64) -> usize {
-    let mut sum = 0;
-    let fits = |extent: &&Extent| {
-        sum += extent.weight;
-        sum <= most
-    };
-    let count = extents.iter().take_while(fits).count();
-    let Some(cut) = extents.get(count) else { return count };
-    let whole = extents[..count].iter().rposition(|extent| extent.bucket != cut.bucket);
-    whole.map_or(count.max(1), |last| last + 1)
 }

@@ -1,0 +1,60 @@
+//! How much of a pile to take through a pass at once.
+//!
+//! Each part of a bucket that is cut up grows back, stage by stage, to the size of the whole. So
+//! only a pass of a single stage may cut one.
+
+use super::pile::Extent;
+
+pub(super) struct Portions<'a> {
+    /// What is left, bucket by bucket.
+    rest: &'a [Extent],
+    room: u64,
+    /// How many times larger a piece is expected to get.
+    growth: f64,
+    /// The most to try, after what has not fitted.
+    most: u64,
+    pub may_split: bool,
+}
+
+impl<'a> Portions<'a> {
+    pub fn new(rest: &'a [Extent], room: u64, growth: f64, may_split: bool) -> Self {
+        Self { rest, room, growth, most: room / 2, may_split }
+    }
+
+    pub fn next(&self) -> Option<&'a [Extent]> {
+        let bucket = weight(self.rest.chunk_by(|a, b| a.bucket == b.bucket).next()?);
+        let likely = (self.room as f64 / (1.0 + self.growth)) as u64;
+        let most = likely.max(bucket).min(self.most);
+        Some(&self.rest[..fitting(self.rest, if self.may_split { most } else { most.max(bucket) })])
+    }
+
+    /// Moves past `piece`, which took `peak` bytes at its largest.
+    pub fn finish(&mut self, piece: &[Extent], peak: u64) {
+        self.growth = (0.8 * self.growth).max(peak as f64 / weight(piece) as f64);
+        self.rest = &self.rest[piece.len()..];
+    }
+
+    /// Takes less from now on than `piece`, which has not fitted, and says whether there is less.
+    pub fn shrink(&mut self, piece: &[Extent]) -> bool {
+        self.most = self.most.min(weight(piece) / 2);
+        self.next().is_some_and(|less| less.len() < piece.len())
+    }
+}
+
+pub(super) fn weight(extents: &[Extent]) -> u64 {
+    extents.iter().map(|extent| extent.weight).sum()
+}
+
+/// How many of the first `extents` make a piece of at most `most` bytes: whole buckets if one
+/// fits, and at least one extent.
+pub(super) fn fitting(extents: &[Extent], most: u64) -> usize {
+    let mut sum = 0;
+    let fits = |extent: &&Extent| {
+        sum += extent.weight;
+        sum <= most
+    };
+    let count = extents.iter().take_while(fits).count();
+    let Some(cut) = extents.get(count) else { return count };
+    let whole = extents[..count].iter().rposition(|extent| extent.bucket != cut.bucket);
+    whole.map_or(count.max(1), |last| last + 1)
+}
