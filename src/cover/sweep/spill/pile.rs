@@ -18,7 +18,7 @@ pub(super) struct Extent {
     pub bucket: usize,
     /// The memory that the blocks take when loaded.
     pub weight: u64,
-    place: Range<u64>,
+    pub place: Range<u64>,
 }
 
 pub(super) struct Pile {

@@ -58,3 +58,35 @@ pub(super) fn fitting(extents: &[Extent], most: u64) -> usize {
     let whole = extents[..count].iter().rposition(|extent| extent.bucket != cut.bucket);
     whole.map_or(count.max(1), |last| last + 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The weights tried when only 25 fits, up to the end or to one that cannot be made smaller.
+    fn tried(buckets: &[usize], may_split: bool) -> Vec<u64> {
+        let extent = |&bucket: &usize| Extent { bucket, weight: 10, place: 0..0 };
+        let extents: Vec<Extent> = buckets.iter().map(extent).collect();
+        let (mut portions, mut tried) = (Portions::new(&extents, 100, 1.0, may_split), Vec::new());
+        while let Some(piece) = portions.next() {
+            tried.push(weight(piece));
+            if weight(piece) <= 25 {
+                portions.finish(piece, weight(piece));
+            } else if !portions.shrink(piece) {
+                break;
+            }
+        }
+        tried
+    }
+
+    #[test]
+    fn a_weight_that_has_not_fitted_is_not_tried_again() {
+        assert_eq!(tried(&[0; 9], true), [50, 20, 20, 20, 20, 10]);
+        assert_eq!(tried(&[0, 0, 1, 1, 2, 3, 4], false), [50, 20, 20, 20, 10]);
+    }
+
+    #[test]
+    fn a_long_pass_gives_up_rather_than_cut_a_bucket() {
+        assert_eq!(tried(&[0, 0, 0, 1, 2], false), [50, 30]);
+    }
+}
