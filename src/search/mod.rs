@@ -20,6 +20,7 @@ pub use estimate::{Estimate, Figure};
 pub(crate) use lock::lock;
 pub(crate) use ones::ones;
 pub use picture::{Cell, Grid, Picture};
+pub(crate) use prime::is_prime;
 pub use problem::{Problem, State, Step};
 pub(crate) use problem_tree::ProblemTree;
 pub(crate) use random::Random;

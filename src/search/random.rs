@@ -39,6 +39,12 @@ impl Random {
         }
     }
 
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for index in 1..items.len() {
+            items.swap(index, self.below(index as u64 + 1) as usize);
+        }
+    }
+
     /// Exactly uniform in `0..bound`, which must not be empty.
     pub fn big_below(&mut self, bound: &BigUint) -> BigUint {
         assert!(bound.bits() > 0, "nothing to draw from");

@@ -82,12 +82,6 @@ pub(in crate::families) fn random_combination(n: u64, k: u64, random: &mut Rando
     picked
 }
 
-pub(super) fn shuffle<T>(items: &mut [T], random: &mut Random) {
-    for last in (1..items.len()).rev() {
-        items.swap(last, random.below(last as u64 + 1) as usize);
-    }
-}
-
 /// The digits of `number` in a mixed base, most significant first, or `None` if it does not fit.
 pub(super) fn mixed_digits(
     mut number: BigUint,

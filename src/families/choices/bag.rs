@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{binomial, shuffle};
+use super::arithmetic::binomial;
 use super::kind::{Drawn, Numbering, Numbers, Visitor};
 use super::permutations::walk_arrangements;
 use crate::search::run::Reservation;
@@ -265,7 +265,7 @@ impl Numbering for BagPermutations {
         let is_whole = self.k == row.len();
         loop {
             if is_whole {
-                shuffle(&mut row, random);
+                random.shuffle(&mut row);
             } else {
                 row = self.unrank(random.big_below(&count), run)?.expect("below the count");
             }

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
 use super::Combinations;
-use super::arithmetic::{mixed_digits, product, shuffle};
+use super::arithmetic::{mixed_digits, product};
 use super::kind::{Drawn, Numbering, Numbers, Visitor};
 use crate::search::{Random, Run, Stop};
 
@@ -143,7 +143,7 @@ impl Numbering for Permutations {
         loop {
             let mut row =
                 if k == n { (0..n).collect() } else { Combinations { n, k }.random(random) };
-            shuffle(&mut row, random);
+            random.shuffle(&mut row);
             if drawn(&row).is_break() {
                 return Ok(());
             }

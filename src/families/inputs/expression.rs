@@ -5,6 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::spec::Slot;
 
+use crate::search::is_prime;
+
 /// A condition is 1 where it holds and 0 where it does not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Expression {
@@ -176,24 +178,4 @@ impl Operator {
         };
         value.ok_or("this overflows 128 bits")
     }
-}
-
-/// Miller and Rabin's test. With these bases it is exact for all 64-bit numbers.
-fn is_prime(number: i64) -> bool {
-    const BASES: [i64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    if number < 2 || BASES.iter().any(|base| number % base == 0) {
-        return BASES.contains(&number);
-    }
-    let twos = (number - 1).trailing_zeros();
-    let modulus = number as u128;
-    let times = |a: u128, b: u128| a * b % modulus;
-    BASES.iter().all(|&base| {
-        let square_in = |power, bit: u32| match (number - 1) >> bit & 1 {
-            0 => times(power, power),
-            _ => times(times(power, power), base as u128),
-        };
-        let power = (twos..=number.ilog2()).rev().fold(1, square_in);
-        let squares = std::iter::successors(Some(power), |&power| Some(times(power, power)));
-        power == 1 || squares.take(twos as usize).any(|power| power == modulus - 1)
-    })
 }

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use num_integer::gcd;
 
-use super::text::plural;
 use crate::cover::Bounds;
+use crate::search::estimate::words::counted;
 
 /// The copies of each kind.
 pub(super) type Supply = Vec<Bounds>;
@@ -143,7 +143,7 @@ pub(super) fn explain(supply: &[Bounds], sizes: &[usize], area: usize) -> String
         _ if !area.is_multiple_of(divisor) => format!("the pieces cover a multiple of {divisor}"),
         _ => "no choice of the pieces has that many".into(),
     };
-    format!("the areas cannot match: the board has {}, and {pieces}", plural(area, "cell"))
+    format!("the areas cannot match: the board has {}, and {pieces}", counted(area as u64, "cell"))
 }
 
 #[cfg(test)]

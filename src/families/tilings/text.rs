@@ -2,6 +2,7 @@
 
 use super::Board;
 use super::shape::{Point, Shape};
+use crate::search::estimate::words::counted;
 use crate::text::{InputError, Source};
 
 /// The most cells of one piece.
@@ -110,12 +111,9 @@ fn read_header(line: &str) -> Option<Vec<usize>> {
 
 fn describe_size(sides: &[usize]) -> String {
     let units = &["layer", "row", "column"][3 - sides.len()..];
-    let parts: Vec<String> = sides.iter().zip(units).map(|(&n, unit)| plural(n, unit)).collect();
+    let parts: Vec<String> =
+        sides.iter().zip(units).map(|(&n, unit)| counted(n as u64, unit)).collect();
     parts.join(" of ")
-}
-
-pub(super) fn plural(number: usize, unit: &str) -> String {
-    format!("{number} {unit}{}", if number == 1 { "" } else { "s" })
 }
 
 fn read_picture(source: &Source, cells: Option<&str>, lines: &[&str]) -> Result<Board, InputError> {
@@ -135,7 +133,7 @@ fn read_picture(source: &Source, cells: Option<&str>, lines: &[&str]) -> Result<
                 return Err(source.error_at(line, cause));
             }
             if !legend.has_gaps && columns > 0 && row.len() != columns {
-                let found = plural(row.len(), "square");
+                let found = counted(row.len() as u64, "square");
                 let cause = format!("this row has {found}, but the first row has {columns}");
                 return Err(source.error_at(line, cause));
             }
@@ -145,7 +143,7 @@ fn read_picture(source: &Source, cells: Option<&str>, lines: &[&str]) -> Result<
                 .map_err(|error| source.error_at(line, error.cause()))?;
         }
         if rows > 0 && layer.len() != rows {
-            let found = plural(layer.len(), "row");
+            let found = counted(layer.len() as u64, "row");
             let cause = format!("this layer has {found}, but the first layer has {rows}");
             return Err(source.error_at(part[0], cause));
         }

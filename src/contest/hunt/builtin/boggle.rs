@@ -1,6 +1,5 @@
 use super::{Builtin, between, lines};
 use crate::contest::hunt::varied::{Scale, one_in};
-use crate::families::inputs::domain::shuffle;
 use crate::search::Random;
 
 pub(super) const BUILTIN: Builtin = Builtin {
@@ -19,7 +18,7 @@ fn plant(scale: Scale, random: &mut Random) -> String {
         let word = |last: u8| format!("AAAAAAAA{}{}\n", char::from(cells[24]), char::from(last));
         return format!("{}10\n{}", lines(&cells, 5), (b'B'..=b'K').map(word).collect::<String>());
     }
-    shuffle(&mut alphabet, random);
+    random.shuffle(&mut alphabet);
     alphabet.truncate([2, 3, 4, 6, 10, 26, 26][between(0, 6, random)]);
     let letter = |random: &mut Random| alphabet[between(0, alphabet.len() - 1, random)];
     let cells: Vec<u8> = (0..25).map(|_| letter(random)).collect();

@@ -3,7 +3,6 @@
 use super::{Builtin, between};
 use crate::contest::hunt::excerpt;
 use crate::contest::hunt::varied::{Scale, one_in};
-use crate::families::inputs::domain::shuffle;
 use crate::search::{Picture, Random};
 
 pub(super) const BUILTIN: Builtin =
@@ -21,7 +20,7 @@ fn plant(scale: Scale, random: &mut Random) -> String {
     let mut sums: Vec<usize> = (0..=length).collect();
     if is_tight {
         sums = (1..length).collect();
-        shuffle(&mut sums, random);
+        random.shuffle(&mut sums);
         // A search from the front meets a late leap only after a long time.
         let at = if let Scale::Extreme(0..=2) = scale { 0 } else { between(0, length - 1, random) };
         let falls =

@@ -1,6 +1,5 @@
 use super::{Builtin, between};
 use crate::contest::hunt::varied::{Scale, one_in};
-use crate::families::inputs::domain::shuffle;
 use crate::search::Random;
 
 pub(super) const BUILTIN: Builtin = Builtin {
@@ -18,7 +17,7 @@ fn plant(scale: Scale, random: &mut Random) -> String {
         }
     };
     let mut names: Vec<usize> = (0..students).collect();
-    shuffle(&mut names, random);
+    random.shuffle(&mut names);
     let first_planted = usize::from(one_in(4, random));
     let mut pairs = Vec::new();
     for (a, b) in (0..students).flat_map(|b| (0..b).map(move |a| (a, b))) {
@@ -26,6 +25,6 @@ fn plant(scale: Scale, random: &mut Random) -> String {
             pairs.push(format!("{} {}", names[a], names[b]));
         }
     }
-    shuffle(&mut pairs, random);
+    random.shuffle(&mut pairs);
     format!("{students} {}\n{}\n", pairs.len(), pairs.join(" "))
 }

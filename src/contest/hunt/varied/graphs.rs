@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::one_in;
-use crate::families::inputs::domain::{Edges, shuffle};
+use crate::families::inputs::domain::Edges;
 use crate::search::Random;
 
 /// The ends of a graph's edges. `shape` picks among paths, stars and the like.
@@ -39,7 +39,7 @@ pub(super) fn ends(edges: &Edges, shape: u64, random: &mut Random) -> Vec<(usize
     if !kind.multi && 3 * count as u128 > kind.capacity(among) {
         let pairs = (0..among).flat_map(|from| (0..among).map(move |to| (from, to)));
         let mut rest: Vec<_> = pairs.filter(|pair| allowed(pair) && !seen.contains(pair)).collect();
-        shuffle(&mut rest, random);
+        random.shuffle(&mut rest);
         ends.extend(rest.into_iter().take(count - ends.len()));
     }
     while ends.len() < count {
@@ -53,8 +53,8 @@ pub(super) fn ends(edges: &Edges, shape: u64, random: &mut Random) -> Vec<(usize
     let mut names: Vec<usize> = (0..vertices).collect();
     let is_plain = shape < 2 || one_in(4, random);
     if !is_plain {
-        shuffle(&mut names, random);
-        shuffle(&mut ends, random);
+        random.shuffle(&mut names);
+        random.shuffle(&mut ends);
     }
     let rename = |(from, to): (usize, usize)| {
         let (from, to) = (names[from], names[to]);

@@ -20,7 +20,7 @@ impl<'a> Purse<'a> {
 
     pub fn take(&mut self, bytes: u64) -> Result<(), Stop> {
         if bytes > self.spare {
-            let mut shared = lock(&self.shared);
+            let mut shared = lock(self.shared);
             let (held, more) = (shared.bytes(), bytes - self.spare + LUMP.min(shared.bytes() / 64));
             shared.resize(held + more)?;
             self.spare += more;
@@ -37,7 +37,7 @@ impl<'a> Purse<'a> {
     }
 
     fn settle(&mut self, keep: u64) {
-        let mut shared = lock(&self.shared);
+        let mut shared = lock(self.shared);
         shared.release(self.spare - keep);
         self.spare = keep;
     }

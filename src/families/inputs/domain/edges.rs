@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Span, shuffle};
+use super::Span;
 use crate::families::inputs::effort::{Effort, Halt};
 use crate::search::Random;
 
@@ -131,7 +131,7 @@ impl Edges {
             }
             here = next;
         }
-        shuffle(&mut ends, random);
+        random.shuffle(&mut ends);
         ends
     }
 }

@@ -13,7 +13,7 @@ pub(crate) use edges::{Edges, GraphKind};
 pub(crate) use sequence::{Rule, Sequence};
 #[cfg(feature = "cli")]
 pub(crate) use span::up_to;
-pub(crate) use span::{Span, distinct_offsets, shuffle};
+pub(crate) use span::{Span, distinct_offsets};
 
 use super::effort::{Effort, Halt};
 use crate::search::Random;

@@ -54,12 +54,6 @@ pub(crate) fn up_to(last: u64, random: &mut Random) -> u64 {
     }
 }
 
-pub(crate) fn shuffle<T>(items: &mut [T], random: &mut Random) {
-    for index in 1..items.len() {
-        items.swap(index, random.below(index as u64 + 1) as usize);
-    }
-}
-
 /// `count` different offsets in `0..=last`, in uniform order.
 pub(crate) fn distinct_offsets(count: usize, last: u128, random: &mut Random) -> Vec<u128> {
     // A shuffle of the whole range that remembers only the places it has disturbed.
