@@ -83,7 +83,8 @@ impl Dives {
                     path[depth].next = (pick - before) as u32 + 1;
                     spent += cursor.seek(&path[..depth]) as f64;
                     let node = cursor.descend(path[depth].next - 1);
-                    spent += f64::from(node.work);
+                    // Comparing and copying the path counts too, in a deep tree.
+                    spent += f64::from(node.work) + depth as f64;
                     if node.branches > 0 {
                         parents.push([&path[..], &[Level::whole(node.branches)]].concat());
                     }
