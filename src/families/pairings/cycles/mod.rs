@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 
 use super::graph::{Graph, Pair};
 use crate::search::run::Reservation;
-use crate::search::{Random, Run, Stop};
+use crate::search::{Random, Run, Stop, ones};
 use task::{Task, masks};
 
 /// The most couples whose tables, if all are kept, take under 2 GB.
@@ -151,6 +151,5 @@ fn peak_bytes(couples: usize, for_draws: bool) -> u64 {
 }
 
 fn members(set: u32) -> impl Iterator<Item = usize> {
-    let rest = std::iter::successors(Some(set), |set| Some(set & set.wrapping_sub(1)));
-    rest.take_while(|&set| set != 0).map(|set| set.trailing_zeros() as usize)
+    ones(set).map(|couple| couple as usize)
 }
