@@ -23,7 +23,7 @@ use num_bigint::BigUint;
 
 use super::digits::push_decimal;
 use super::{Answer, Solver, Visit};
-use crate::search::run::{Fingerprint, Part, Shard};
+use crate::search::run::{Fingerprint, Part, Shard, Threshold};
 use crate::search::{Order, Random, Run, Stop, Tree};
 use crate::text::{InputError, Source};
 use bounds::{Bounds, Range};
@@ -37,7 +37,7 @@ const MAX_VALUE: i64 = 1_000_000_000_000_000;
 const FEW_LEVELS: usize = 8;
 
 /// Walking past this many answers is quicker than counting a way past them.
-const SHORT_SKIP: u32 = if cfg!(test) { 1 } else { 1 << 20 };
+const SHORT_SKIP: Threshold<u32> = Threshold { full: 1 << 20, miniature: 1 };
 
 /// The integer sequences whose range sums have given signs, in lexicographic order.
 ///
@@ -136,7 +136,7 @@ impl Solver for Signs {
     fn list_from(&self, run: &Run, skip: &BigUint, visit: Visit) -> Result<(), Stop> {
         let Some(bounds) = self.bounds(run) else { return Ok(()) };
         let (start, mut skip) = match u32::try_from(skip) {
-            Ok(skip) if skip <= SHORT_SKIP => (bounds.least(), skip),
+            Ok(skip) if skip <= SHORT_SKIP.at(run.scale()) => (bounds.least(), skip),
             _ if *skip >= self.count_answers(run)? => return Ok(()),
             _ => (walk::unrank(&bounds, skip.clone(), run)?, 0),
         };

@@ -4,6 +4,7 @@ mod checkpoint;
 mod fingerprint;
 mod memory;
 mod meter;
+mod scale;
 mod shard;
 mod stop;
 mod verify;
@@ -20,6 +21,7 @@ pub(crate) use fingerprint::Fingerprint;
 use memory::Ledger;
 pub(crate) use memory::{Reservation, format_bytes};
 pub(crate) use meter::Meter;
+pub(crate) use scale::{Scale, Threshold};
 pub(crate) use shard::{Part, Shard};
 pub use stop::Stop;
 
@@ -42,6 +44,7 @@ pub struct Run {
     scratch: Option<PathBuf>,
     /// The prime that counts are checked by, if they are to be.
     prime: Option<u64>,
+    scale: Scale,
 }
 
 /// Cancels a [`Run`] from another thread.
