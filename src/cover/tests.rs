@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::bits::Isa;
 use super::reduce::reduce;
 use super::walk::{Rules, Start, Walk};
 use super::{
@@ -15,6 +14,7 @@ use super::{
     sample,
 };
 use crate::search::run::Shard;
+use crate::search::vector::Isa;
 use crate::search::{Random, Run, Stop, Tree};
 
 const ENGINES: [Engine; 3] = [Engine::Auto, Engine::Bits, Engine::Cells];

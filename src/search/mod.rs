@@ -12,6 +12,7 @@ mod random;
 pub(crate) mod run;
 mod tour;
 mod tree;
+pub(crate) mod vector;
 mod verbs;
 mod walk;
 

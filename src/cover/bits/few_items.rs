@@ -7,9 +7,9 @@
 //! Invariant: lists lie in `arena` from the root down, each padded to whole vectors with
 //! [`PADDING`] and followed by the options its node branches on.
 
-use super::vector::{Block, Kernel, Vector};
 use super::{Counted, Subtree};
 use crate::search::ones;
+use crate::search::vector::{Block, Kernel, Vector};
 
 /// Clashes with every option, and adds the same to the count of every item.
 const PADDING: u64 = u64::MAX;

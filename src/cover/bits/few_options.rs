@@ -6,9 +6,9 @@
 //!
 //! Invariant: no item may be taken twice, so an item that is not open has no live option.
 
-use super::vector::{Block, Kernel, Vector};
 use super::{Counted, Subtree};
 use crate::search::ones;
+use crate::search::vector::{Block, Kernel, Vector};
 
 pub(super) const MAX_ITEMS: usize = 128;
 

@@ -10,9 +10,6 @@ mod frame;
 mod history;
 mod kernels;
 mod settle;
-mod vector;
-
-pub(super) use vector::Isa;
 
 use std::sync::Arc;
 
@@ -23,6 +20,7 @@ use kernels::{Counted, Kernels, Subtree};
 use settle::{Settle, Taken};
 
 use crate::search::ones;
+use crate::search::vector::Isa;
 
 /// What all threads share.
 pub(super) struct Bits {

@@ -1,9 +1,9 @@
 //! Entering a node: take the chosen option and all forced ones, then find the item to branch on.
 
 use super::frame::Frame;
-use super::vector::{Kernel, Vector};
 use crate::cover::walk::{Node, Rules};
 use crate::search::ones;
+use crate::search::vector::{Kernel, Vector};
 
 pub(super) struct Settle<'a> {
     pub rules: &'a Rules,

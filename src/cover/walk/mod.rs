@@ -24,11 +24,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
-use super::bits::{Bits, Isa};
+use super::bits::Bits;
 use super::cells::Cells;
 use super::rows::Rows;
 use super::{Cover, Engine, Visit};
 use crate::search::run::{Fingerprint, Reservation, Slot};
+use crate::search::vector::Isa;
 use crate::search::{Run, Stop};
 use cursor::{Counting, Cursor};
 use share::{SLICE, Work, share};

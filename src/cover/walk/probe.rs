@@ -8,7 +8,7 @@ use super::dives::{Dives, ENDLESS};
 use super::share::SLICE;
 use super::task::Task;
 use super::{Rules, Start, Tally, Walk};
-use crate::cover::bits::Isa;
+use crate::search::vector::Isa;
 use crate::search::{Run, Stop};
 
 /// `bits` for a plainly dense cover, `cells` for a plainly sparse one, or the winner of a race.

@@ -7,6 +7,7 @@
 use super::Board;
 use super::dictionary::{Dictionary, FLAGGED_CODES, NO_CODE, Node};
 use super::scorer::Found;
+use crate::search::vector::Isa;
 
 /// The most paths of one length. Only a board of a few repeated letters has more.
 const CAPACITY: usize = 1 << 15;
@@ -31,6 +32,7 @@ struct Fork {
 
 #[derive(Debug)]
 pub(super) struct Bitboard {
+    isa: Isa,
     /// The shape that `neighbours` was made for.
     shape: [usize; 2],
     neighbours: [u64; 64],
@@ -46,9 +48,9 @@ fn buffer<T: Copy + Default + std::fmt::Debug>() -> Box<[T; CAPACITY]> {
 }
 
 impl Bitboard {
-    pub fn new() -> Self {
+    pub fn new(isa: Isa) -> Self {
         let (steps, forks, hits) = (buffer(), buffer(), buffer());
-        Self { shape: [0; 2], neighbours: [0; 64], holders: [[0; _]; _], steps, forks, hits }
+        Self { isa, shape: [0; 2], neighbours: [0; 64], holders: [[0; _]; _], steps, forks, hits }
     }
 
     /// Adds the words on `board` to `found`, or returns `None` if the board does not suit.
@@ -58,31 +60,14 @@ impl Bitboard {
         board: &Board,
         found: &mut Found,
     ) -> Option<()> {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt")
-        {
-            // SAFETY: the processor has the features, as just checked.
-            return unsafe { self.search_with_avx2(dictionary, board, found) };
-        }
-        self.search_portably(dictionary, board, found)
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn search_with_avx2(
-        &mut self,
-        dictionary: &Dictionary,
-        board: &Board,
-        found: &mut Found,
-    ) -> Option<()> {
-        self.search_portably(dictionary, board, found)
+        self.isa.run(
+            #[inline(always)]
+            || self.extend_paths(dictionary, board, found),
+        )
     }
 
     #[inline(always)]
-    pub fn search_portably(
+    fn extend_paths(
         &mut self,
         dictionary: &Dictionary,
         board: &Board,

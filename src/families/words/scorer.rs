@@ -2,6 +2,7 @@
 
 use super::bitboard::Bitboard;
 use super::{Board, Dictionary, layers};
+use crate::search::vector::Isa;
 use crate::search::{Run, Stop};
 
 /// Boggle's points for a word of each length; longer words score as the last.
@@ -31,7 +32,12 @@ pub struct Scorer<'a> {
 impl<'a> Scorer<'a> {
     /// A scorer whose words use each cell at most once.
     pub fn new(dictionary: &'a Dictionary) -> Self {
-        Self { dictionary, reuse: false, bitboard: Bitboard::new(), found: Found::new(dictionary) }
+        Self {
+            dictionary,
+            reuse: false,
+            bitboard: Bitboard::new(Isa::fastest()),
+            found: Found::new(dictionary),
+        }
     }
 
     /// Whether a word may come back to a cell.

@@ -78,11 +78,11 @@ fn words_agree_with_trying_each_in_turn() {
         let is_spelled = |word: &&String| !naive_paths(&board, word, reuse, &[]).is_empty();
         let expected = list.iter().filter(is_spelled).sorted().dedup().collect_vec();
         let dictionary = Dictionary::new(&list);
-        let mut found = Found::new(&dictionary);
-        if !reuse
-            && bitboard::Bitboard::new().search_portably(&dictionary, &board, &mut found).is_some()
-        {
-            assert_eq!(dictionary.sorted_words(found.nodes()), expected);
+        for isa in crate::search::vector::Isa::available().filter(|_| !reuse) {
+            let mut found = Found::new(&dictionary);
+            if bitboard::Bitboard::new(isa).search(&dictionary, &board, &mut found).is_some() {
+                assert_eq!(dictionary.sorted_words(found.nodes()), expected);
+            }
         }
         let lines = expected.iter().map(|word| format!("{word}\n")).collect_vec();
         assert_answers(&Words::new(board, dictionary).reuse(reuse), &lines);

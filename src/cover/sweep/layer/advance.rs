@@ -11,6 +11,7 @@ use super::schedule::{Batch, schedule};
 use super::{Block, Layer, Pattern, Shape, Ways};
 use crate::cover::sweep::step::Step;
 use crate::search::run::Reservation;
+use crate::search::vector::Isa;
 use crate::search::{Run, Stop, lock};
 
 /// The blocks of a batch, made.
@@ -47,7 +48,7 @@ impl Layer {
 
         let keys_merged = batches.iter().map(|batch| batch.source_states() as u64).sum();
         let workshop = Workshop { run, parallel, grain, held: &held, shapes: Mutex::default() };
-        let bench = || (Recipe::default(), Purse::new(&held));
+        let bench = || (Recipe::new(Isa::fastest()), Purse::new(&held));
         let make =
             |(recipe, purse): &mut (Recipe, Purse), batch| workshop.make(batch, recipe, purse);
         let made: Vec<Option<Made>> = if parallel {

@@ -4,9 +4,16 @@ use std::hint::select_unpredictable;
 
 use super::Pattern;
 use crate::cover::sweep::step::Change;
+use crate::search::vector::{Isa, Kernel, Vector};
 
 /// Appends what `change` makes of the keys it allows to `results`, and their places to `places`.
-pub(super) fn filter(keys: &[u64], change: Change, results: &mut Vec<u64>, places: &mut Vec<u32>) {
+pub(super) fn filter(
+    isa: Isa,
+    keys: &[u64],
+    change: Change,
+    results: &mut Vec<u64>,
+    places: &mut Vec<u32>,
+) {
     if change.mask == 0 {
         results.extend(keys.iter().map(|&key| change.result(key)));
         places.extend(0..keys.len() as u32);
@@ -15,97 +22,74 @@ pub(super) fn filter(keys: &[u64], change: Change, results: &mut Vec<u64>, place
     // Most keys are refused by most changes, so the room for their places is used again and again.
     let mut room = [0; 256];
     for (start, keys) in (0..).step_by(room.len()).zip(keys.chunks(room.len())) {
-        let count = allowed(keys, change, &mut room);
+        let count = isa.run(Allowed { keys, change, places: &mut room });
         places.extend(room[..count].iter().map(|&place| start + place));
         results.extend(room[..count].iter().map(|&place| change.result(keys[place as usize])));
     }
 }
 
 /// Writes the places of the keys that `change` allows, and returns their number.
-fn allowed(keys: &[u64], change: Change, places: &mut [u32]) -> usize {
-    #[cfg(target_arch = "x86_64")]
-    if avx2::is_available() {
-        // SAFETY: the processor has the features that the function is compiled for.
-        return unsafe { avx2::allowed(keys, change, places) };
-    }
-    allowed_from(0, keys, change, places)
+struct Allowed<'a> {
+    keys: &'a [u64],
+    change: Change,
+    places: &'a mut [u32],
 }
 
-#[inline(always)]
-fn allowed_from(start: usize, keys: &[u64], change: Change, places: &mut [u32]) -> usize {
-    let mut count = 0;
-    for (place, &key) in (start as u32..).zip(&keys[start..]) {
-        places[count] = place;
-        count += usize::from(change.allows(key));
+/// For each set of four lanes, their numbers, moved to the front.
+static PACKED: [[u32; 4]; 16] = {
+    let (mut table, mut entry) = ([[0; 4]; 16], 0);
+    while entry < 64 {
+        let (lanes, lane) = (entry / 4, entry % 4);
+        table[lanes][(lanes & ((1 << lane) - 1usize)).count_ones() as usize] = lane as u32;
+        entry += 1;
     }
-    count
+    table
+};
+
+impl Kernel for Allowed<'_> {
+    type Output = usize;
+
+    const USES_AVX512: bool = false;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> usize {
+        let Self { keys, change, places } = self;
+        let (add, mask, value) =
+            (V::splat(change.add), V::splat(change.mask), V::splat(change.value));
+        let (fours, rest) = keys.as_chunks::<4>();
+        let (mut count, mut place) = (0, 0);
+        for four in fours {
+            let lanes = (V::load(four).add_words(add) & mask ^ value).zero_words().word_bits();
+            let [a, b, c, d] = PACKED[lanes as usize % 16];
+            places[count..count + 4].copy_from_slice(&[place + a, place + b, place + c, place + d]);
+            (count, place) = (count + lanes.count_ones() as usize, place + 4);
+        }
+        for (place, &key) in (place..).zip(rest) {
+            places[count] = place;
+            count += usize::from(change.allows(key));
+        }
+        count
+    }
 }
 
 /// Fills `marks` with `u64::MAX` for each key that matches a pattern, and zero for the others.
-pub(super) fn mark_matches(keys: &[u64], patterns: &[Pattern], marks: &mut Vec<u64>) {
+pub(super) fn mark_matches(isa: Isa, keys: &[u64], patterns: &[Pattern], marks: &mut Vec<u64>) {
     marks.clear();
     marks.resize(keys.len(), 0);
-    #[cfg(target_arch = "x86_64")]
-    if avx2::is_available() {
-        // SAFETY: the processor has the features that the function is compiled for.
-        return unsafe { avx2::mark(keys, patterns, marks) };
-    }
-    mark(keys, patterns, marks);
+    isa.run(
+        #[inline(always)]
+        || mark(keys, patterns, marks),
+    );
 }
 
 #[inline(always)]
 fn mark(keys: &[u64], patterns: &[Pattern], marks: &mut [u64]) {
     for (keys, marks) in keys.chunks(512).zip(marks.chunks_mut(512)) {
-        for pattern in patterns {
+        for &pattern in patterns {
             for (mark, &key) in marks.iter_mut().zip(keys) {
                 *mark |= if pattern.matches(key) { u64::MAX } else { 0 };
             }
         }
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::*;
-
-    use super::{Change, Pattern};
-
-    pub fn is_available() -> bool {
-        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
-    }
-
-    /// For each set of four lanes, their numbers, moved to the front.
-    const PACKED: [[u32; 4]; 16] = {
-        let (mut table, mut entry) = ([[0; 4]; 16], 0);
-        while entry < 64 {
-            let (lanes, lane) = (entry / 4, entry % 4);
-            table[lanes][(lanes & ((1 << lane) - 1usize)).count_ones() as usize] = lane as u32;
-            entry += 1;
-        }
-        table
-    };
-
-    #[target_feature(enable = "avx2,popcnt")]
-    pub fn allowed(keys: &[u64], change: Change, places: &mut [u32]) -> usize {
-        let [add, mask, value] =
-            [change.add, change.mask, change.value].map(|word| _mm256_set1_epi64x(word as i64));
-        let fours = keys.as_chunks::<4>().0;
-        let (mut count, mut first) = (0, _mm_setzero_si128());
-        for &four in fours {
-            let tested = _mm256_and_si256(_mm256_add_epi64(bytemuck::cast(four), add), mask);
-            let lanes = _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(tested, value)));
-            let packed: [u32; 4] =
-                bytemuck::cast(_mm_add_epi32(bytemuck::cast(PACKED[lanes as usize & 15]), first));
-            places[count..count + 4].copy_from_slice(&packed);
-            count += lanes.count_ones() as usize;
-            first = _mm_add_epi32(first, _mm_set1_epi32(4));
-        }
-        count + super::allowed_from(4 * fours.len(), keys, change, &mut places[count..])
-    }
-
-    #[target_feature(enable = "avx2")]
-    pub fn mark(keys: &[u64], patterns: &[Pattern], marks: &mut [u64]) {
-        super::mark(keys, patterns, marks);
     }
 }
 
@@ -184,23 +168,26 @@ mod tests {
     use crate::search::Random;
 
     #[test]
-    fn vector_loops_agree_with_their_portable_twins() {
+    fn each_instruction_set_filters_and_marks_as_the_definitions_say() {
         let mut random = Random::new(1);
-        for length in 0..200 {
+        for length in (0..600).step_by(7) {
             let keys: Vec<u64> = (0..length).map(|_| random.word()).collect();
             let mask = 0b101 << random.below(60);
             let change =
                 Change { add: random.word(), mask, value: random.word() & mask, ..Change::NONE };
-            let (mut fast, mut plain) = (vec![0; length], vec![0; length]);
-            let counts =
-                (allowed(&keys, change, &mut fast), allowed_from(0, &keys, change, &mut plain));
-            assert_eq!(fast[..counts.0], plain[..counts.1]);
-
+            let allowed = (0..).zip(&keys).filter(|&(_, &key)| change.allows(key));
+            let expected: (Vec<u64>, Vec<u32>) =
+                allowed.map(|(place, &key)| (change.result(key), place)).unzip();
             let patterns = [Pattern { mask, value: change.value }, Pattern { mask: 7, value: 2 }];
-            let (mut fast, mut plain) = (Vec::new(), vec![0; length]);
-            mark_matches(&keys, &patterns, &mut fast);
-            mark(&keys, &patterns, &mut plain);
-            assert_eq!(fast, plain);
+            let matches = |&key: &u64| patterns.iter().any(|pattern| pattern.matches(key));
+            let marked: Vec<u64> = keys.iter().map(|key| u64::MAX * matches(key) as u64).collect();
+            for isa in Isa::available() {
+                let (mut results, mut places, mut marks) = Default::default();
+                filter(isa, &keys, change, &mut results, &mut places);
+                assert_eq!((results, places), expected);
+                mark_matches(isa, &keys, &patterns, &mut marks);
+                assert_eq!(marks, marked);
+            }
         }
     }
 

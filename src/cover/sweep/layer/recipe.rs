@@ -9,13 +9,14 @@ use super::ways::{Routing, Ways};
 use super::{Pattern, Shape};
 use crate::cover::sweep::layout::LOW_BITS;
 use crate::cover::sweep::step::Change;
+use crate::search::vector::Isa;
 
 /// A transition's number is kept beneath its key, so that merging the keys also routes it.
 const NUMBER_BITS: u32 = u64::BITS - LOW_BITS;
 
 /// A recipe, and room to work out the next one.
-#[derive(Default)]
 pub(super) struct Recipe {
+    isa: Isa,
     /// The low words of the new block, sorted.
     pub keys: Vec<u64>,
     /// For each source, its transitions; `None` if every state stays in its place.
@@ -32,6 +33,11 @@ pub(super) struct Recipe {
 pub(super) const ROOM_PER_STATE: u64 = 32;
 
 impl Recipe {
+    pub fn new(isa: Isa) -> Self {
+        let (keys, spans, from, to, fan_in, merged, spare) = Default::default();
+        Self { isa, keys, spans, from, to, fan_in, merged, spare }
+    }
+
     /// Applies each change to its shape, merges the results, and drops those that match a pattern.
     /// Without `routed`, only `keys` is worked out.
     pub fn work_out(&mut self, sources: &[(Arc<Shape>, Change)], dead: &[Pattern], routed: bool) {
@@ -52,7 +58,7 @@ impl Recipe {
         self.merged.clear();
         self.from.clear();
         let end = |(shape, change): &(Arc<Shape>, Change)| {
-            merge::filter(&shape.keys, *change, &mut self.merged, &mut self.from);
+            merge::filter(self.isa, &shape.keys, *change, &mut self.merged, &mut self.from);
             self.merged.len()
         };
         sources.iter().map(end).collect()
@@ -103,7 +109,7 @@ impl Recipe {
         if dead.is_empty() {
             return false;
         }
-        merge::mark_matches(&self.keys, dead, &mut self.spare);
+        merge::mark_matches(self.isa, &self.keys, dead, &mut self.spare);
         let (before, mut kept) = (self.keys.len(), 0);
         for (at, mark) in self.spare.iter_mut().enumerate() {
             self.keys[kept] = self.keys[at];

@@ -1,5 +1,9 @@
-//! Thirty-two bytes at a time. Each kernel is written once over [`Vector`], and [`Isa::run`] is
-//! the one door to the code for a processor.
+//! The one door to vector code: only this module asks what the processor can do.
+//!
+//! A kernel is written once, and [`Isa::run`] compiles it for each instruction set. It is either a
+//! [`Kernel`] over [`Vector`], or plain loops for the compiler to vectorise:
+//! `isa.run(#[inline(always)] || ...)`. Whatever it calls must be `#[inline(always)]` too, for a
+//! function that is left as a call is compiled for the oldest processors.
 
 mod portable;
 #[cfg(target_arch = "x86_64")]
@@ -8,10 +12,10 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 /// A vector as it lies in memory.
-pub(super) type Block = [u64; 4];
+pub(crate) type Block = [u64; 4];
 
 /// Four words, or thirty-two bytes numbered from the low byte of the first word.
-pub(super) trait Vector:
+pub(crate) trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     fn load(block: &Block) -> Self;
@@ -19,6 +23,9 @@ pub(super) trait Vector:
     fn store(self) -> Block;
 
     fn splat(word: u64) -> Self;
+
+    /// Adds word to word, wrapping.
+    fn add_words(self, other: Self) -> Self;
 
     /// All ones in each word that is zero, and zero in the others.
     fn zero_words(self) -> Self;
@@ -49,15 +56,31 @@ pub(super) trait Vector:
 }
 
 /// Work to be compiled for each kind of processor. `run` and all it calls must be inlined.
-pub(super) trait Kernel {
+pub(crate) trait Kernel {
     type Output;
+
+    /// Whether a copy is compiled for AVX-512. Without one, such processors run AVX2's.
+    const USES_AVX512: bool = true;
 
     fn run<V: Vector>(self) -> Self::Output;
 }
 
+// Not `FnOnce`: the shim that calls other closures by value is not always inlined.
+impl<T, F: FnMut() -> T> Kernel for F {
+    type Output = T;
+
+    // The compiler would choose 64-byte vectors, which slow some processors' clocks.
+    const USES_AVX512: bool = false;
+
+    #[inline(always)]
+    fn run<V: Vector>(mut self) -> T {
+        self()
+    }
+}
+
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::cover) enum Isa {
+pub(crate) enum Isa {
     Portable,
     #[cfg(target_arch = "x86_64")]
     X86(x86::Level),
@@ -85,7 +108,7 @@ impl Isa {
     }
 
     #[inline(always)]
-    pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             Self::Portable => portable::run(kernel),
             #[cfg(target_arch = "x86_64")]

@@ -48,6 +48,11 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
+    fn add_words(self, other: Self) -> Self {
+        Self(from_fn(|i| self.0[i].wrapping_add(other.0[i])))
+    }
+
+    #[inline(always)]
     fn zero_words(self) -> Self {
         Self(from_fn(|i| if self.0[i] == 0 { u64::MAX } else { 0 }))
     }

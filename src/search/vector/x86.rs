@@ -11,7 +11,7 @@ use bytemuck::cast;
 use super::{Block, Kernel, Vector};
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::cover) struct Level {
+pub(crate) struct Level {
     has_avx512: bool,
 }
 
@@ -36,7 +36,9 @@ impl Level {
     #[inline(always)]
     pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         // SAFETY: `available` found the features that the function called is compiled for.
-        unsafe { if self.has_avx512 { run_avx512(kernel) } else { run_avx2(kernel) } }
+        unsafe {
+            if K::USES_AVX512 && self.has_avx512 { run_avx512(kernel) } else { run_avx2(kernel) }
+        }
     }
 }
 
@@ -105,6 +107,11 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn splat(word: u64) -> Self {
         Self(avx2!(_mm256_set1_epi64x(word as i64)))
+    }
+
+    #[inline(always)]
+    fn add_words(self, other: Self) -> Self {
+        Self(avx2!(_mm256_add_epi64(self.0, other.0)))
     }
 
     #[inline(always)]
