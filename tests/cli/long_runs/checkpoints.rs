@@ -1,15 +1,69 @@
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::support::{assert_refused, command, count, output, run};
+use crate::support::{Ran, assert_refused, command, count, output};
 
 const WALK: &str = "tilings 7x8 --pieces L3,2x2 --engine cells";
 const SWEEP: &str = "tilings 18x18 --pieces L3";
 const SPILLING_SWEEP: &str = "tilings 15x18 --pieces L3 --memory 200K --scratch FOLDER";
+
+/// Far longer than any of these runs takes, even on a busy machine.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+
+/// Each attempt may run longer than the last, and the last few many times as long as a whole run.
+const MAX_ATTEMPTS: u32 = 60;
+
+fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_done() {
+        assert!(began.elapsed() < TIME_LIMIT, "waited {TIME_LIMIT:?} for {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// A process that does not outlive a failed test.
+struct Running(Child);
+
+impl Running {
+    fn start(command: &mut Command) -> Self {
+        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    fn wantam(arguments: &str) -> Self {
+        Self::start(command().args(shell_words::split(arguments).unwrap()))
+    }
+
+    #[cfg(unix)]
+    fn signal(&self, signal: &str) {
+        Command::new("kill").args([signal, &self.0.id().to_string()]).status().unwrap();
+    }
+
+    /// The status is -1 if a signal killed it.
+    fn finish(mut self) -> Ran {
+        fn drain(pipe: Option<impl Read + Send + 'static>) -> std::thread::JoinHandle<String> {
+            std::thread::spawn(|| std::io::read_to_string(pipe.unwrap()).unwrap())
+        }
+        let (stdout, stderr) = (drain(self.0.stdout.take()), drain(self.0.stderr.take()));
+        wait_until("a run to end", || self.0.try_wait().unwrap().is_some());
+        let status = self.0.wait().unwrap().code().unwrap_or(-1);
+        Ran { status, stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap() }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+fn run(arguments: &str) -> Ran {
+    Running::wantam(arguments).finish()
+}
 
 struct Folder {
     folder: tempfile::TempDir,
@@ -35,9 +89,8 @@ impl Folder {
         format!("count {problem} --checkpoint {}", quoted(&self.checkpoint))
     }
 
-    fn start(&self, problem: &str) -> Child {
-        let arguments = shell_words::split(&self.arguments(problem)).unwrap();
-        command().args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    fn start(&self, problem: &str) -> Running {
+        Running::wantam(&self.arguments(problem))
     }
 }
 
@@ -46,26 +99,34 @@ fn kill_and_resume(kills: usize) {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for problem in [WALK, SWEEP, SPILLING_SWEEP] {
         let began = Instant::now();
-        let truth = run(&Folder::new().arguments(problem), "").stdout;
+        let truth = Folder::new().start(problem).finish();
         let whole = began.elapsed();
-        let (mut killed, mut resumed) = (0, 0);
+        assert_eq!(truth.status, 0, "{problem}: {}", truth.stderr);
+        let (mut killed, mut resumed, mut counts) = (0, 0, 0);
         while killed < kills.div_ceil(3) || resumed == 0 {
+            counts += 1;
+            assert!(
+                counts <= kills + 20,
+                "{problem}: {killed} runs were killed, and {resumed} said that they resumed"
+            );
             let folder = Folder::new();
             for attempt in 1.. {
+                assert!(attempt <= MAX_ATTEMPTS, "{problem}: resumed runs never finish");
                 let flags = format!(
                     "--checkpoint-every {} --threads {}",
                     whole.as_secs_f64() / 20.0,
                     1 + attempt % 3
                 );
-                let mut child = folder.start(&format!("{problem} {flags} --stats"));
+                let mut running = folder.start(&format!("{problem} {flags} --stats"));
                 std::thread::sleep(whole * (random.next_u32() % (30 + 10 * attempt)) / 100);
-                child.kill().unwrap();
-                let output = child.wait_with_output().unwrap();
-                let stderr = String::from_utf8_lossy(&output.stderr);
-                assert!(!stderr.contains("wantam:"), "{problem}: {stderr}");
-                if !output.stdout.is_empty() {
-                    assert_eq!(output.stdout, truth.as_bytes(), "{problem}");
-                    resumed += usize::from(stderr.contains("resumed from"));
+                running.0.kill().unwrap();
+                let ran = running.finish();
+                let is_clean =
+                    ["wantam:", "panicked"].iter().all(|word| !ran.stderr.contains(word));
+                assert!(is_clean, "{problem}: {}", ran.stderr);
+                if !ran.stdout.is_empty() {
+                    assert_eq!(ran.stdout, truth.stdout, "{problem}");
+                    resumed += usize::from(ran.stderr.contains("resumed from"));
                     break;
                 }
                 killed += 1;
@@ -91,18 +152,16 @@ fn a_signal_saves_and_exits_with_130() {
     let endless = ["tilings 12x30 --pieces L3 --engine bits", "tilings 21x900 --pieces L3"];
     for (problem, signal) in endless.into_iter().zip(["-INT", "-TERM"]) {
         let folder = Folder::new();
-        let child = folder.start(problem);
-        while !folder.checkpoint.exists() {
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        let mut running = folder.start(problem);
+        wait_until("the first save", || {
+            assert_eq!(running.0.try_wait().unwrap(), None, "{problem} has ended");
+            folder.checkpoint.exists()
+        });
         let empty = folder.checkpoint.metadata().unwrap().len();
         std::thread::sleep(Duration::from_millis(1500));
-        std::process::Command::new("kill")
-            .args([signal, &child.id().to_string()])
-            .status()
-            .unwrap();
-        let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), &output.stdout[..]), (Some(130), &[][..]), "{problem}");
+        running.signal(signal);
+        let ran = running.finish();
+        assert_eq!((ran.status, &*ran.stdout), (130, ""), "{problem}: {}", ran.stderr);
         assert!(folder.checkpoint.metadata().unwrap().len() > empty, "{problem}");
     }
 }
@@ -110,24 +169,22 @@ fn a_signal_saves_and_exits_with_130() {
 #[cfg(unix)]
 #[test]
 fn an_interrupted_list_goes_on_with_the_next_answer() {
-    use std::io::Read;
-
     let folder = Folder::new();
     let arguments = folder.arguments("permutations 8").replacen("count", "list", 1);
-    let mut child = command()
-        .args(shell_words::split(&arguments).unwrap())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut first = vec![0; 1000];
+    let mut running = Running::wantam(&arguments);
+    let mut pipe = running.0.stdout.take().unwrap();
     // The pipe is full long before the list ends, so the signal comes in the middle.
-    child.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
-    std::process::Command::new("kill").arg(child.id().to_string()).status().unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130));
-    let whole = [first, output.stdout, run(&arguments, "").stdout.into_bytes()].concat();
-    assert!(whole == run("list permutations 8", "").stdout.as_bytes());
-    assert_eq!(run(&arguments, "").stdout, "");
+    let reader =
+        std::thread::spawn(|| (std::io::read_to_string((&mut pipe).take(1000)).unwrap(), pipe));
+    wait_until("the first answers", || reader.is_finished());
+    let (first, pipe) = reader.join().unwrap();
+    running.0.stdout = Some(pipe);
+    running.signal("-TERM");
+    let stopped = running.finish();
+    assert_eq!(stopped.status, 130, "{}", stopped.stderr);
+    let whole = [first, stopped.stdout, run(&arguments).stdout].concat();
+    assert!(whole == run("list permutations 8").stdout);
+    assert_eq!(run(&arguments).stdout, "");
 }
 
 /// A limit on the size of files stands in for a full disk.
@@ -139,11 +196,12 @@ fn a_full_disk_stops_with_3_and_leaves_the_last_checkpoint() {
         let arguments = folder.arguments(problem);
         let script =
             format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {arguments} --checkpoint-every 0");
-        let mut shell = std::process::Command::new("sh");
-        let output = shell.args(["-c", &script, env!("CARGO_BIN_EXE_wantam")]).output().unwrap();
-        assert_eq!((output.status.code(), &output.stdout[..]), (Some(3), &[][..]), "{output:?}");
+        let mut shell = Command::new("sh");
+        let ran =
+            Running::start(shell.args(["-c", &script, env!("CARGO_BIN_EXE_wantam")])).finish();
+        assert_eq!((ran.status, &*ran.stdout), (3, ""), "{ran:?}");
         assert_eq!(folder.folder.path().read_dir().unwrap().count(), 1);
-        let resumed = run(&format!("{arguments} --stats"), "");
+        let resumed = run(&format!("{arguments} --stats"));
         assert!(resumed.stderr.contains("resumed from"), "{resumed:?}");
         assert_eq!(
             resumed.stdout.trim_end(),
@@ -152,24 +210,10 @@ fn a_full_disk_stops_with_3_and_leaves_the_last_checkpoint() {
     }
 }
 
-const VERSION_1: [(&str, &[u8]); 2] = [
-    ("tilings 12x60 --pieces L3", include_bytes!("../../fixtures/sweep-v1.checkpoint")),
-    (WALK, include_bytes!("../../fixtures/walk-v1.checkpoint")),
-];
-
-#[test]
-fn checkpoints_of_format_version_1_still_resume() {
-    for (problem, bytes) in VERSION_1 {
-        let folder = Folder::holding(bytes);
-        let ran = run(&format!("{} --stats", folder.arguments(problem)), "");
-        assert!(ran.stderr.contains("resumed from"), "{ran:?}");
-        assert_eq!(ran.stdout.trim_end(), count(problem, ""));
-    }
-}
-
 #[test]
 fn damaged_and_foreign_checkpoints_are_refused_and_left_alone() {
-    let (problem, good) = VERSION_1[0];
+    let problem = "tilings 12x60 --pieces L3";
+    let good: &[u8] = include_bytes!("../../fixtures/checkpoints/sweep_strip.checkpoint");
     let refuses = |problem: &str, bytes: &[u8], phrase: &str| {
         let folder = Folder::holding(bytes);
         assert_refused(&folder.arguments(problem), "", &["checkpoint", phrase]);

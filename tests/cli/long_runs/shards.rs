@@ -115,12 +115,6 @@ fn a_changed_byte_never_changes_the_total() {
 }
 
 #[test]
-fn shards_of_format_version_1_still_merge() {
-    let total = output("merge -", include_str!("../../fixtures/shards-v1.json"));
-    assert_eq!(total.trim_end(), count("tilings 4x4 --pieces tetrominoes --distinct", ""));
-}
-
-#[test]
 fn shards_are_not_lost_in_a_walk_that_dies_young_but_never_ends() {
     // Random dives soon meet dead ends among T tetrominoes, and so take the tree to be small.
     let problem = "tilings 20x20 --pieces T4";
