@@ -11,6 +11,8 @@ pub mod text;
 
 pub mod search;
 
+pub mod graph;
+
 pub mod cover;
 
 pub mod families;

@@ -1,12 +1,16 @@
 //! Edmonds' blossom algorithm: one pairing in polynomial time, and repairs to it.
 //!
-//! Invariant: between calls `mate` pairs everybody, and a settled person's mate is settled too. A
-//! search grows alternating paths from an unpaired root. People at an even distance could be left
+//! Invariant: between calls `mate` pairs every vertex, and a settled vertex's mate is settled too. A
+//! search grows alternating paths from an unpaired root. Vertices at an even distance could be left
 //! unpaired in the root's stead; an odd cycle of them is shrunk into its base.
 
-use super::graph::{Graph, NOBODY, Pair};
+use super::Pair;
 use crate::families::pace::Pace;
+use crate::graph::Graph;
 use crate::search::{Run, Stop};
+
+/// Stands for no vertex.
+const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Label {
@@ -15,17 +19,18 @@ enum Label {
     Odd,
 }
 
-/// Why there is no pairing: without the `keys`, one more odd group is left than there are keys.
+/// Why there is no pairing: taking out the `barrier` leaves one more odd component than it has
+/// vertices (Tutte).
 pub(super) struct Obstacle {
-    pub keys: Vec<u32>,
-    /// The people of those groups.
+    pub barrier: Vec<u32>,
+    /// The vertices of those components.
     pub stranded: Vec<u32>,
 }
 
 pub(super) struct Matching<'a> {
     graph: &'a Graph,
     mate: Vec<u32>,
-    /// Searches go round these people.
+    /// Searches go round these vertices.
     settled: Vec<bool>,
     label: Vec<Label>,
     /// The step towards the root that does not use `mate`.
@@ -42,39 +47,39 @@ pub(super) struct Matching<'a> {
 
 impl<'a> Matching<'a> {
     pub fn find(graph: &'a Graph, run: &'a Run) -> Result<Result<Self, Obstacle>, Stop> {
-        let people = graph.len();
+        let vertices = graph.len();
         let mut matching = Self {
             graph,
             mate: greedy_mates(graph),
-            settled: vec![false; people],
-            label: vec![Label::Unreached; people],
-            link: vec![NOBODY; people],
-            base: graph.people().collect(),
-            passed: vec![0; people],
+            settled: vec![false; vertices],
+            label: vec![Label::Unreached; vertices],
+            link: vec![NONE; vertices],
+            base: graph.vertices().collect(),
+            passed: vec![0; vertices],
             clock: 0,
             evens: Vec::new(),
             odds: Vec::new(),
             pace: Pace::new(run),
         };
-        for root in graph.people() {
-            if matching.mate(root) == NOBODY && !matching.search(root)? {
+        for root in graph.vertices() {
+            if matching.mate(root) == NONE && !matching.search(root)? {
                 let Self { mut odds, evens, label, .. } = matching;
-                odds.retain(|&person| label[person as usize] == Label::Odd);
-                return Ok(Err(Obstacle { keys: odds, stranded: evens }));
+                odds.retain(|&vertex| label[vertex as usize] == Label::Odd);
+                return Ok(Err(Obstacle { barrier: odds, stranded: evens }));
             }
         }
         Ok(Ok(matching))
     }
 
-    pub fn mate(&self, person: u32) -> u32 {
-        self.mate[person as usize]
+    pub fn mate(&self, vertex: u32) -> u32 {
+        self.mate[vertex as usize]
     }
 
-    pub fn is_settled(&self, person: u32) -> bool {
-        self.settled[person as usize]
+    pub fn is_settled(&self, vertex: u32) -> bool {
+        self.settled[vertex as usize]
     }
 
-    /// Pairs two unsettled friends for good, if the rest can still be paired.
+    /// Pairs two unsettled neighbours for good, if the rest can still be paired.
     pub fn settle(&mut self, pair @ [a, b]: Pair) -> Result<bool, Stop> {
         self.pace.spend(1)?;
         self.set_settled(pair, true);
@@ -82,10 +87,10 @@ impl<'a> Matching<'a> {
         if x == b {
             return Ok(true);
         }
-        if self.graph.allows(x, y) {
+        if self.graph.has_edge(x, y) {
             self.join(left);
         } else {
-            left.into_iter().for_each(|person| self.mate[person as usize] = NOBODY);
+            left.into_iter().for_each(|vertex| self.mate[vertex as usize] = NONE);
             if !self.search(x)? {
                 self.join([a, x]);
                 self.join([b, y]);
@@ -98,53 +103,53 @@ impl<'a> Matching<'a> {
     }
 
     pub fn set_settled(&mut self, pair: Pair, settled: bool) {
-        pair.into_iter().for_each(|person| self.settled[person as usize] = settled);
+        pair.into_iter().for_each(|vertex| self.settled[vertex as usize] = settled);
     }
 
-    /// The friends that `settle` would accept for `person`.
-    pub fn partners(&mut self, person: u32) -> Result<Vec<u32>, Stop> {
-        let mate = self.mate(person);
-        (self.settled[person as usize], self.mate[mate as usize]) = (true, NOBODY);
+    /// The neighbours that `settle` would accept for `vertex`.
+    pub fn partners(&mut self, vertex: u32) -> Result<Vec<u32>, Stop> {
+        let mate = self.mate(vertex);
+        (self.settled[vertex as usize], self.mate[mate as usize]) = (true, NONE);
         self.search(mate)?;
-        (self.settled[person as usize], self.mate[mate as usize]) = (false, person);
-        let friends = self.graph.friends(person).iter().copied();
-        Ok(friends.filter(|&friend| self.label[friend as usize] == Label::Even).collect())
+        (self.settled[vertex as usize], self.mate[mate as usize]) = (false, vertex);
+        let neighbours = self.graph.neighbours(vertex).iter().copied();
+        Ok(neighbours.filter(|&neighbour| self.label[neighbour as usize] == Label::Even).collect())
     }
 
     fn join(&mut self, [a, b]: Pair) {
         (self.mate[a as usize], self.mate[b as usize]) = (b, a);
     }
 
-    /// Pairs `root` by flipping a path to another unpaired person, if there is one.
+    /// Pairs `root` by flipping a path to another unpaired vertex, if there is one.
     fn search(&mut self, root: u32) -> Result<bool, Stop> {
-        for person in self.evens.drain(..).chain(self.odds.drain(..)) {
-            (self.label[person as usize], self.base[person as usize]) = (Label::Unreached, person);
+        for vertex in self.evens.drain(..).chain(self.odds.drain(..)) {
+            (self.label[vertex as usize], self.base[vertex as usize]) = (Label::Unreached, vertex);
         }
         self.make_even(root);
         let mut explored = 0;
-        while let Some(&person) = self.evens.get(explored) {
+        while let Some(&vertex) = self.evens.get(explored) {
             explored += 1;
-            self.pace.spend(self.graph.friends(person).len())?;
-            for &friend in self.graph.friends(person) {
-                match self.label[friend as usize] {
-                    _ if self.is_settled(friend) => {}
+            self.pace.spend(self.graph.degree(vertex))?;
+            for &neighbour in self.graph.neighbours(vertex) {
+                match self.label[neighbour as usize] {
+                    _ if self.is_settled(neighbour) => {}
                     Label::Unreached => {
-                        self.link[friend as usize] = person;
-                        if self.mate(friend) == NOBODY {
-                            self.flip(friend);
+                        self.link[neighbour as usize] = vertex;
+                        if self.mate(neighbour) == NONE {
+                            self.flip(neighbour);
                             return Ok(true);
                         }
-                        self.label[friend as usize] = Label::Odd;
-                        self.odds.push(friend);
-                        self.make_even(self.mate(friend));
+                        self.label[neighbour as usize] = Label::Odd;
+                        self.odds.push(neighbour);
+                        self.make_even(self.mate(neighbour));
                     }
                     Label::Even => {
-                        if self.base_of(person) == self.base_of(friend) {
+                        if self.base_of(vertex) == self.base_of(neighbour) {
                             continue;
                         }
-                        let base = self.common_base([person, friend]);
-                        self.shrink(person, friend, base);
-                        self.shrink(friend, person, base);
+                        let base = self.common_base([vertex, neighbour]);
+                        self.shrink(vertex, neighbour, base);
+                        self.shrink(neighbour, vertex, base);
                     }
                     Label::Odd => {}
                 }
@@ -153,13 +158,13 @@ impl<'a> Matching<'a> {
         Ok(false)
     }
 
-    fn make_even(&mut self, person: u32) {
-        self.label[person as usize] = Label::Even;
-        self.evens.push(person);
+    fn make_even(&mut self, vertex: u32) {
+        self.label[vertex as usize] = Label::Even;
+        self.evens.push(vertex);
     }
 
     fn flip(&mut self, mut end: u32) {
-        while end != NOBODY {
+        while end != NONE {
             let inner = self.link[end as usize];
             let next = self.mate(inner);
             self.join([end, inner]);
@@ -167,64 +172,67 @@ impl<'a> Matching<'a> {
         }
     }
 
-    fn base_of(&mut self, mut person: u32) -> u32 {
-        while self.base[person as usize] != person {
-            self.base[person as usize] = self.base[self.base[person as usize] as usize];
-            person = self.base[person as usize];
+    fn base_of(&mut self, mut vertex: u32) -> u32 {
+        while self.base[vertex as usize] != vertex {
+            self.base[vertex as usize] = self.base[self.base[vertex as usize] as usize];
+            vertex = self.base[vertex as usize];
         }
-        person
+        vertex
     }
 
-    /// Climbs from both people in turn, until one reaches a base that the other has passed.
-    fn common_base(&mut self, mut climbers: Pair) -> u32 {
+    /// Climbs from both vertices in turn, until one reaches a base that the other has passed.
+    fn common_base(&mut self, mut tips: Pair) -> u32 {
         self.clock += 1;
         loop {
-            climbers.reverse();
-            if climbers[0] != NOBODY {
-                let base = self.base_of(climbers[0]);
+            tips.reverse();
+            if tips[0] != NONE {
+                let base = self.base_of(tips[0]);
                 if std::mem::replace(&mut self.passed[base as usize], self.clock) == self.clock {
                     return base;
                 }
-                climbers[0] = self.link.get(self.mate(base) as usize).copied().unwrap_or(NOBODY);
+                tips[0] = self.link.get(self.mate(base) as usize).copied().unwrap_or(NONE);
             }
         }
     }
 
-    /// Merges the path from `person` into `base`, linking it the other way round the cycle.
-    fn shrink(&mut self, mut person: u32, mut across: u32, base: u32) {
-        while self.base_of(person) != base {
-            self.link[person as usize] = across;
-            across = self.mate(person);
+    /// Merges the path from `vertex` into `base`, linking it the other way round the cycle.
+    fn shrink(&mut self, mut vertex: u32, mut across: u32, base: u32) {
+        while self.base_of(vertex) != base {
+            self.link[vertex as usize] = across;
+            across = self.mate(vertex);
             if self.label[across as usize] == Label::Odd {
                 self.make_even(across);
             }
-            for member in [person, across] {
+            for member in [vertex, across] {
                 if self.base[member as usize] == member {
                     self.base[member as usize] = base;
                 }
             }
-            person = self.link[across as usize];
+            vertex = self.link[across as usize];
         }
     }
 }
 
-/// Karp and Sipser's start: pairs anyone with one friend left, and otherwise whoever comes next.
+/// Karp and Sipser's start: pairs a vertex with one neighbour left, or else the next in order.
 fn greedy_mates(graph: &Graph) -> Vec<u32> {
-    let mut mate = vec![NOBODY; graph.len()];
-    let mut left: Vec<usize> = graph.people().map(|person| graph.friends(person).len()).collect();
+    let mut mate = vec![NONE; graph.len()];
+    let mut left: Vec<usize> = graph.vertices().map(|vertex| graph.degree(vertex)).collect();
     let mut urgent: Vec<u32> =
-        graph.people().filter(|&person| left[person as usize] == 1).collect();
-    let mut everybody = graph.people();
-    while let Some(person) = urgent.pop().or_else(|| everybody.next()) {
-        if mate[person as usize] != NOBODY {
+        graph.vertices().filter(|&vertex| left[vertex as usize] == 1).collect();
+    let mut in_order = graph.vertices();
+    while let Some(vertex) = urgent.pop().or_else(|| in_order.next()) {
+        if mate[vertex as usize] != NONE {
             continue;
         }
-        let free = graph.friends(person).iter().filter(|&&friend| mate[friend as usize] == NOBODY);
-        let Some(&partner) = free.min_by_key(|&&friend| left[friend as usize]) else { continue };
-        (mate[person as usize], mate[partner as usize]) = (partner, person);
-        for &friend in graph.friends(person).iter().chain(graph.friends(partner)) {
-            left[friend as usize] -= 1;
-            urgent.extend((left[friend as usize] == 1).then_some(friend));
+        let free =
+            graph.neighbours(vertex).iter().filter(|&&neighbour| mate[neighbour as usize] == NONE);
+        let Some(&partner) = free.min_by_key(|&&neighbour| left[neighbour as usize]) else {
+            continue;
+        };
+        (mate[vertex as usize], mate[partner as usize]) = (partner, vertex);
+        for &neighbour in graph.neighbours(vertex).iter().chain(graph.neighbours(partner)) {
+            left[neighbour as usize] -= 1;
+            urgent.extend((left[neighbour as usize] == 1).then_some(neighbour));
         }
     }
     mate

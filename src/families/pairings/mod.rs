@@ -8,11 +8,9 @@ mod blossom;
 mod complement;
 mod contraction;
 mod cycles;
-mod graph;
 mod part;
 mod permanent;
 mod plan;
-mod read;
 mod sample;
 mod solver;
 mod terms;
@@ -21,13 +19,10 @@ mod tests;
 mod tree;
 mod walk;
 
-use crate::cover::Engine;
-use crate::text::InputError;
-use graph::Graph;
-pub use read::FirstLine;
-
-const MAX_PEOPLE: usize = 5_000_000;
-const MAX_PAIRS: usize = 50_000_000;
+use crate::cover::{Bounds, Cover, Engine};
+pub use crate::graph::FirstLine;
+use crate::graph::{Edge, Graph};
+use crate::text::{InputError, Source};
 
 /// The ways to split everybody into allowed pairs.
 ///
@@ -43,11 +38,14 @@ const MAX_PAIRS: usize = 50_000_000;
 #[derive(Clone, Debug)]
 pub struct Pairings {
     graph: Graph,
-    /// Empty if people go by their numbers.
-    names: Vec<String>,
     engine: Engine,
-    /// What the reader had to assume.
-    remarks: Vec<String>,
+}
+
+impl From<Graph> for Pairings {
+    /// The vertices are the people, and the edges are the pairs allowed.
+    fn from(graph: Graph) -> Self {
+        Self { graph, engine: Engine::Auto }
+    }
 }
 
 impl Pairings {
@@ -56,16 +54,17 @@ impl Pairings {
         people: usize,
         pairs: impl IntoIterator<Item = (usize, usize)>,
     ) -> Result<Self, InputError> {
-        check_size(people, 0).map_err(InputError::new)?;
-        let check = |(a, b): (usize, usize)| match a.max(b) {
-            last if last >= people => Err(format!("there is no person {last} among {people}")),
-            _ if a == b => Err(format!("{a} is paired with itself")),
-            _ => Ok([a as u32, b as u32]),
-        };
-        let pairs: Result<Vec<_>, _> = pairs.into_iter().take(MAX_PAIRS + 1).map(check).collect();
-        let pairs = pairs.map_err(InputError::new)?;
-        check_size(people, pairs.len()).map_err(InputError::new)?;
-        Ok(Self::of(Graph::new(people, pairs.iter().copied()), Vec::new()))
+        Graph::new(people, pairs).map(Self::from)
+    }
+
+    /// The pairings of a graph with a name, as in [`Graph::parse`].
+    pub fn parse(name: &str) -> Result<Self, InputError> {
+        Graph::parse(name).map(Self::from)
+    }
+
+    /// The pairings of the graph in a file, as in [`Graph::read`].
+    pub fn read(source: &Source, first_line: FirstLine) -> Result<Self, InputError> {
+        Graph::read(source, first_line).map(Self::from)
     }
 
     /// Counts and samples as an exact cover with this engine, whatever the graph.
@@ -73,22 +72,14 @@ impl Pairings {
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
-
-    fn of(graph: Graph, names: Vec<String>) -> Self {
-        Self { graph, names, engine: Engine::Auto, remarks: Vec::new() }
-    }
-
-    fn name(&self, person: u32) -> String {
-        self.names.get(person as usize).cloned().unwrap_or_else(|| person.to_string())
-    }
 }
 
-fn check_size(people: usize, pairs: usize) -> Result<(), String> {
-    if people > MAX_PEOPLE {
-        return Err(format!("the group is past the limit of {MAX_PEOPLE} people"));
-    }
-    if pairs > MAX_PAIRS {
-        return Err(format!("the group is past the limit of {MAX_PAIRS} pairs"));
-    }
-    Ok(())
+/// An edge that a pairing has chosen.
+type Pair = Edge;
+
+/// An item for each vertex, and an option for each of the graph's edges, in order.
+fn as_cover(graph: &Graph) -> Cover {
+    let mut cover = Cover::with_items(vec![Bounds::ONCE; graph.len()], 0);
+    graph.edges().for_each(|edge| cover.push(edge));
+    cover
 }

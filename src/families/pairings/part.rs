@@ -5,10 +5,10 @@ use num_bigint::BigUint;
 use super::complement::Complement;
 use super::contraction::Contraction;
 use super::cycles::Cycles;
-use super::graph::Graph;
 use super::permanent::Permanent;
 use super::terms::{Terms, add_up};
 use crate::cover::{self, Cover, Engine};
+use crate::graph::Graph;
 use crate::search::run::{self, Fingerprint, Shard};
 use crate::search::{Run, Stop};
 
@@ -42,7 +42,7 @@ impl Method {
     }
 }
 
-/// A connected group that pairs off among itself.
+/// A connected subgraph that pairs off among itself.
 pub(super) struct Part {
     /// Each member's number in the whole graph.
     pub members: Vec<u32>,
@@ -107,17 +107,18 @@ impl Part {
             _ => Err(Stop::Limit(format!(
                 "a group of {} people with {} allowed pairs is too tangled to count exactly",
                 self.graph.len(),
-                self.graph.pair_count()
+                self.graph.edge_count()
             ))),
         })
     }
 
     /// The same problem with other couples, sides and orders, so that no step repeats.
     fn renumbered(&self) -> Self {
-        let people = self.graph.len() as u32;
-        let pairs = self.graph.pairs().map(|pair| pair.map(|person| (people - person) % people));
-        let graph = Graph::new(self.graph.len(), pairs);
-        let method = match (&self.method, graph.sides()) {
+        let vertices = self.graph.len() as u32;
+        let pairs =
+            self.graph.edges().map(|pair| pair.map(|vertex| (vertices - vertex) % vertices));
+        let graph = Graph::from_edges(self.graph.len(), pairs);
+        let method = match (&self.method, graph.bipartition()) {
             _ if graph.len() <= 36 => Method::Cycles,
             (Method::Permanent(_), Some([left, right])) => Method::Permanent([right, left]),
             (Method::Complement(_), sides) => {

@@ -1,36 +1,36 @@
-//! Counts the pairings across two sides of h people each, by Ryser's formula: 2^h products, and
+//! Counts the pairings of a bipartite graph with h vertices a side, by Ryser's formula: 2^h products, and
 //! no table. The terms wrap around at 128 bits, which is harmless because the total fits.
 
 use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::graph::Graph;
 use super::terms::Terms;
+use crate::graph::Graph;
 use crate::search::{Run, Stop};
 
 /// 34! is below 2^128.
 pub(super) const MAX_SIDE: usize = 34;
 
-/// A bundle goes through all the subsets of this many people.
+/// A bundle goes through all the subsets of this many vertices.
 const INNER: usize = if cfg!(test) { 3 } else { 14 };
 
-/// For each person of the second side, a number of friends; 1 in the lanes past the last.
+/// For each vertex of the second side, a number of neighbours; 1 in the lanes past the last.
 type Sums = [u8; 36];
 
 pub(super) struct Permanent {
-    /// For each person of the first side: 1 in the lanes of their friends.
+    /// For each vertex of the first side: 1 in the lanes of its neighbours.
     inner: Vec<Sums>,
-    /// The same for the people whom the bits of a bundle's number choose.
+    /// The same for the vertices that the bits of a bundle's number choose.
     outer: Vec<Sums>,
 }
 
 impl Permanent {
     /// The sides must be of one size.
     pub fn new(graph: &Graph, [left, right]: &[Vec<u32>; 2]) -> Self {
-        let row = |&person: &u32| -> Sums {
+        let row = |&vertex: &u32| -> Sums {
             std::array::from_fn(|at| {
-                right.get(at).is_some_and(|&other| graph.allows(person, other)).into()
+                right.get(at).is_some_and(|&other| graph.has_edge(vertex, other)).into()
             })
         };
         let mut inner: Vec<Sums> = left.iter().map(row).collect();
@@ -42,7 +42,7 @@ impl Permanent {
         let side = self.inner.len() + self.outer.len();
         let mut sums: Sums = std::array::from_fn(|at| (at >= side).into());
         for (_, row) in self.outer.iter().enumerate().filter(|(at, _)| chosen >> at & 1 == 1) {
-            sums.iter_mut().zip(row).for_each(|(sum, friend)| *sum += friend);
+            sums.iter_mut().zip(row).for_each(|(sum, neighbour)| *sum += neighbour);
         }
         let total = alternating_sum(sums, &self.inner);
         let is_even = (side + chosen.count_ones() as usize).is_multiple_of(2);
@@ -75,8 +75,8 @@ fn alternating_sum(mut sums: Sums, rows: &[Sums]) -> u128 {
     for step in 1u32..1 << rows.len() {
         let changed = step.trailing_zeros();
         let sign = if step >> changed & 2 == 0 { 1 } else { u8::MAX };
-        for (sum, friend) in sums.iter_mut().zip(&rows[changed as usize]) {
-            *sum = sum.wrapping_add(friend.wrapping_neg() & sign);
+        for (sum, neighbour) in sums.iter_mut().zip(&rows[changed as usize]) {
+            *sum = sum.wrapping_add(neighbour.wrapping_neg() & sign);
         }
         total = product(&sums).wrapping_sub(total);
     }

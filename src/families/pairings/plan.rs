@@ -7,11 +7,11 @@ use num_bigint::BigUint;
 
 use super::blossom::Matching;
 use super::complement::Complement;
-use super::graph::{Graph, Pair};
 use super::part::{Method, Part};
-use super::{contraction, permanent};
+use super::{Pair, as_cover, contraction, permanent};
 use crate::cover::Engine;
 use crate::cover::sweep::Sweep;
+use crate::graph::Graph;
 use crate::search::run::{self, Shard};
 use crate::search::{Run, Stop};
 
@@ -42,7 +42,7 @@ pub(super) fn count_shard(graph: &Graph, shard: Shard, run: &Run) -> Result<run:
         _ => return Ok(run::Part::even_share(shard, &product(&parts, run)?)),
     };
     // A method that divides may win over one that is cheaper on one machine.
-    if let Some((sum, work)) = as_a_sum(&dearest.graph, dearest.graph.sides())
+    if let Some((sum, work)) = as_a_sum(&dearest.graph, dearest.graph.bipartition())
         && shard.count > 1
         && work / f64::from(shard.count) < dearest.work
     {
@@ -74,7 +74,7 @@ impl Plan {
     /// `graph` must have a pairing.
     pub fn new(graph: &Graph, run: &Run) -> Result<Self, Stop> {
         let mut plan = Self { forced: Vec::new(), parts: Vec::new() };
-        plan.add(graph, &graph.people().collect::<Vec<_>>(), true, run)?;
+        plan.add(graph, &graph.vertices().collect::<Vec<_>>(), true, run)?;
         Ok(plan)
     }
 
@@ -87,13 +87,13 @@ impl Plan {
     ) -> Result<(), Stop> {
         let (forced, present) = forced_pairs(whole);
         self.forced
-            .extend(forced.into_iter().map(|pair| pair.map(|person| numbers[person as usize])));
-        for group in whole.groups(present) {
-            let graph = whole.among(&group);
+            .extend(forced.into_iter().map(|pair| pair.map(|vertex| numbers[vertex as usize])));
+        for component in whole.components(present) {
+            let graph = whole.induced(&component);
             let members: Vec<u32> =
-                group.into_iter().map(|person| numbers[person as usize]).collect();
+                component.into_iter().map(|vertex| numbers[vertex as usize]).collect();
             let (method, work) = cheapest(&graph, run)?;
-            let pruning_work = 10.0 * graph.len() as f64 * graph.pair_count() as f64;
+            let pruning_work = 10.0 * graph.len() as f64 * graph.edge_count() as f64;
             let is_worthwhile =
                 may_prune && work > SLIGHT_WORK.max(10.0 * pruning_work) && pruning_work < 1e9;
             match is_worthwhile.then(|| pruned(&graph, run)).transpose()?.flatten() {
@@ -132,7 +132,7 @@ fn cheapest(graph: &Graph, run: &Run) -> Result<(Method, f64), Stop> {
     if best.1 < SLIGHT_WORK / 100.0 {
         return Ok(best);
     }
-    let sides = graph.sides();
+    let sides = graph.bipartition();
     let complement = Complement::new(graph, sides.as_ref());
     if let Some(permanent @ (Method::Permanent(_), _)) = as_a_sum(graph, sides) {
         best = permanent;
@@ -141,19 +141,19 @@ fn cheapest(graph: &Graph, run: &Run) -> Result<(Method, f64), Stop> {
         let work = complement.work;
         best = (Method::Complement(complement), work);
     }
-    // Wherever a sweep starts, its frontier soon holds most sets of one person's friends.
-    let least_friends = graph.people().map(|person| graph.friends(person).len()).min().unwrap_or(0);
-    if best.1 < SLIGHT_WORK || least_friends > half.min(64) {
+    // Wherever a sweep starts, its frontier soon holds most sets of one vertex's neighbours.
+    let min_degree = graph.vertices().map(|vertex| graph.degree(vertex)).min().unwrap_or(0);
+    if best.1 < SLIGHT_WORK || min_degree > half.min(64) {
         return Ok(best);
     }
-    let cover = graph.cover();
+    let cover = as_cover(graph);
     let sweep = Sweep::new(&cover);
     let Some(width) = sweep.width() else { return Ok(best) };
     // Here a forecast sees only the first few stages, and a sweep would fill the memory.
-    if width >= 64 && least_friends >= 24 {
+    if width >= 64 && min_degree >= 24 {
         return Ok(best);
     }
-    let most_work = (1u64 << width.min(63)) as f64 * graph.pair_count() as f64;
+    let most_work = (1u64 << width.min(63)) as f64 * graph.edge_count() as f64;
     if width <= 20 && most_work < best.1 {
         // Most states of a narrow frontier never arise.
         return Ok((Method::Cover(cover, Engine::Sweep), most_work / 16.0));
@@ -174,20 +174,21 @@ fn cheapest(graph: &Graph, run: &Run) -> Result<(Method, f64), Stop> {
     })
 }
 
-/// Pairs off whoever has one friend left, again and again. Also says who is still present.
+/// Pairs off each vertex with one neighbour left, again and again. Also says which are still present.
 fn forced_pairs(graph: &Graph) -> (Vec<Pair>, Vec<bool>) {
     let (mut forced, mut present) = (Vec::new(), vec![true; graph.len()]);
-    let mut left: Vec<usize> = graph.people().map(|person| graph.friends(person).len()).collect();
+    let mut left: Vec<usize> = graph.vertices().map(|vertex| graph.degree(vertex)).collect();
     let mut urgent: Vec<u32> =
-        graph.people().filter(|&person| left[person as usize] == 1).collect();
-    while let Some(person) = urgent.pop() {
-        let partner = graph.friends(person).iter().find(|&&friend| present[friend as usize]);
-        let Some(&partner) = partner.filter(|_| present[person as usize]) else { continue };
-        (present[person as usize], present[partner as usize]) = (false, false);
-        forced.push([person, partner]);
-        for &friend in graph.friends(partner) {
-            left[friend as usize] -= 1;
-            urgent.extend((left[friend as usize] == 1).then_some(friend));
+        graph.vertices().filter(|&vertex| left[vertex as usize] == 1).collect();
+    while let Some(vertex) = urgent.pop() {
+        let partner =
+            graph.neighbours(vertex).iter().find(|&&neighbour| present[neighbour as usize]);
+        let Some(&partner) = partner.filter(|_| present[vertex as usize]) else { continue };
+        (present[vertex as usize], present[partner as usize]) = (false, false);
+        forced.push([vertex, partner]);
+        for &neighbour in graph.neighbours(partner) {
+            left[neighbour as usize] -= 1;
+            urgent.extend((left[neighbour as usize] == 1).then_some(neighbour));
         }
     }
     (forced, present)
@@ -197,9 +198,10 @@ fn forced_pairs(graph: &Graph) -> (Vec<Pair>, Vec<bool>) {
 pub(super) fn pruned(graph: &Graph, run: &Run) -> Result<Option<Graph>, Stop> {
     let Ok(mut matching) = Matching::find(graph, run)? else { return Ok(None) };
     let mut pairs = Vec::new();
-    for person in graph.people() {
-        let later = matching.partners(person)?.into_iter().filter(|&partner| partner > person);
-        pairs.extend(later.map(|partner| [person, partner]));
+    for vertex in graph.vertices() {
+        let later = matching.partners(vertex)?.into_iter().filter(|&partner| partner > vertex);
+        pairs.extend(later.map(|partner| [vertex, partner]));
     }
-    Ok((pairs.len() < graph.pair_count()).then(|| Graph::new(graph.len(), pairs.into_iter())))
+    Ok((pairs.len() < graph.edge_count())
+        .then(|| Graph::from_edges(graph.len(), pairs.into_iter())))
 }

@@ -6,12 +6,13 @@ use num_bigint::BigUint;
 
 use super::blossom::Matching;
 use super::cycles::{Cycles, MAX_COUPLES};
-use super::graph::{Graph, Pair};
 use super::part::{Method, Part};
 use super::plan::Plan;
 use super::walk::Walk;
+use super::{Pair, as_cover};
 use crate::cover::{self, Engine};
 use crate::families::pace::Pace;
+use crate::graph::Graph;
 use crate::search::{Random, Run, Stop};
 
 /// The random pairs tried for one draw before guessing is given up.
@@ -51,12 +52,12 @@ pub(super) fn sample(
         // The engines draw all their answers in one call, so their parts go in one cover.
         let mut members: Vec<u32> = swept.iter().flat_map(|part| &part.members).copied().collect();
         members.sort_unstable();
-        let place = |person: u32| members.partition_point(|&member| member < person) as u32;
+        let place = |vertex: u32| members.partition_point(|&member| member < vertex) as u32;
         let inner = swept.iter().flat_map(|part| {
-            part.graph.pairs().map(|pair| pair.map(|at| place(part.members[at as usize])))
+            part.graph.edges().map(|pair| pair.map(|at| place(part.members[at as usize])))
         });
         by_engine(
-            &Graph::new(members.len(), inner),
+            &Graph::from_edges(members.len(), inner),
             Engine::Auto,
             draws,
             random,
@@ -65,7 +66,7 @@ pub(super) fn sample(
                 pairs
                     .as_flattened_mut()
                     .iter_mut()
-                    .for_each(|person| *person = members[*person as usize]);
+                    .for_each(|vertex| *vertex = members[*vertex as usize]);
                 complete(pairs)
             },
         )?;
@@ -81,14 +82,14 @@ pub(super) fn by_engine(
     run: &Run,
     drawn: Drawn,
 ) -> Result<(), Stop> {
-    let pairs: Vec<Pair> = graph.pairs().collect();
-    cover::sample(&graph.cover(), engine, run, draws, random, &mut |options| {
+    let pairs: Vec<Pair> = graph.edges().collect();
+    cover::sample(&as_cover(graph), engine, run, draws, random, &mut |options| {
         drawn(&mut options.iter().map(|&option| pairs[option as usize]).collect::<Vec<_>>())
     })
 }
 
 pub(super) enum Sampler<'a> {
-    /// Pairs everybody at random, across the sides if there are two, until all pairs are allowed.
+    /// Pairs all vertices at random, across the sides if there are two, until all pairs are allowed.
     Guess(Option<[Vec<u32>; 2]>),
     Tables(Cycles<'a>),
     /// Draws a rank below this count, and counts its way to that pairing.
@@ -97,9 +98,9 @@ pub(super) enum Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     fn new(part: &'a Part, run: &Run) -> Result<Self, Stop> {
-        let (half, sides) = (part.graph.len() / 2, part.graph.sides());
+        let (half, sides) = (part.graph.len() / 2, part.graph.bipartition());
         let possible = half as f64 * if sides.is_some() { half } else { 2 * half - 1 } as f64;
-        let luck = (0..half).fold(1.0, |luck, _| luck * part.graph.pair_count() as f64 / possible);
+        let luck = (0..half).fold(1.0, |luck, _| luck * part.graph.edge_count() as f64 / possible);
         // The harder a count would be, the longer the odds worth taking.
         let is_lucky = luck > if half <= MAX_COUPLES { 1e-2 } else { 1e-6 };
         if is_lucky { Ok(Self::Guess(sides)) } else { Self::by_counts(part, run) }
@@ -154,7 +155,7 @@ fn guess(
     // Pair k is at places 2k and 2k + 1. With two sides, the second holds the odd places.
     let mut pairs: Vec<Pair> = match sides {
         Some([left, right]) => left.iter().zip(right).map(|(&a, &b)| [a, b]).collect(),
-        None => graph.people().step_by(2).map(|a| [a, a + 1]).collect(),
+        None => graph.vertices().step_by(2).map(|a| [a, a + 1]).collect(),
     };
     let (row, stride) = (pairs.as_flattened_mut(), if sides.is_some() { 2 } else { 1 });
     let (mut second, mut pace) = (1, Pace::new(run));
@@ -164,7 +165,7 @@ fn guess(
             second,
             second + stride * random.below((row.len() - second).div_ceil(stride) as u64) as usize,
         );
-        second = if graph.allows(row[second - 1], row[second]) { second + 2 } else { 1 };
+        second = if graph.has_edge(row[second - 1], row[second]) { second + 2 } else { 1 };
         if second > row.len() {
             return Ok(Some(pairs));
         }

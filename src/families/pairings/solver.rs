@@ -6,12 +6,11 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::blossom::{Matching, Obstacle};
-use super::graph::Pair;
 use super::part::{Method, Part};
 use super::plan::{self, Plan};
 use super::tree::PairTree;
 use super::walk::Walk;
-use super::{Pairings, sample};
+use super::{Pair, Pairings, as_cover, sample};
 use crate::cover::{self, Engine};
 use crate::families::digits::push_decimal;
 use crate::families::pace::Pace;
@@ -25,10 +24,10 @@ const SHORT_SKIP: u32 = if cfg!(test) { 1 } else { 1 << 20 };
 impl Pairings {
     /// A pairing, or `None` with the reason remarked.
     fn matching<'a>(&'a self, run: &'a Run) -> Result<Option<Matching<'a>>, Stop> {
-        self.remarks.iter().for_each(|remark| run.meter().remark(remark));
-        let loner = self.graph.people().find(|&person| self.graph.friends(person).is_empty());
+        self.graph.remarks().iter().for_each(|remark| run.meter().remark(remark));
+        let loner = self.graph.vertices().find(|&vertex| self.graph.neighbours(vertex).is_empty());
         let reason = match loner {
-            Some(loner) => format!("{} is in no allowed pair", self.name(loner)),
+            Some(loner) => format!("{} is in no allowed pair", self.graph.name(loner)),
             None if self.graph.len() % 2 == 1 => {
                 format!("{} people are an odd number", self.graph.len())
             }
@@ -41,21 +40,21 @@ impl Pairings {
         Ok(None)
     }
 
-    fn explain(&self, Obstacle { keys, stranded }: Obstacle) -> String {
-        let list = |mut people: Vec<u32>| {
-            people.sort_unstable();
+    fn explain(&self, Obstacle { barrier, stranded }: Obstacle) -> String {
+        let list = |mut vertices: Vec<u32>| {
+            vertices.sort_unstable();
             let names: Vec<String> =
-                people.iter().take(6).map(|&person| self.name(person)).collect();
-            let more = people.len() - names.len();
+                vertices.iter().take(6).map(|&vertex| self.graph.name(vertex)).collect();
+            let more = vertices.len() - names.len();
             names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
         };
-        match keys.len() {
+        match barrier.len() {
             0 => format!("{} are an odd group with no friend outside it", list(stranded)),
             few => format!(
                 "{} need {} partners from outside, and have only {}",
                 list(stranded),
                 few + 1,
-                list(keys)
+                list(barrier)
             ),
         }
     }
@@ -64,14 +63,14 @@ impl Pairings {
     fn offer(&self, pairs: &mut [Pair], visit: Visit) -> ControlFlow<()> {
         pairs.iter_mut().for_each(|pair| pair.sort_unstable());
         pairs.sort_unstable();
-        visit(&Paired { group: self, pairs })
+        visit(&Paired { family: self, pairs })
     }
 
     pub(super) fn picture(&self, chosen: &[Pair]) -> Picture {
         let edge = |[a, b]: Pair| (a as usize, b as usize);
         Picture::Graph {
-            names: self.graph.people().map(|person| self.name(person)).collect(),
-            edges: self.graph.pairs().map(edge).collect(),
+            names: self.graph.vertices().map(|vertex| self.graph.name(vertex)).collect(),
+            edges: self.graph.edges().map(edge).collect(),
             chosen: chosen.iter().copied().map(edge).collect(),
         }
     }
@@ -82,7 +81,7 @@ impl Solver for Pairings {
         match (self.matching(run)?, self.engine) {
             (None, _) => Ok(BigUint::ZERO),
             (Some(_), Engine::Auto) => plan::count(&self.graph, run),
-            (Some(_), engine) => cover::count(&self.graph.cover(), engine, run),
+            (Some(_), engine) => cover::count(&as_cover(&self.graph), engine, run),
         }
     }
 
@@ -90,13 +89,13 @@ impl Solver for Pairings {
         match (self.matching(run)?, self.engine) {
             (None, _) => Ok(run::Part::new(BigUint::ZERO, "nothing")),
             (Some(_), Engine::Auto) => plan::count_shard(&self.graph, shard, run),
-            (Some(_), engine) => cover::count_shard(&self.graph.cover(), engine, run, shard),
+            (Some(_), engine) => cover::count_shard(&as_cover(&self.graph), engine, run, shard),
         }
     }
 
     fn find_answer(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
         if let Some(matching) = self.matching(run)? {
-            let pairs = self.graph.people().map(|person| [person, matching.mate(person)]);
+            let pairs = self.graph.vertices().map(|vertex| [vertex, matching.mate(vertex)]);
             let _ = self.offer(&mut pairs.filter(|[a, b]| a < b).collect::<Vec<_>>(), visit);
         }
         Ok(())
@@ -114,7 +113,7 @@ impl Solver for Pairings {
             _ => (skip.clone(), 0),
         };
         let (mut walk, mut pace) = (Walk::new(&self.graph, matching, jump, run)?, Pace::new(run));
-        while (steps > 0 || visit(&Paired { group: self, pairs: walk.pairs() }).is_continue())
+        while (steps > 0 || visit(&Paired { family: self, pairs: walk.pairs() }).is_continue())
             && walk.advance()?
         {
             steps = steps.saturating_sub(1);
@@ -139,7 +138,10 @@ impl Solver for Pairings {
     }
 
     fn fingerprint(&self) -> Fingerprint {
-        self.names.iter().fold(self.graph.fingerprint("pairings"), |print, name| print.text(name))
+        self.graph
+            .names()
+            .iter()
+            .fold(self.graph.fingerprint("pairings"), |print, name| print.text(name))
     }
 
     fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
@@ -155,7 +157,7 @@ impl Solver for Pairings {
                 parts.iter().any(is_swept)
                     && parts.iter().all(|part| is_swept(part) || is_small(part))
             });
-        Ok(Terms::of(is_cover.then(|| Cow::Owned(self.graph.cover()))))
+        Ok(Terms::of(is_cover.then(|| Cow::Owned(as_cover(&self.graph)))))
     }
 
     fn engine(&self) -> Engine {
@@ -164,21 +166,21 @@ impl Solver for Pairings {
 }
 
 struct Paired<'a> {
-    group: &'a Pairings,
+    family: &'a Pairings,
     pairs: &'a [Pair],
 }
 
 impl Answer for Paired<'_> {
     fn write_text(&self, out: &mut Vec<u8>) {
-        for (at, &person) in self.pairs.as_flattened().iter().enumerate() {
+        for (at, &vertex) in self.pairs.as_flattened().iter().enumerate() {
             if at > 0 && at % 2 == 0 {
                 out.push(b',');
             }
             if at > 0 {
                 out.push(b' ');
             }
-            match self.group.names.get(person as usize) {
-                None => push_decimal(out, person.into()),
+            match self.family.graph.names().get(vertex as usize) {
+                None => push_decimal(out, vertex.into()),
                 Some(name) if name.bytes().any(|byte| b" ,\"".contains(&byte)) => {
                     out.extend_from_slice(format!("\"{}\"", name.replace('"', "\"\"")).as_bytes());
                 }
@@ -189,11 +191,11 @@ impl Answer for Paired<'_> {
     }
 
     fn json(&self) -> String {
-        let named = self.pairs.iter().map(|pair| pair.map(|person| self.group.name(person)));
+        let named = self.pairs.iter().map(|pair| pair.map(|vertex| self.family.graph.name(vertex)));
         serde_json::json!({ "pairs": named.collect::<Vec<_>>() }).to_string()
     }
 
     fn picture(&self) -> Option<Picture> {
-        Some(self.group.picture(self.pairs))
+        Some(self.family.picture(self.pairs))
     }
 }

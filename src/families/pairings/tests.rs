@@ -4,43 +4,45 @@ use num_bigint::BigUint;
 use super::blossom::Matching;
 use super::complement::Complement;
 use super::cycles::Cycles;
-use super::graph::Pair;
 use super::part::{Method, Part};
 use super::sample::Sampler;
 use super::*;
 use crate::families::checks::{
-    assert_answers, assert_uniform, count_in_fits, looks_uniform, samples, tree_answers,
+    assert_answers, assert_uniform, count_in_fits, looks_uniform, mutated, samples, tree_answers,
 };
 use crate::families::{Family, Solver};
 use crate::search::run::{self, Shard};
 use crate::search::{Order, Random, Run, Stop};
 
-fn graph_where(people: u32, mut allows: impl FnMut(u32, u32) -> bool) -> Graph {
-    let pairs = (0..people).flat_map(|b| (0..b).map(move |a| [a, b]));
-    Graph::new(people as usize, pairs.filter(|&[a, b]| allows(a, b)).collect_vec().into_iter())
+fn graph_where(vertices: u32, mut allows: impl FnMut(u32, u32) -> bool) -> Graph {
+    let pairs = (0..vertices).flat_map(|b| (0..b).map(move |a| [a, b]));
+    Graph::from_edges(
+        vertices as usize,
+        pairs.filter(|&[a, b]| allows(a, b)).collect_vec().into_iter(),
+    )
 }
 
-fn random_graph(people: u32, percent: u64, is_two_sided: bool, random: &mut Random) -> Graph {
-    graph_where(people, |a, b| (!is_two_sided || (a + b) % 2 == 1) && random.below(100) < percent)
+fn random_graph(vertices: u32, percent: u64, is_bipartite: bool, random: &mut Random) -> Graph {
+    graph_where(vertices, |a, b| (!is_bipartite || (a + b) % 2 == 1) && random.below(100) < percent)
 }
 
-fn naive_pairings(graph: &Graph, people: &[u32]) -> Vec<Vec<Pair>> {
-    let [first, others @ ..] = people else { return vec![vec![]] };
+fn naive_pairings(graph: &Graph, vertices: &[u32]) -> Vec<Vec<Pair>> {
+    let [first, others @ ..] = vertices else { return vec![vec![]] };
     let with = |&partner: &u32| {
         let rest = others.iter().copied().filter(|&other| other != partner).collect_vec();
         naive_pairings(graph, &rest)
             .into_iter()
             .map(move |pairs| [&[[*first, partner]], &pairs[..]].concat())
     };
-    others.iter().filter(|&&other| graph.allows(*first, other)).flat_map(with).collect()
+    others.iter().filter(|&&other| graph.has_edge(*first, other)).flat_map(with).collect()
 }
 
 fn count(graph: Graph) -> BigUint {
-    Pairings::of(graph, Vec::new()).count(&Run::new()).unwrap()
+    Pairings::from(graph).count(&Run::new()).unwrap()
 }
 
 fn part(graph: &Graph, method: Method) -> Part {
-    Part { members: graph.people().collect(), graph: graph.clone(), method, work: 0.0 }
+    Part { members: graph.vertices().collect(), graph: graph.clone(), method, work: 0.0 }
 }
 
 fn total(count: u32, part: impl Fn(Shard) -> run::Part) -> BigUint {
@@ -53,17 +55,17 @@ fn total(count: u32, part: impl Fn(Shard) -> run::Part) -> BigUint {
 fn every_verb_agrees_with_the_naive_enumerator() {
     let mut random = Random::new(1);
     for case in 0..500 {
-        let people = [0, 1, 2, 4, 6, 7, 8, 10, 12, 14, 16][case % 11];
-        let percent = 15 + random.below(if people < 12 { 86 } else { 25 });
-        let graph = random_graph(people, percent, case % 7 == 0, &mut random);
+        let vertices = [0, 1, 2, 4, 6, 7, 8, 10, 12, 14, 16][case % 11];
+        let percent = 15 + random.below(if vertices < 12 { 86 } else { 25 });
+        let graph = random_graph(vertices, percent, case % 7 == 0, &mut random);
         let line =
             |pairs: Vec<Pair>| pairs.iter().map(|[a, b]| format!("{a} {b}")).join(", ") + "\n";
-        let expected = naive_pairings(&graph, &graph.people().collect_vec())
+        let expected = naive_pairings(&graph, &graph.vertices().collect_vec())
             .into_iter()
             .map(line)
             .collect_vec();
         let engine = if case % 5 == 0 { Engine::Sweep } else { Engine::Auto };
-        assert_answers(&Pairings::of(graph, Vec::new()).engine(engine), &expected);
+        assert_answers(&Pairings::from(graph).engine(engine), &expected);
     }
 }
 
@@ -71,10 +73,10 @@ fn every_verb_agrees_with_the_naive_enumerator() {
 fn every_method_agrees_with_the_naive_enumerator() {
     let (mut random, mut tried) = (Random::new(2), [0; 3]);
     for case in 0..400 {
-        let is_two_sided = case % 2 == 0;
-        let people = 2 + 2 * random.below(if is_two_sided { 7 } else { 6 }) as u32;
-        let graph = random_graph(people, 30 + random.below(71), is_two_sided, &mut random);
-        let pairings = naive_pairings(&graph, &graph.people().collect_vec());
+        let is_bipartite = case % 2 == 0;
+        let vertices = 2 + 2 * random.below(if is_bipartite { 7 } else { 6 }) as u32;
+        let graph = random_graph(vertices, 30 + random.below(71), is_bipartite, &mut random);
+        let pairings = naive_pairings(&graph, &graph.vertices().collect_vec());
         let (expected, run) = (Ok(BigUint::from(pairings.len())), Run::new().threads(1 + case % 3));
         assert_eq!(Cycles::new(&graph, false, &run).map(|cycles| cycles.count()), expected);
         let assert_counts = |part: Part| {
@@ -82,13 +84,13 @@ fn every_method_agrees_with_the_naive_enumerator() {
             let share = |shard| part.count_shard(shard, &run).unwrap();
             assert_eq!(Ok(total([2, 3, 50][case % 3], share)), expected);
         };
-        if people >= 10 {
+        if vertices >= 10 {
             assert_counts(part(&graph, Method::Contraction));
         }
-        if pairings.is_empty() || graph.groups(vec![true; graph.len()]).len() > 1 {
+        if pairings.is_empty() || graph.components(vec![true; graph.len()]).len() > 1 {
             continue;
         }
-        let sides = graph.sides();
+        let sides = graph.bipartition();
         if let Some(sides) = &sides {
             assert_counts(part(&graph, Method::Permanent(sides.clone())));
             tried[0] += 1;
@@ -99,7 +101,7 @@ fn every_method_agrees_with_the_naive_enumerator() {
         }
         let pruned = plan::pruned(&graph, &run).unwrap().inspect(|_| tried[2] += 1);
         let used = pairings.into_iter().flatten().sorted().dedup().collect_vec();
-        assert_eq!(pruned.as_ref().unwrap_or(&graph).pairs().collect_vec(), used);
+        assert_eq!(pruned.as_ref().unwrap_or(&graph).edges().collect_vec(), used);
     }
     assert!(tried.iter().all(|&tried| tried > 30), "{tried:?}");
 }
@@ -107,11 +109,11 @@ fn every_method_agrees_with_the_naive_enumerator() {
 #[test]
 fn larger_graphs_agree_with_the_sweep() {
     let mut random = Random::new(3);
-    for (people, percent) in [(20, 50), (22, 95), (24, 30), (26, 20), (40, 10), (60, 6)] {
-        for is_two_sided in [false, true] {
-            let graph = random_graph(people, percent, is_two_sided, &mut random);
-            let swept = Pairings::of(graph.clone(), Vec::new()).engine(Engine::Sweep);
-            let (group, run) = (Pairings::of(graph, Vec::new()), Run::new());
+    for (vertices, percent) in [(20, 50), (22, 95), (24, 30), (26, 20), (40, 10), (60, 6)] {
+        for is_bipartite in [false, true] {
+            let graph = random_graph(vertices, percent, is_bipartite, &mut random);
+            let swept = Pairings::from(graph.clone()).engine(Engine::Sweep);
+            let (group, run) = (Pairings::from(graph), Run::new());
             let expected = swept.count(&run);
             assert_eq!(group.count(&run), expected);
             assert_eq!(Ok(total(2, |shard| group.count_shard(&run, shard).unwrap())), expected);
@@ -122,22 +124,23 @@ fn larger_graphs_agree_with_the_sweep() {
 #[test]
 fn contraction_agrees_with_the_table_modulo_several_primes() {
     let (mut random, run) = (Random::new(7), Run::new());
-    for (people, percent) in [(14, 100), (16, 10), (18, 70), (20, 40), (22, 90), (26, 100)] {
-        let graph = random_graph(people, percent, false, &mut random);
+    for (vertices, percent) in [(14, 100), (16, 10), (18, 70), (20, 40), (22, 90), (26, 100)] {
+        let graph = random_graph(vertices, percent, false, &mut random);
         let count = |method| part(&graph, method).count(&run).unwrap();
-        assert_eq!(count(Method::Contraction), count(Method::Cycles), "{people}");
+        assert_eq!(count(Method::Contraction), count(Method::Cycles), "{vertices}");
     }
 }
 
 #[test]
 fn shards_divide_the_dearest_part_evenly() {
     let mut random = Random::new(8);
-    for (people, is_two_sided) in [(28, false), (34, true)] {
-        // Beside a dense group, four people who may all pair.
-        let dense = random_graph(people, 55, is_two_sided, &mut random);
-        let graph =
-            graph_where(people + 4, |a, b| a >= people || (b < people && dense.allows(a, b)));
-        let group = Pairings::of(graph, Vec::new());
+    for (vertices, is_bipartite) in [(28, false), (34, true)] {
+        // Beside a dense group, a clique of four.
+        let dense = random_graph(vertices, 55, is_bipartite, &mut random);
+        let graph = graph_where(vertices + 4, |a, b| {
+            a >= vertices || (b < vertices && dense.has_edge(a, b))
+        });
+        let group = Pairings::from(graph);
         let share = |shard| group.count_shard(&Run::new(), shard).unwrap();
         assert_eq!(total(3, share), count(dense) * 3u8);
         let nodes = |index, count| {
@@ -155,12 +158,15 @@ fn shards_divide_the_dearest_part_evenly() {
 #[test]
 fn dense_counts_resume_wherever_they_were_saved() {
     let mut random = Random::new(9);
-    let two_sided = random_graph(16, 70, true, &mut random);
-    let few_foes = graph_where(40, |a, b| a / 20 != b / 20 || b - a > 3);
+    let bipartite = random_graph(16, 70, true, &mut random);
+    let nearly_complete = graph_where(40, |a, b| a / 20 != b / 20 || b - a > 3);
     for part in [
         part(&random_graph(20, 60, false, &mut random), Method::Contraction),
-        part(&two_sided, Method::Permanent(two_sided.sides().unwrap())),
-        part(&few_foes, Method::Complement(Complement::new(&few_foes, None).unwrap())),
+        part(&bipartite, Method::Permanent(bipartite.bipartition().unwrap())),
+        part(
+            &nearly_complete,
+            Method::Complement(Complement::new(&nearly_complete, None).unwrap()),
+        ),
     ] {
         let nodes = if let Method::Contraction = part.method { 60 } else { 30 };
         assert_eq!(Ok(count_in_fits(|run| part.count(run), nodes)), part.count(&Run::new()));
@@ -180,7 +186,7 @@ fn groups_that_lack_few_pairs_are_counted_at_any_size() {
         (factorial(20) / factorial(10)).pow(3)
     );
     let families = graph_where(18, |a, b| a < 9 && b >= 9 && a / 3 != (b - 9) / 3);
-    let complement = Complement::new(&families, families.sides().as_ref()).unwrap();
+    let complement = Complement::new(&families, families.bipartition().as_ref()).unwrap();
     assert_eq!(
         part(&families, Method::Complement(complement)).count(&Run::new()),
         Ok(12096u32.into())
@@ -189,11 +195,11 @@ fn groups_that_lack_few_pairs_are_counted_at_any_size() {
 
 #[test]
 fn a_hopeless_count_is_refused_but_can_still_be_found_and_sampled() {
-    let group = Pairings::of(random_graph(100, 88, false, &mut Random::new(4)), Vec::new());
+    let group = Pairings::from(random_graph(100, 88, false, &mut Random::new(4)));
     assert!(matches!(group.count(&Run::new()), Err(Stop::Limit(_))));
     assert_eq!(samples(&group, 3).into_iter().unique().count(), 3);
     for seed in 0..8 {
-        let half = Pairings::of(random_graph(100, 50, false, &mut Random::new(seed)), Vec::new());
+        let half = Pairings::from(random_graph(100, 50, false, &mut Random::new(seed)));
         let run = Run::new().memory(1 << 20);
         assert!(matches!(half.count(&run), Err(Stop::Limit(_))), "{seed}");
         assert!(matches!(
@@ -204,7 +210,7 @@ fn a_hopeless_count_is_refused_but_can_still_be_found_and_sampled() {
 }
 
 #[test]
-fn thousands_of_people_are_paired_and_listed_without_dead_ends() {
+fn thousands_of_vertices_are_paired_and_listed_without_dead_ends() {
     let mut random = Random::new(5);
     let mut hidden = (0..3000).collect_vec();
     hidden.sort_by_cached_key(|_| random.word());
@@ -212,14 +218,15 @@ fn thousands_of_people_are_paired_and_listed_without_dead_ends() {
         .map(|_| [0, 1].map(|_| random.below(3000) as u32))
         .filter(|[a, b]| a != b)
         .collect_vec();
-    let graph = Graph::new(3000, hidden.chunks(2).map(|pair| [pair[0], pair[1]]).chain(noise));
+    let graph =
+        Graph::from_edges(3000, hidden.chunks(2).map(|pair| [pair[0], pair[1]]).chain(noise));
     let run = Run::new().node_budget(50_000_000);
     let matching = Matching::find(&graph, &run).unwrap().ok().unwrap();
     let mut walk = walk::Walk::new(&graph, matching, BigUint::ZERO, &run).unwrap();
     for _ in 0..20 {
         let before = walk.pairs().to_vec();
-        assert!(before.iter().all(|&[a, b]| graph.allows(a, b)));
-        assert!(before.as_flattened().iter().copied().sorted().eq(graph.people()));
+        assert!(before.iter().all(|&[a, b]| graph.has_edge(a, b)));
+        assert!(before.as_flattened().iter().copied().sorted().eq(graph.vertices()));
         assert!(walk.advance().unwrap() && walk.pairs() > &before[..]);
     }
 }
@@ -231,20 +238,20 @@ fn samples_are_uniform_where_even_steps_are_not() {
     // A ladder long enough for the sweep, beside a square and a forced pair.
     let rung = |a: u32, b: u32| a.is_multiple_of(2) && b == a + 1;
     let is_near = |a, b| rung(a, b) || (b == a + 2 && (b < 26 || (a >= 26 && b < 30)));
-    let mixed = Pairings::of(graph_where(32, is_near), Vec::new());
+    let mixed = Pairings::from(graph_where(32, is_near));
     assert!(!assert_uniform(&mixed));
 }
 
 #[test]
 fn each_sampler_is_uniform() {
     let (mut random, run) = (Random::new(6), Run::new());
-    for is_two_sided in [false, true] {
-        let graph = random_graph(10, if is_two_sided { 85 } else { 60 }, is_two_sided, &mut random);
+    for is_bipartite in [false, true] {
+        let graph = random_graph(10, if is_bipartite { 85 } else { 60 }, is_bipartite, &mut random);
         let part = part(&graph, Method::Cycles);
         let all = naive_pairings(&part.graph, &part.members);
         let tables = Cycles::new(&part.graph, true, &run).unwrap();
         for mut sampler in [
-            Sampler::Guess(part.graph.sides()),
+            Sampler::Guess(part.graph.bipartition()),
             Sampler::Tables(tables),
             Sampler::Rank(all.len().into()),
         ] {
@@ -273,8 +280,30 @@ fn an_impossible_group_is_explained() {
         (&[(0, 1), (1, 2), (0, 2), (3, 4), (4, 5)], "0, 1, 2 are an odd group"),
         (&[(0, 1), (1, 3)], "2 is in no allowed pair"),
     ] {
-        let (people, run) = (pairs.iter().map(|pair| pair.1 + 1).max().unwrap(), Run::new());
-        assert_eq!(Pairings::new(people, pairs.iter().copied()).unwrap().find(&run), Ok(None));
+        let (vertices, run) = (pairs.iter().map(|pair| pair.1 + 1).max().unwrap(), Run::new());
+        assert_eq!(Pairings::new(vertices, pairs.iter().copied()).unwrap().find(&run), Ok(None));
         assert!(run.meter().remarks()[0].contains(reason), "{:?}", run.meter().remarks());
+    }
+}
+
+#[test]
+fn damaged_files_are_answered_or_refused() {
+    let mut random = Random::new(1);
+    for good in [
+        "from,to\n\"a b\",c\nc,d\nd,e\n",
+        "4 3\n0 1\n1 2\n2 3\n",
+        "p edge 4 2\ne 1 2\ne 3 4\n",
+        "IheA@GUAo",
+    ] {
+        for _ in 0..1500 {
+            match Pairings::read(&Source::new("file", &mutated(good, &mut random)), FirstLine::Auto)
+            {
+                Ok(group) => assert!(group.count(&Run::new()).is_ok()),
+                Err(error) => assert!(error.line().is_some(), "{error}"),
+            }
+        }
+    }
+    for good in ["king:4x4", "cube:3", "torus:2x4", "complete:6"] {
+        (0..100).for_each(|_| drop(Pairings::parse(&mutated(good, &mut random))));
     }
 }

@@ -1,4 +1,4 @@
-//! The pairings in order: the lowest unpaired person takes each partner in turn.
+//! The pairings in order: the lowest unpaired vertex takes each partner in turn.
 //!
 //! Invariant: the pairs so far extend to a whole pairing, which the matching holds. So there are
 //! no dead ends, and each answer follows the last in polynomial time.
@@ -6,8 +6,8 @@
 use num_bigint::BigUint;
 
 use super::blossom::Matching;
-use super::graph::{Graph, Pair};
-use super::plan;
+use super::{Pair, plan};
+use crate::graph::Graph;
 use crate::search::{Run, Stop};
 
 pub(super) struct Walk<'a> {
@@ -26,17 +26,17 @@ impl<'a> Walk<'a> {
     ) -> Result<Self, Stop> {
         let mut walk = Self { graph, matching, pairs: Vec::new() };
         while rank > BigUint::ZERO {
-            let person = walk.lowest_unpaired().expect("the rank is below the count");
-            let mut partners = walk.matching.partners(person)?.into_iter().peekable();
+            let vertex = walk.lowest_unpaired().expect("the rank is below the count");
+            let mut partners = walk.matching.partners(vertex)?.into_iter().peekable();
             while let Some(partner) = partners.next() {
                 let is_left = |&other: &u32| {
-                    other > person && other != partner && !walk.matching.is_settled(other)
+                    other > vertex && other != partner && !walk.matching.is_settled(other)
                 };
-                let rest = || graph.among(&graph.people().filter(is_left).collect::<Vec<_>>());
+                let rest = || graph.induced(&graph.vertices().filter(is_left).collect::<Vec<_>>());
                 match partners.peek().map(|_| plan::count(&rest(), run)).transpose()? {
                     Some(ways) if rank >= ways => rank -= ways,
                     _ => {
-                        walk.pair(person, partner)?;
+                        walk.pair(vertex, partner)?;
                         break;
                     }
                 }
@@ -52,9 +52,9 @@ impl<'a> Walk<'a> {
 
     /// Moves to the next pairing, if there is one.
     pub fn advance(&mut self) -> Result<bool, Stop> {
-        while let Some(pair @ [person, partner]) = self.pairs.pop() {
+        while let Some(pair @ [vertex, partner]) = self.pairs.pop() {
             self.matching.set_settled(pair, false);
-            if self.pair(person, partner + 1)? {
+            if self.pair(vertex, partner + 1)? {
                 self.complete()?;
                 return Ok(true);
             }
@@ -63,34 +63,34 @@ impl<'a> Walk<'a> {
     }
 
     fn complete(&mut self) -> Result<(), Stop> {
-        while let Some(person) = self.lowest_unpaired() {
-            self.pair(person, person)?;
+        while let Some(vertex) = self.lowest_unpaired() {
+            self.pair(vertex, vertex)?;
         }
         Ok(())
     }
 
     fn lowest_unpaired(&self) -> Option<u32> {
         let first = self.pairs.last().map_or(0, |last| last[0]);
-        (first..self.graph.len() as u32).find(|&person| !self.matching.is_settled(person))
+        (first..self.graph.len() as u32).find(|&vertex| !self.matching.is_settled(vertex))
     }
 
-    /// Gives `person` the first possible partner from `least` on.
-    fn pair(&mut self, person: u32, least: u32) -> Result<bool, Stop> {
-        let friends = self.graph.friends(person);
-        let later = &friends[friends.partition_point(|&friend| friend < least)..];
-        let is_free = |friend: &u32| !self.matching.is_settled(*friend);
+    /// Gives `vertex` the first possible partner from `least` on.
+    fn pair(&mut self, vertex: u32, least: u32) -> Result<bool, Stop> {
+        let neighbours = self.graph.neighbours(vertex);
+        let later = &neighbours[neighbours.partition_point(|&neighbour| neighbour < least)..];
+        let is_free = |neighbour: &u32| !self.matching.is_settled(*neighbour);
         let Some(at) = later.iter().position(is_free) else { return Ok(false) };
         let (mut partner, has_others) = (later[at], later[at + 1..].iter().any(is_free));
         // The first try mostly works. If not, one search finds all that do.
-        if !self.matching.settle([person, partner])? {
-            let possible = if has_others { self.matching.partners(person)? } else { Vec::new() };
+        if !self.matching.settle([vertex, partner])? {
+            let possible = if has_others { self.matching.partners(vertex)? } else { Vec::new() };
             let Some(&next) = possible.iter().find(|&&next| next > partner) else {
                 return Ok(false);
             };
             partner = next;
-            self.matching.settle([person, partner])?;
+            self.matching.settle([vertex, partner])?;
         }
-        self.pairs.push([person, partner]);
+        self.pairs.push([vertex, partner]);
         Ok(true)
     }
 }

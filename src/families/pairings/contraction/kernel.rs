@@ -49,7 +49,7 @@ type Stage = Vec<Lanes>;
 
 const FACTOR: usize = 0;
 
-/// The place of two people's series in a stage, the higher person first.
+/// The place in a stage of the series of two vertices, the higher vertex first.
 fn entry(high: usize, low: usize) -> usize {
     1 + high * (high - 1) / 2 + low
 }
@@ -152,7 +152,7 @@ impl Kernel {
         }
     }
 
-    /// The wanted coefficient of the factor times the three pairings of the last four people.
+    /// The wanted coefficient of the factor times the three pairings of the last four vertices.
     #[inline(always)]
     fn last_coefficient(&self) -> Lanes {
         let Self { prime, degree, stride, .. } = *self;

@@ -1,4 +1,4 @@
-//! Counts the pairings of any graph of 2h people as a sum of 2^(h-3) terms, with no table
+//! Counts the pairings of any graph of 2h vertices as a sum of 2^(h-3) terms, with no table
 //! (Björklund's contraction, with Glynn's signs).
 //!
 //! To *contract* a couple a, b is to take it out and let others pair through it: the entry of i
@@ -16,8 +16,8 @@ use std::ops::{Range, RangeInclusive};
 
 use num_bigint::BigUint;
 
-use super::graph::Graph;
 use super::terms::Terms;
+use crate::graph::Graph;
 use crate::search::{Run, Stop};
 use kernel::{Kernel, LANES};
 
@@ -66,7 +66,7 @@ impl Terms for Contraction<'_> {
     }
 
     fn sum(&self, bundles: Range<u64>, run: &Run) -> Result<BigUint, Stop> {
-        let allows = |a: usize, b: usize| self.graph.allows(a as u32, b as u32);
+        let allows = |a: usize, b: usize| self.graph.has_edge(a as u32, b as u32);
         let part = |(prime, weight): &(u32, BigUint)| {
             run.spend((bundles.end - bundles.start) * LANES as u64)?;
             Ok(weight * Kernel::new(self.graph.len() / 2, *prime, allows).sum(bundles.clone()))
@@ -75,12 +75,13 @@ impl Terms for Contraction<'_> {
     }
 }
 
-/// Alon and Friedland's bound: the product of (d!)^(1/2d) over each person's d friends.
+/// Alon and Friedland's bound: the product of (d!)^(1/2d) over each vertex's d neighbours.
 fn most_pairings(graph: &Graph) -> BigUint {
     // Sixteen times (d!)^(1/d), rounded up.
-    let factor = |person| {
-        let friends = graph.friends(person).len().max(1) as u32;
-        (1..=friends).map(|k| BigUint::from(16 * k)).product::<BigUint>().nth_root(friends) + 1u32
+    let factor = |vertex| {
+        let neighbours = graph.degree(vertex).max(1) as u32;
+        (1..=neighbours).map(|k| BigUint::from(16 * k)).product::<BigUint>().nth_root(neighbours)
+            + 1u32
     };
-    (graph.people().map(factor).product::<BigUint>().sqrt() >> (2 * graph.len())) + 1u32
+    (graph.vertices().map(factor).product::<BigUint>().sqrt() >> (2 * graph.len())) + 1u32
 }

@@ -6,12 +6,12 @@ use super::*;
 #[test]
 fn the_primes_give_back_the_largest_count() {
     assert!(PRIMES.iter().all(|prime| (2..=prime.isqrt()).all(|divisor| prime % divisor != 0)));
-    let people = 2 * *COUPLES.end() as u32;
-    let pairs = (0..people).flat_map(|a| (0..a).map(move |b| [a, b]));
-    let count: BigUint = (1..people).step_by(2).map(BigUint::from).product();
-    let graph = Graph::new(people as usize, pairs);
+    let vertices = 2 * *COUPLES.end() as u32;
+    let pairs = (0..vertices).flat_map(|a| (0..a).map(move |b| [a, b]));
+    let count: BigUint = (1..vertices).step_by(2).map(BigUint::from).product();
+    let graph = Graph::from_edges(vertices as usize, pairs);
     let Contraction { weights, modulus, .. } = Contraction::new(&graph);
-    let sum_of_terms = &count << (people / 2 - 3);
+    let sum_of_terms = &count << (vertices / 2 - 3);
     let parts = weights.iter().map(|(prime, weight)| weight * (&sum_of_terms % prime));
     assert_eq!(parts.sum::<BigUint>() % modulus, count);
 }

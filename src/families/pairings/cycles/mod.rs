@@ -1,17 +1,18 @@
-//! Counts the pairings of any graph of 2h people in about 2^h h² additions (Cygan and Pilipczuk).
+//! Counts the pairings of any graph of 2h vertices in about 2^h h² additions (Cygan and Pilipczuk).
 //!
-//! Tie the people into couples, 2i with 2i + 1. A pairing and the couples together make cycles.
+//! Tie the vertices into couples, 2i with 2i + 1. A pairing and the couples together make cycles.
 //! Build those in the order of their highest couple, the anchor, starting at its second member.
 //!
-//! Invariant: for an anchor, a set of lower couples and a person outside the set, the table holds
-//! the ways to use up the set in whole cycles and one open path that ends by pairing that person.
-//! When the person is the anchor's first member, the path closes.
+//! Invariant: for an anchor, a set of lower couples and a vertex outside the set, the table holds
+//! the ways to use up the set in whole cycles and one open path that ends by pairing that vertex.
+//! When the vertex is the anchor's first member, the path closes.
 
 mod task;
 
 use num_bigint::BigUint;
 
-use super::graph::{Graph, Pair};
+use super::Pair;
+use crate::graph::Graph;
 use crate::search::run::Reservation;
 use crate::search::{Random, Run, Stop, ones};
 use task::{Task, masks};
@@ -59,13 +60,13 @@ pub(super) struct Cycles<'a> {
     closed: Vec<Vec<u128>>,
     /// By anchor and size, if they are kept for `draw`.
     layers: Vec<Vec<Layer>>,
-    _claim: Reservation,
+    _reservation: Reservation,
 }
 
 impl<'a> Cycles<'a> {
     pub fn new(graph: &'a Graph, for_draws: bool, run: &Run) -> Result<Self, Stop> {
         let couples = graph.len() / 2;
-        let _claim = run.reserve(peak_bytes(couples, for_draws))?;
+        let _reservation = run.reserve(peak_bytes(couples, for_draws))?;
         let narrow = masks::<u64>(graph);
         let wide = if couples > NARROW_SET + 1 { masks::<u128>(graph) } else { Vec::new() };
         let (mut closed, mut layers, mut done) = (vec![Vec::new(); couples + 1], Vec::new(), 0);
@@ -93,7 +94,7 @@ impl<'a> Cycles<'a> {
             }
             layers.push(kept.split_off(1));
         }
-        Ok(Self { graph, closed, layers, _claim })
+        Ok(Self { graph, closed, layers, _reservation })
     }
 
     pub fn count(&self) -> BigUint {
@@ -108,14 +109,17 @@ impl<'a> Cycles<'a> {
             set ^= 1 << anchor;
             let mut end = 2 * anchor;
             'path: loop {
-                for &friend in
-                    self.graph.friends(end).iter().filter(|&&friend| set >> (friend / 2) & 1 == 1)
+                for &neighbour in self
+                    .graph
+                    .neighbours(end)
+                    .iter()
+                    .filter(|&&neighbour| set >> (neighbour / 2) & 1 == 1)
                 {
-                    let rest = set ^ (1 << (friend / 2));
-                    let ways = self.entry(anchor, rest, friend ^ 1);
+                    let rest = set ^ (1 << (neighbour / 2));
+                    let ways = self.entry(anchor, rest, neighbour ^ 1);
                     if rank < ways {
-                        pairs.push([friend, end]);
-                        (set, end) = (rest, friend ^ 1);
+                        pairs.push([neighbour, end]);
+                        (set, end) = (rest, neighbour ^ 1);
                         continue 'path;
                     }
                     rank -= ways;
@@ -126,10 +130,10 @@ impl<'a> Cycles<'a> {
         }
     }
 
-    fn entry(&self, anchor: u32, set: u32, person: u32) -> u128 {
+    fn entry(&self, anchor: u32, set: u32, vertex: u32) -> u128 {
         let (anchor, size) = (anchor as usize, set.count_ones() as usize);
         let place: usize = members(set).zip(1..).map(|(couple, k)| BINOMIALS[couple][k]).sum();
-        let column = person - 2 * (set & ((1 << (person / 2)) - 1)).count_ones();
+        let column = vertex - 2 * (set & ((1 << (vertex / 2)) - 1)).count_ones();
         self.layers[anchor][size].get(place * 2 * (anchor + 1 - size) + column as usize)
     }
 }

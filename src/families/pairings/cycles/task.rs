@@ -5,10 +5,10 @@ use std::ops::{Add, BitAnd, Not};
 use rayon::prelude::*;
 
 use super::{BINOMIALS, MAX_COUPLES, members};
-use crate::families::pairings::graph::Graph;
+use crate::graph::Graph;
 use crate::search::{Run, Stop};
 
-/// People are handled this many at a time, in vector registers.
+/// Vertices are handled this many at a time, in vector registers.
 const LANES: usize = 16;
 
 /// The sets of one task.
@@ -29,12 +29,12 @@ pub(super) trait Word:
 impl Word for u64 {}
 impl Word for u128 {}
 
-/// For each block of people, then for each person: all ones in the lanes of their friends.
+/// For each block of vertices, then for each vertex: all ones in the lanes of its neighbours.
 pub(super) fn masks<W: Word>(graph: &Graph) -> Vec<Vec<[W; LANES]>> {
     let mut masks = vec![vec![[W::default(); LANES]; graph.len()]; graph.len().div_ceil(LANES)];
-    for person in graph.people() {
-        for friend in graph.friends(person).iter().map(|&friend| friend as usize) {
-            masks[friend / LANES][person as usize][friend % LANES] = !W::default();
+    for vertex in graph.vertices() {
+        for neighbour in graph.neighbours(vertex).iter().map(|&neighbour| neighbour as usize) {
+            masks[neighbour / LANES][vertex as usize][neighbour % LANES] = !W::default();
         }
     }
     masks

@@ -1,17 +1,15 @@
 use super::*;
-use crate::families::Family;
-use crate::families::checks::mutated;
-use crate::search::{Random, Run};
+use crate::text::Source;
 
-fn read(text: &str, first_line: FirstLine) -> Result<Pairings, InputError> {
-    Pairings::read(&Source::new("file", text), first_line)
+fn read(text: &str, first_line: FirstLine) -> Result<Graph, InputError> {
+    Graph::read(&Source::new("file", text), first_line)
 }
 
-/// The people, then the pairs.
+/// The vertices, then the edges.
 fn described(text: &str) -> String {
-    let group = read(text, FirstLine::Auto).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-    let pairs = group.graph.pairs().map(|[a, b]| format!("{}+{}", group.name(a), group.name(b)));
-    format!("{}: {}", group.graph.len(), pairs.collect::<Vec<_>>().join(" "))
+    let graph = read(text, FirstLine::Auto).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    let edges = graph.edges().map(|[a, b]| format!("{}+{}", graph.name(a), graph.name(b)));
+    format!("{}: {}", graph.len(), edges.collect::<Vec<_>>().join(" "))
 }
 
 #[test]
@@ -67,13 +65,15 @@ fn the_rest_of_the_file_settles_a_first_line_of_numbers() {
 
 #[test]
 fn a_flag_settles_what_the_file_does_not() {
-    for (text, with, without) in [("4 3\n1 2\n2 3\n4 1", 1u32, 2u32), ("Zed\na b\nb c\nc d", 1, 0)]
+    for (text, with, without) in
+        [("4 3\n1 2\n2 3\n4 1", (4, 3), (4, 4)), ("Zed\na b\nb c\nc d", (4, 3), (5, 3))]
     {
         assert!(read(text, FirstLine::Auto).unwrap_err().cause().contains("--header"));
-        let count = |first_line| read(text, first_line).unwrap().count(&Run::new()).unwrap();
+        let size =
+            |first_line| read(text, first_line).map(|graph| (graph.len(), graph.edge_count()));
         assert_eq!(
-            (count(FirstLine::Header), count(FirstLine::Data)),
-            (with.into(), without.into())
+            [FirstLine::Header, FirstLine::Data].map(|line| size(line).unwrap()),
+            [with, without]
         );
     }
     assert!(
@@ -84,8 +84,8 @@ fn a_flag_settles_what_the_file_does_not() {
 #[test]
 fn names_that_look_alike_are_remarked_on() {
     for twin in ["BO", "Bo.", "Ｂｏ"] {
-        let group = read(&format!("Al Bo\nAl {twin}"), FirstLine::Auto).unwrap();
-        assert!(group.graph.len() == 3 && group.remarks[0].contains(twin));
+        let graph = read(&format!("Al Bo\nAl {twin}"), FirstLine::Auto).unwrap();
+        assert!(graph.len() == 3 && graph.remarks[0].contains(twin));
     }
 }
 
@@ -113,26 +113,5 @@ fn faults_have_their_line_and_cause() {
     ] {
         let error = read(text, FirstLine::Auto).unwrap_err();
         assert!(error.line() == Some(line) && error.cause().contains(cause), "{text:?}: {error}");
-    }
-}
-
-#[test]
-fn damaged_files_are_answered_or_refused() {
-    let mut random = Random::new(1);
-    for good in [
-        "from,to\n\"a b\",c\nc,d\nd,e\n",
-        "4 3\n0 1\n1 2\n2 3\n",
-        "p edge 4 2\ne 1 2\ne 3 4\n",
-        "IheA@GUAo",
-    ] {
-        for _ in 0..1500 {
-            match read(&mutated(good, &mut random), FirstLine::Auto) {
-                Ok(group) => assert!(group.count(&Run::new()).is_ok()),
-                Err(error) => assert!(error.line().is_some(), "{error}"),
-            }
-        }
-    }
-    for good in ["king:4x4", "cube:3", "torus:2x4", "complete:6"] {
-        (0..100).for_each(|_| drop(Pairings::parse(&mutated(good, &mut random))));
     }
 }

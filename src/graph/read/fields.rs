@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::families::pairings::check_size;
+use crate::graph::check_size;
 use crate::text::{InputError, Source};
 
 /// A line that holds something.

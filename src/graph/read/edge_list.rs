@@ -1,4 +1,4 @@
-//! A pair of names a line. A name alone is a person, who may be in no pair.
+//! Two names a line. A name alone is a vertex, which may have no edge.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
@@ -6,18 +6,17 @@ use unicode_normalization::UnicodeNormalization;
 use super::FirstLine;
 use super::fields::{Row, rows};
 use super::heading::Heading;
-use crate::families::pairings::graph::Graph;
-use crate::families::pairings::{Pairings, check_size};
+use crate::graph::{Graph, check_size};
 use crate::text::{InputError, Source};
 
-pub(super) fn read(source: &Source, first_line: FirstLine) -> Result<Pairings, InputError> {
+pub(super) fn read(source: &Source, first_line: FirstLine) -> Result<Graph, InputError> {
     if let Some(stray) =
         source.text().matches(|c: char| c.is_control() && !c.is_whitespace()).next()
     {
         return Err(source.error_at(stray, "a control character"));
     }
     let mut rows = rows(source)?;
-    let Heading { rows: skipped, people, columns, mut remarks } =
+    let Heading { rows: skipped, vertices, columns, mut remarks } =
         Heading::read(source, &rows, first_line)?;
     let rows = &mut rows[skipped..];
     drop_other_columns(rows, columns);
@@ -32,18 +31,18 @@ pub(super) fn read(source: &Source, first_line: FirstLine) -> Result<Pairings, I
     if let Some(row) = rows.iter().find(|row| row.names.get(1) == row.names.first()) {
         return Err(source.error_at(row.line, format!("{} is paired with itself", row.names[0])));
     }
-    let names = everybody(rows, people.unwrap_or(0));
+    let names = vertex_names(rows, vertices.unwrap_or(0));
     check_size(names.len(), rows.len()).map_err(|cause| source.error(cause))?;
     let numbers: FxHashMap<&str, u32> = names.iter().map(String::as_str).zip(0..).collect();
-    let pair = |row: &Row| Some([numbers[&*row.names[0]], numbers[&**row.names.get(1)?]]);
-    let pairs: Vec<_> = rows.iter().filter_map(pair).collect();
-    let graph = Graph::new(names.len(), pairs.iter().copied());
+    let edge = |row: &Row| Some([numbers[&*row.names[0]], numbers[&**row.names.get(1)?]]);
+    let edges: Vec<_> = rows.iter().filter_map(edge).collect();
+    let graph = Graph::from_edges(names.len(), edges.iter().copied());
     remarks.extend(lookalikes(&names));
     remarks.extend(names.is_empty().then(|| format!("{} names nobody", source.name())));
-    Ok(Pairings { remarks, ..Pairings::of(graph, names) })
+    Ok(Graph { names, remarks, ..graph })
 }
 
-/// Keeps the two named `columns`, or drops a weight of 1 that every pair has.
+/// Keeps the two named `columns`, or drops a weight of 1 that every edge has.
 fn drop_other_columns(rows: &mut [Row], columns: Option<std::ops::Range<usize>>) {
     let has_unit_weight =
         |row: &Row| matches!(&row.names[..], [_, _, weight] if weight.parse() == Ok(1.0));
@@ -55,7 +54,7 @@ fn drop_other_columns(rows: &mut [Row], columns: Option<std::ops::Range<usize>>)
     }
 }
 
-/// Among lines with commas, `Ann Lee` is one person or two, as the other lines show.
+/// Among lines with commas, `Ann Lee` is one vertex or two, as the other lines show.
 fn settle_loose_rows(source: &Source, rows: &mut [Row]) -> Result<(), InputError> {
     let is_doubtful = |row: &Row| row.is_loose && row.names.len() > 1;
     if !rows.iter().any(is_doubtful) {
@@ -78,7 +77,7 @@ fn settle_loose_rows(source: &Source, rows: &mut [Row]) -> Result<(), InputError
 }
 
 /// The names in the order they come, or numbers in increasing order, made up to `promised`.
-fn everybody(rows: &[Row], promised: usize) -> Vec<String> {
+fn vertex_names(rows: &[Row], promised: usize) -> Vec<String> {
     let mut seen = FxHashSet::default();
     let written = rows.iter().flat_map(|row| &row.names).filter(|name| seen.insert(&***name));
     let mut names: Vec<String> = written.map(|name| name.to_string()).collect();

@@ -1,4 +1,4 @@
-//! Settles what stands above an edge list's pairs: a title, the columns' names, or sizes.
+//! Settles what stands above a list of edges: a title, the columns' names, or sizes.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::FirstLine;
 use super::fields::Row;
-use crate::families::pairings::check_size;
+use crate::graph::check_size;
 use crate::text::{InputError, Source};
 
 /// What a column of names is called, without any number or letter that tells two apart.
@@ -55,8 +55,8 @@ const FLAGS: &str = "give --header to skip it, or --no-header if it is data";
 pub(super) struct Heading {
     /// How many rows it takes.
     pub rows: usize,
-    /// The number of people it promises.
-    pub people: Option<usize>,
+    /// The number of vertices it promises.
+    pub vertices: Option<usize>,
     /// Where the names are, if it names more columns than two.
     pub columns: Option<Range<usize>>,
     pub remarks: Vec<String>,
@@ -74,9 +74,9 @@ impl Heading {
             if let Some(numbers @ ([_] | [_, _])) = first.numbers().as_deref() {
                 if is_sizes(numbers, rest, is_told).map_err(fault)? {
                     check_size(numbers[0], 0).map_err(fault)?;
-                    let counts_pairs = *numbers == [rest.len()] && numbers[0] != names(rest).len();
-                    (heading.rows, heading.people) =
-                        (heading.rows + 1, (!counts_pairs).then_some(numbers[0]));
+                    let counts_edges = *numbers == [rest.len()] && numbers[0] != names(rest).len();
+                    (heading.rows, heading.vertices) =
+                        (heading.rows + 1, (!counts_edges).then_some(numbers[0]));
                 }
                 break;
             }
@@ -137,7 +137,7 @@ impl Heading {
             _ if is_marked || is_over_numbers || is_over_heading() => true,
             1 => return Err(format!("this could be a title, or a person in no pair: {FLAGS}")),
             _ => {
-                // The count is the same either way, and a list of couples has many such lines.
+                // The count is the same either way, and a list of disjoint edges has many such lines.
                 if known.len() < 2 * rest.len() {
                     let names = first.names.join(" and ");
                     self.remarks.push(format!(
@@ -184,51 +184,53 @@ fn names_columns(first: &Row, rest: &[Row], known: &FxHashSet<&str>) -> bool {
     fits && (are_words() || is_over_numbers())
 }
 
-/// Whether `numbers` are the people and the pairs, as in a contest's input.
+/// Whether `numbers` are the vertices and the edges, as in a contest's input.
 fn is_sizes(numbers: &[usize], rest: &[Row], is_told: bool) -> Result<bool, String> {
-    let (known, people) = (names(rest), numbers[0]);
-    let pairs = rest.iter().filter(|row| row.names.len() > 1).count();
+    let (known, vertices) = (names(rest), numbers[0]);
+    let edges = rest.iter().filter(|row| row.names.len() > 1).count();
     let numbered: Option<FxHashSet<usize>> = known.iter().map(|name| name.parse().ok()).collect();
     let (has_zero, highest) = (known.contains("0"), numbered.iter().flatten().copied().max());
-    let stray = highest.filter(|&highest| highest.saturating_add(has_zero.into()) > people);
+    let stray = highest.filter(|&highest| highest.saturating_add(has_zero.into()) > vertices);
     let disagreement = match (numbers, stray) {
-        (&[_, promised], _) if promised != pairs => {
-            Some(format!("it promises {promised} pairs, but there are {pairs}"))
+        (&[_, promised], _) if promised != edges => {
+            Some(format!("it promises {promised} pairs, but there are {edges}"))
         }
-        (_, Some(stray)) => Some(format!("there is no person {stray} among {people}")),
-        _ => (known.len() > people)
-            .then(|| format!("it promises {people} people, but there are {}", known.len())),
+        (_, Some(stray)) => Some(format!("there is no person {stray} among {vertices}")),
+        _ => (known.len() > vertices)
+            .then(|| format!("it promises {vertices} people, but there are {}", known.len())),
     };
     let (&[a, b], false) = (numbers, is_told) else {
-        return match disagreement.filter(|_| *numbers != [pairs]) {
-            Some(_) if !is_told && numbered.is_some_and(|numbered| numbered.contains(&people)) => {
+        return match disagreement.filter(|_| *numbers != [edges]) {
+            Some(_)
+                if !is_told && numbered.is_some_and(|numbered| numbered.contains(&vertices)) =>
+            {
                 Ok(false)
             }
             Some(cause) => Err(format!("the header is wrong: {cause}")),
             None => Ok(true),
         };
     };
-    // As a pair it would be new, and leave an even number of people numbered without a gap.
-    let is_natural_pair = numbered.as_ref().is_some_and(|numbered| {
+    // As an edge it would be new, and leave an even number of vertices numbered without a gap.
+    let is_natural_edge = numbered.as_ref().is_some_and(|numbered| {
         let all: FxHashSet<usize> = numbered.iter().copied().chain([a, b]).collect();
         let first = usize::from(!all.contains(&0));
         let is_repeat = rest
             .iter()
-            .any(|row| row.numbers().is_some_and(|pair| pair == [a, b] || pair == [b, a]));
+            .any(|row| row.numbers().is_some_and(|edge| edge == [a, b] || edge == [b, a]));
         let is_gapless = (first..first + all.len()).all(|number| all.contains(&number));
         is_gapless
             && a != b
             && (disagreement.is_some() || (!is_repeat && all.len().is_multiple_of(2)))
     });
     let is_near_miss = highest
-        .is_some_and(|highest| (b == pairs) != (stray.is_none() && highest + 1 >= people))
-        && (b == pairs || !known.contains(&*b.to_string()));
+        .is_some_and(|highest| (b == edges) != (stray.is_none() && highest + 1 >= vertices))
+        && (b == edges || !known.contains(&*b.to_string()));
     match disagreement {
-        None if is_natural_pair => {
+        None if is_natural_edge => {
             Err(format!("this could be a pair, or the numbers of people and pairs: {FLAGS}"))
         }
         None => Ok(true),
-        Some(cause) if is_near_miss && !is_natural_pair => {
+        Some(cause) if is_near_miss && !is_natural_edge => {
             Err(format!("as a header this is wrong: {cause}; if it is a pair, give --no-header"))
         }
         Some(_) => Ok(false),

@@ -1,15 +1,12 @@
-//! Reads a graph: by name, or from an edge list, DIMACS or graph6 file.
+//! Reads a graph from an edge list, DIMACS or graph6 file.
 
 mod dimacs;
 mod edge_list;
 mod fields;
 mod graph6;
 mod heading;
-mod named;
-#[cfg(test)]
-mod tests;
 
-use super::Pairings;
+use super::Graph;
 use crate::text::{InputError, Source};
 
 /// What the first line of an edge list is.
@@ -19,14 +16,14 @@ pub enum FirstLine {
     /// Whatever the rest of the file shows it to be.
     #[default]
     Auto,
-    /// A title, the names of the columns, or the numbers of people and pairs.
+    /// A title, the names of the columns, or the numbers of vertices and edges.
     Header,
-    /// A pair, or a person, like any other line.
+    /// An edge, or a vertex, like any other line.
     Data,
 }
 
-impl Pairings {
-    /// Reads a list of pairs of names, a DIMACS graph, or one graph in graph6.
+impl Graph {
+    /// Reads a list of edges, each two names, a DIMACS graph, or one graph in graph6.
     pub fn read(source: &Source, first_line: FirstLine) -> Result<Self, InputError> {
         (dimacs::read(source).or_else(|| graph6::read(source)))
             .unwrap_or_else(|| edge_list::read(source, first_line))

@@ -1,18 +1,15 @@
-//! Graphs by name, such as `grid:8x8`. People are numbered from 0, row by row.
+//! Graphs by name, such as `grid:8x8`. Vertices are numbered from 0, row by row.
 
-use crate::families::pairings::graph::{Graph, Pair};
-use crate::families::pairings::{Pairings, check_size};
+use super::{Edge, Graph, check_size};
 use crate::text::{InputError, nearest};
 
 const EXAMPLES: [&str; 5] = ["complete:12", "grid:8x8", "torus:6x6", "king:6x6", "cube:6"];
 
-impl Pairings {
+impl Graph {
     /// The graph named `complete:N`, `grid:RxC`, `torus:RxC`, `king:RxC` or `cube:D`. A grid or
     /// torus may have any number of dimensions.
     pub fn parse(name: &str) -> Result<Self, InputError> {
-        let graph =
-            named(&name.to_lowercase()).map_err(|cause| InputError::new(cause).context(name))?;
-        Ok(Self::of(graph, Vec::new()))
+        named(&name.to_lowercase()).map_err(|cause| InputError::new(cause).context(name))
     }
 }
 
@@ -21,9 +18,12 @@ fn named(name: &str) -> Result<Graph, String> {
     let sizes: Result<Vec<usize>, _> =
         size.split(['x', '×', '*']).map(|side| side.trim().parse()).collect();
     match (kind.trim(), sizes.as_deref()) {
-        ("complete", Ok(&[people])) => {
-            check_size(people, people.saturating_mul(people.saturating_sub(1)) / 2)?;
-            Ok(Graph::new(people, (0..people as u32).flat_map(|a| (0..a).map(move |b| [a, b]))))
+        ("complete", Ok(&[vertices])) => {
+            check_size(vertices, vertices.saturating_mul(vertices.saturating_sub(1)) / 2)?;
+            Ok(Graph::from_edges(
+                vertices,
+                (0..vertices as u32).flat_map(|a| (0..a).map(move |b| [a, b])),
+            ))
         }
         ("grid", Ok(sides)) => lattice(sides, false),
         ("torus", Ok(sides)) => lattice(sides, true),
@@ -34,7 +34,7 @@ fn named(name: &str) -> Result<Graph, String> {
             let corners =
                 (1..rows).flat_map(|row| (1..columns).map(move |column| row * columns + column));
             let diagonals = corners.flat_map(|at| [[at, at - columns - 1], [at - 1, at - columns]]);
-            Ok(Graph::new(grid.len(), grid.pairs().chain(diagonals)))
+            Ok(Graph::from_edges(grid.len(), grid.edges().chain(diagonals)))
         }
         (kind, _) => {
             let kinds = EXAMPLES.map(|example| example.split(':').next().unwrap_or(example));
@@ -57,19 +57,19 @@ fn named(name: &str) -> Result<Graph, String> {
 }
 
 fn lattice(sides: &[usize], wraps: bool) -> Result<Graph, String> {
-    let people = sides.iter().fold(1usize, |people, &side| people.saturating_mul(side));
-    check_size(people, 0)?;
-    let (mut pairs, mut stride) = (Vec::<Pair>::new(), 1);
-    for &side in sides.iter().rev().filter(|&&side| side > 1 && people > 0) {
-        for person in 0..people {
-            if person / stride % side + 1 < side {
-                pairs.push([person as u32, (person + stride) as u32]);
+    let vertices = sides.iter().fold(1usize, |vertices, &side| vertices.saturating_mul(side));
+    check_size(vertices, 0)?;
+    let (mut edges, mut stride) = (Vec::<Edge>::new(), 1);
+    for &side in sides.iter().rev().filter(|&&side| side > 1 && vertices > 0) {
+        for vertex in 0..vertices {
+            if vertex / stride % side + 1 < side {
+                edges.push([vertex as u32, (vertex + stride) as u32]);
             } else if wraps {
-                pairs.push([person as u32, (person - (side - 1) * stride) as u32]);
+                edges.push([vertex as u32, (vertex - (side - 1) * stride) as u32]);
             }
         }
-        check_size(people, pairs.len())?;
+        check_size(vertices, edges.len())?;
         stride *= side;
     }
-    Ok(Graph::new(people, pairs.iter().copied()))
+    Ok(Graph::from_edges(vertices, edges.iter().copied()))
 }
