@@ -3,10 +3,9 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::model::Placements;
-use super::packer;
 use super::search::Search;
 use super::symmetry::{Unchanged, Union, burnside_terms, fixed_tilings};
-use crate::cover::{self, Cover, Engine, Outlook};
+use crate::cover::{self, Cover, Outlook};
 use crate::search::Stop;
 use crate::search::run::{Part, Shard};
 
@@ -14,18 +13,14 @@ use crate::search::run::{Part, Shard};
 pub(super) struct Term {
     pub cover: Cover,
     pub weight: i64,
-    /// Whether one piece has been left few placements, so that a search should start with it.
-    has_pivot: bool,
 }
 
 type VisitTerm<'a> = &'a mut dyn FnMut(Term) -> Result<(), Stop>;
 
 impl Search<'_> {
     pub fn count(self) -> Result<BigUint, Stop> {
-        let sum = self.sum(Union::Signed, |term| {
-            let by_engine = || cover::count(&term.cover, self.engine, self.run);
-            self.pack(term)?.map_or_else(by_engine, |count| Ok(count.into()))
-        })?;
+        let sum =
+            self.sum(Union::Signed, |term| cover::count(&term.cover, self.engine, self.run))?;
         debug_assert_eq!(&sum % self.divisor(), BigUint::ZERO);
         Ok(sum / self.divisor())
     }
@@ -46,13 +41,6 @@ impl Search<'_> {
             Ok(part.count)
         })?;
         Ok(Part { divisor: self.divisor(), ..Part::new(count, cut) })
-    }
-
-    /// The term's count, if it is a short one that suits the packer.
-    pub fn pack(self, term: &Term) -> Result<Option<u64>, Stop> {
-        // The engines can check their own counts.
-        let may_pack = self.engine == Engine::Auto && !self.run.is_verifying();
-        if may_pack { packer::count(&term.cover, term.has_pivot, self.run) } else { Ok(None) }
     }
 
     /// Whether a count of all the tilings would be more than sweeps.
@@ -100,7 +88,7 @@ impl Search<'_> {
             let placements = Placements::new(puzzle, &supply, run)?;
             let fixed =
                 fixed_tilings(puzzle, &supply, &puzzle.symmetries[symmetry], &placements.list);
-            fixed.map_or(Ok(()), |cover| visit(Term { cover, weight, has_pivot: false }))?;
+            fixed.map_or(Ok(()), |cover| visit(Term { cover, weight }))?;
         }
         Ok(())
     }
@@ -119,9 +107,8 @@ impl Search<'_> {
         let mut parts = vec![(std::mem::take(&mut placements.list), self.group(), 1)];
         while let Some((placements, group, copies)) = parts.pop() {
             let Some(fold) = self.fold(&placements, group) else {
-                let has_pivot = copies > 1;
-                let cover = self.model(placements, has_pivot).cover;
-                visit(Term { cover, weight: times * copies as i64, has_pivot })?;
+                let cover = self.model(placements, copies > 1).cover;
+                visit(Term { cover, weight: times * copies as i64 })?;
                 continue;
             };
             for stabiliser in fold.stabilisers().into_iter().rev() {

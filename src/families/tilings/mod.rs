@@ -25,7 +25,6 @@ mod kinds;
 mod lettering;
 mod listing;
 mod model;
-mod packer;
 mod pieces;
 mod pruning;
 mod puzzle;
@@ -134,10 +133,7 @@ impl Solver for Tilings {
             search.each_term(Union::Signed, &mut |term| {
                 let weight = term.weight as f64 / search.divisor() as f64;
                 subtracts |= weight < 0.0;
-                match search.pack(&term)? {
-                    Some(count) => terms.counted += weight * count as f64,
-                    None => terms.covers.push((Cow::Owned(term.cover), weight)),
-                }
+                terms.covers.push((Cow::Owned(term.cover), weight));
                 Ok(())
             })?;
         }

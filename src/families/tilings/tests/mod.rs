@@ -102,35 +102,6 @@ fn random_puzzles_agree_with_an_independent_enumerator() {
 }
 
 #[test]
-fn the_packer_agrees_with_the_plain_engine() {
-    let (mut random, run) = (Random::new(2), Run::new().threads(2));
-    let mut with_answers = 0;
-    for round in 0..80 {
-        // Tall layers make placements reach far, and solids give a cell many of them.
-        let (size, pieces) = [
-            ([1, 3, 5], "monomino,domino,trominoes:0..1,tetrominoes:0..1"),
-            ([1, 4, 5], "pentominoes:0..1,domino,monomino:0..1"),
-            ([2, 2, 3], "tetracubes:0..1,L3,domino:0..1,monomino:0..1"),
-            ([1, 8, 8], "6x7,1x8,1x7:0..1,1x6:0..1,domino:0..1,monomino:0..1,1x4:0..1"),
-        ][round % 4];
-        let holes = if size[1] == 8 { 90 } else { 7 };
-        let board = Board::new(size, size[0] > 1, |_| random.below(holes) > 0).unwrap();
-        let puzzle = Puzzle::new(board, &Pieces::parse(pieces).unwrap().once());
-        let is_unique = |supply: &&Vec<_>| !supply.contains(&supply::UNLIMITED);
-        let Some(supply) = puzzle.supply.as_ref().ok().filter(is_unique) else { continue };
-        let placements = model::Placements::new(&puzzle, supply, &run).unwrap();
-        let cover = model::Model::new(&puzzle, supply, placements.list).cover;
-        let expected = crate::cover::plain::count(&cover, &run).unwrap();
-        for has_pivot in [false, true] {
-            let count = packer::count(&cover, has_pivot, &run).unwrap();
-            assert_eq!(count.map(BigUint::from).as_ref(), Some(&expected), "{:?}", puzzle.board);
-        }
-        with_answers += usize::from(expected > BigUint::ZERO);
-    }
-    assert!(with_answers > 30, "{with_answers}");
-}
-
-#[test]
 fn samples_are_uniform_even_where_answers_are_symmetric() {
     let run = Run::new().threads(1);
     let one_sided = Pieces::parse("L4,O4,domino:0..2").unwrap().turning(Turning::OneSided);

@@ -2,11 +2,11 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::oracle::Case;
-use super::{ENGINES, collect, listed, puzzle};
+use super::{ENGINES, collect, listed};
 use crate::cover::Engine;
+use crate::families::Solver;
 use crate::families::tilings::symmetry::{Union, burnside_terms};
 use crate::families::tilings::{Board, Pieces, Tilings, Turning};
-use crate::families::{Family, Solver};
 use crate::search::run::Shard;
 use crate::search::{Random, Run};
 
@@ -71,15 +71,4 @@ fn walks_divide_even_where_the_whole_count_subtracts() {
         divided += usize::from(subtracts(&tilings) && cut.contains("walk"));
     }
     assert!(divided > 20, "{divided}");
-}
-
-#[test]
-fn a_puzzle_that_the_packer_counts_whole_is_divided() {
-    let (tilings, whole) = (puzzle("4x15", "pentominoes:1").distinct(), Run::new());
-    assert_eq!(Ok(merged(&tilings, 4).0), tilings.count(&whole));
-    for shard in shards(4) {
-        let run = Run::new();
-        assert!(tilings.count_shard(&run, shard).unwrap().cut.contains("walk"));
-        assert!(3 * run.nodes() < whole.nodes(), "{} of {}", run.nodes(), whole.nodes());
-    }
 }
