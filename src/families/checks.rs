@@ -50,7 +50,7 @@ pub fn count_in_fits(count: impl Fn(&Run) -> Result<BigUint, Stop>, nodes: u64) 
     let (folder, problem) = (tempfile::tempdir().unwrap(), Fingerprint::new("problem"));
     let (path, always) = (folder.path().join("checkpoint"), Some(std::time::Duration::ZERO));
     for fits in 1.. {
-        let run = Run::new().threads(1).node_budget(fits * nodes);
+        let run = Run::miniature().threads(1).node_budget(fits * nodes);
         match count(&run.clone().checkpoint(&path, &problem, always).unwrap()) {
             Err(stop) => assert_eq!(stop, Stop::Budget),
             Ok(count) => {

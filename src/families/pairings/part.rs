@@ -71,7 +71,7 @@ impl Part {
     }
 
     pub fn count_shard(&self, shard: Shard, run: &Run) -> Result<run::Part, Stop> {
-        let share = match (&self.method, self.terms()) {
+        let share = match (&self.method, self.terms(run)) {
             (Method::Cover(cover, Engine::Auto), _) => {
                 cover::count_shard(cover, Engine::Auto, run, shard)?
             }
@@ -89,10 +89,12 @@ impl Part {
         self.graph.fingerprint(kind).text(self.method.name())
     }
 
-    fn terms(&self) -> Option<Box<dyn Terms + '_>> {
+    fn terms(&self, run: &Run) -> Option<Box<dyn Terms + '_>> {
         match &self.method {
-            Method::Contraction => Some(Box::new(Contraction::new(&self.graph))),
-            Method::Permanent(sides) => Some(Box::new(Permanent::new(&self.graph, sides))),
+            Method::Contraction => Some(Box::new(Contraction::new(&self.graph, run.scale()))),
+            Method::Permanent(sides) => {
+                Some(Box::new(Permanent::new(&self.graph, sides, run.scale())))
+            }
             _ => None,
         }
     }
@@ -100,7 +102,7 @@ impl Part {
     /// Counts by one of the family's own methods. Only those with `terms` take a shard.
     fn sum(&self, kind: &str, shard: Shard, run: &Run) -> Result<BigUint, Stop> {
         let job = || self.name(kind).numbers([shard.index.into(), shard.count.into()]);
-        run.resumable(job, |slot| match (&self.method, self.terms()) {
+        run.resumable(job, |slot| match (&self.method, self.terms(run)) {
             (_, Some(terms)) => add_up(&*terms, shard, slot, run),
             (Method::Complement(complement), _) => complement.count(slot, run),
             (Method::Cycles, _) => Ok(Cycles::new(&self.graph, false, run)?.count()),

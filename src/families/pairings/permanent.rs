@@ -7,13 +7,16 @@ use num_bigint::BigUint;
 
 use super::terms::Terms;
 use crate::graph::Graph;
+use crate::search::run::{Scale, Threshold};
 use crate::search::{Run, Stop};
 
 /// 34! is below 2^128.
 pub(super) const MAX_SIDE: usize = 34;
 
 /// A bundle goes through all the subsets of this many vertices.
-const INNER: usize = if cfg!(test) { 3 } else { 14 };
+const INNER: Threshold<usize> = Threshold { full: 14, miniature: 3 };
+
+const TASK_LENGTH: Threshold<u64> = Threshold { full: 32, miniature: 3 };
 
 /// For each vertex of the second side, a number of neighbours; 1 in the lanes past the last.
 type Sums = [u8; 36];
@@ -23,19 +26,20 @@ pub(super) struct Permanent {
     inner: Vec<Sums>,
     /// The same for the vertices that the bits of a bundle's number choose.
     outer: Vec<Sums>,
+    scale: Scale,
 }
 
 impl Permanent {
     /// The sides must be of one size.
-    pub fn new(graph: &Graph, [left, right]: &[Vec<u32>; 2]) -> Self {
+    pub fn new(graph: &Graph, [left, right]: &[Vec<u32>; 2], scale: Scale) -> Self {
         let row = |&vertex: &u32| -> Sums {
             std::array::from_fn(|at| {
                 right.get(at).is_some_and(|&other| graph.has_edge(vertex, other)).into()
             })
         };
         let mut inner: Vec<Sums> = left.iter().map(row).collect();
-        let outer = inner.split_off(left.len().min(INNER));
-        Self { inner, outer }
+        let outer = inner.split_off(left.len().min(INNER.at(scale)));
+        Self { inner, outer, scale }
     }
 
     fn bundle(&self, chosen: u64) -> u128 {
@@ -56,7 +60,7 @@ impl Terms for Permanent {
     }
 
     fn task_length(&self) -> u64 {
-        if cfg!(test) { 3 } else { 32 }
+        TASK_LENGTH.at(self.scale)
     }
 
     fn modulus(&self) -> BigUint {

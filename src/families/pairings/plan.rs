@@ -32,23 +32,25 @@ pub(super) fn count(graph: &Graph, run: &Run) -> Result<BigUint, Stop> {
     product(&Plan::new(graph, run)?.parts, run)
 }
 
-/// A shard's part of that count. The dearest part is cut, and every shard counts the others whole.
+/// A shard's part of that count. The costliest part is cut, and every shard counts the others whole.
 pub(super) fn count_shard(graph: &Graph, shard: Shard, run: &Run) -> Result<run::Part, Stop> {
     let mut parts = Plan::new(graph, run)?.parts;
     parts.sort_by(|a, b| a.work.total_cmp(&b.work));
     let is_possible = !parts.iter().any(is_hopeless);
-    let (dearest, others) = match parts.split_last_mut() {
-        Some((dearest, others)) if is_possible && dearest.work > SLIGHT_WORK => (dearest, others),
+    let (costliest, others) = match parts.split_last_mut() {
+        Some((costliest, others)) if is_possible && costliest.work > SLIGHT_WORK => {
+            (costliest, others)
+        }
         _ => return Ok(run::Part::even_share(shard, &product(&parts, run)?)),
     };
     // A method that divides may win over one that is cheaper on one machine.
-    if let Some((sum, work)) = as_a_sum(&dearest.graph, dearest.graph.bipartition())
+    if let Some((sum, work)) = as_a_sum(&costliest.graph, costliest.graph.bipartition())
         && shard.count > 1
-        && work / f64::from(shard.count) < dearest.work
+        && work / f64::from(shard.count) < costliest.work
     {
-        dearest.method = sum;
+        costliest.method = sum;
     }
-    let share = dearest.count_shard(shard, run)?;
+    let share = costliest.count_shard(shard, run)?;
     if share.count == BigUint::ZERO && share.modulus.is_none() {
         return Ok(share);
     }

@@ -15,8 +15,8 @@ use crate::families::pace::Pace;
 use crate::graph::Graph;
 use crate::search::{Random, Run, Stop};
 
-/// The random pairs tried for one draw before guessing is given up.
-const PATIENCE: usize = 1 << 25;
+/// The random pairs tried for one draw before rejection sampling is given up.
+const MAX_TRIES: usize = 1 << 25;
 
 pub(super) type Drawn<'a> = &'a mut (dyn FnMut(&mut [Pair]) -> ControlFlow<()> + Send);
 
@@ -90,7 +90,7 @@ pub(super) fn by_engine(
 
 pub(super) enum Sampler<'a> {
     /// Pairs all vertices at random, across the sides if there are two, until all pairs are allowed.
-    Guess(Option<[Vec<u32>; 2]>),
+    Rejection(Option<[Vec<u32>; 2]>),
     Tables(Cycles<'a>),
     /// Draws a rank below this count, and counts its way to that pairing.
     Rank(BigUint),
@@ -100,10 +100,11 @@ impl<'a> Sampler<'a> {
     fn new(part: &'a Part, run: &Run) -> Result<Self, Stop> {
         let (half, sides) = (part.graph.len() / 2, part.graph.bipartition());
         let possible = half as f64 * if sides.is_some() { half } else { 2 * half - 1 } as f64;
-        let luck = (0..half).fold(1.0, |luck, _| luck * part.graph.edge_count() as f64 / possible);
+        let chance =
+            (0..half).fold(1.0, |chance, _| chance * part.graph.edge_count() as f64 / possible);
         // The harder a count would be, the longer the odds worth taking.
-        let is_lucky = luck > if half <= MAX_COUPLES { 1e-2 } else { 1e-6 };
-        if is_lucky { Ok(Self::Guess(sides)) } else { Self::by_counts(part, run) }
+        let is_likely = chance > if half <= MAX_COUPLES { 1e-2 } else { 1e-6 };
+        if is_likely { Ok(Self::Rejection(sides)) } else { Self::by_counts(part, run) }
     }
 
     fn by_counts(part: &'a Part, run: &Run) -> Result<Self, Stop> {
@@ -122,12 +123,12 @@ impl<'a> Sampler<'a> {
     ) -> Result<(), Stop> {
         let start = pairs.len();
         match self {
-            Self::Guess(sides) => {
-                let Some(guessed) = guess(&part.graph, sides.as_ref(), random, run)? else {
+            Self::Rejection(sides) => {
+                let Some(accepted) = by_rejection(&part.graph, sides.as_ref(), random, run)? else {
                     *self = Self::by_counts(part, run)?;
                     return self.draw(part, random, run, pairs);
                 };
-                pairs.extend(guessed);
+                pairs.extend(accepted);
             }
             Self::Tables(cycles) => cycles.draw(random, pairs),
             Self::Rank(count) => {
@@ -146,7 +147,7 @@ impl<'a> Sampler<'a> {
     }
 }
 
-fn guess(
+fn by_rejection(
     graph: &Graph,
     sides: Option<&[Vec<u32>; 2]>,
     random: &mut Random,
@@ -159,7 +160,7 @@ fn guess(
     };
     let (row, stride) = (pairs.as_flattened_mut(), if sides.is_some() { 2 } else { 1 });
     let (mut second, mut pace) = (1, Pace::new(run));
-    for _ in 0..PATIENCE {
+    for _ in 0..MAX_TRIES {
         pace.spend(1)?;
         row.swap(
             second,

@@ -12,6 +12,7 @@ use crate::families::checks::{
 };
 use crate::families::{Family, Solver};
 use crate::search::run::{self, Shard};
+use crate::search::vector::Isa;
 use crate::search::{Order, Random, Run, Stop};
 
 fn graph_where(vertices: u32, mut allows: impl FnMut(u32, u32) -> bool) -> Graph {
@@ -72,13 +73,16 @@ fn every_verb_agrees_with_the_naive_enumerator() {
 #[test]
 fn every_method_agrees_with_the_naive_enumerator() {
     let (mut random, mut tried) = (Random::new(2), [0; 3]);
-    for case in 0..400 {
+    for (case, run) in (0..400).cartesian_product(Run::each_scale()) {
         let is_bipartite = case % 2 == 0;
         let vertices = 2 + 2 * random.below(if is_bipartite { 7 } else { 6 }) as u32;
         let graph = random_graph(vertices, 30 + random.below(71), is_bipartite, &mut random);
         let pairings = naive_pairings(&graph, &graph.vertices().collect_vec());
-        let (expected, run) = (Ok(BigUint::from(pairings.len())), Run::new().threads(1 + case % 3));
-        assert_eq!(Cycles::new(&graph, false, &run).map(|cycles| cycles.count()), expected);
+        let (expected, run) = (Ok(BigUint::from(pairings.len())), run.threads(1 + case % 3));
+        for isa in Isa::available() {
+            let cycles = Cycles::with_isa(&graph, false, isa, &run);
+            assert_eq!(cycles.map(|cycles| cycles.count()), expected);
+        }
         let assert_counts = |part: Part| {
             assert_eq!(part.count(&run), expected);
             let share = |shard| part.count_shard(shard, &run).unwrap();
@@ -113,26 +117,38 @@ fn larger_graphs_agree_with_the_sweep() {
         for is_bipartite in [false, true] {
             let graph = random_graph(vertices, percent, is_bipartite, &mut random);
             let swept = Pairings::from(graph.clone()).engine(Engine::Sweep);
-            let (group, run) = (Pairings::from(graph), Run::new());
-            let expected = swept.count(&run);
-            assert_eq!(group.count(&run), expected);
-            assert_eq!(Ok(total(2, |shard| group.count_shard(&run, shard).unwrap())), expected);
+            let (group, expected) = (Pairings::from(graph), swept.count(&Run::new()));
+            for run in Run::each_scale() {
+                assert_eq!(group.count(&run), expected);
+                assert_eq!(Ok(total(2, |shard| group.count_shard(&run, shard).unwrap())), expected);
+            }
         }
     }
 }
 
 #[test]
 fn contraction_agrees_with_the_table_modulo_several_primes() {
-    let (mut random, run) = (Random::new(7), Run::new());
+    let mut random = Random::new(7);
     for (vertices, percent) in [(14, 100), (16, 10), (18, 70), (20, 40), (22, 90), (26, 100)] {
         let graph = random_graph(vertices, percent, false, &mut random);
-        let count = |method| part(&graph, method).count(&run).unwrap();
-        assert_eq!(count(Method::Contraction), count(Method::Cycles), "{vertices}");
+        for run in Run::each_scale() {
+            let count = |method| part(&graph, method).count(&run).unwrap();
+            assert_eq!(count(Method::Contraction), count(Method::Cycles), "{vertices}");
+        }
     }
 }
 
 #[test]
-fn shards_divide_the_dearest_part_evenly() {
+fn the_table_widens_before_its_entries_overflow() {
+    let (complete, run) = (graph_where(36, |_, _| true), Run::new().threads(2));
+    let expected: BigUint = (1..36u32).step_by(2).map(BigUint::from).product();
+    for isa in Isa::available() {
+        assert_eq!(Cycles::with_isa(&complete, false, isa, &run).unwrap().count(), expected);
+    }
+}
+
+#[test]
+fn shards_divide_the_costliest_part_evenly() {
     let mut random = Random::new(8);
     for (vertices, is_bipartite) in [(28, false), (34, true)] {
         // Beside a dense group, a clique of four.
@@ -141,10 +157,12 @@ fn shards_divide_the_dearest_part_evenly() {
             a >= vertices || (b < vertices && dense.has_edge(a, b))
         });
         let group = Pairings::from(graph);
-        let share = |shard| group.count_shard(&Run::new(), shard).unwrap();
-        assert_eq!(total(3, share), count(dense) * 3u8);
+        let expected = count(dense) * 3u8;
+        for run in Run::each_scale() {
+            assert_eq!(total(3, |shard| group.count_shard(&run, shard).unwrap()), expected);
+        }
         let nodes = |index, count| {
-            let run = Run::new();
+            let run = Run::miniature();
             group.count_shard(&run, Shard { index, count }).unwrap();
             run.nodes()
         };
@@ -244,14 +262,14 @@ fn samples_are_uniform_where_even_steps_are_not() {
 
 #[test]
 fn each_sampler_is_uniform() {
-    let (mut random, run) = (Random::new(6), Run::new());
-    for is_bipartite in [false, true] {
+    let mut random = Random::new(6);
+    for (is_bipartite, run) in [false, true].into_iter().cartesian_product(Run::each_scale()) {
         let graph = random_graph(10, if is_bipartite { 85 } else { 60 }, is_bipartite, &mut random);
         let part = part(&graph, Method::Cycles);
         let all = naive_pairings(&part.graph, &part.members);
         let tables = Cycles::new(&part.graph, true, &run).unwrap();
         for mut sampler in [
-            Sampler::Guess(part.graph.bipartition()),
+            Sampler::Rejection(part.graph.bipartition()),
             Sampler::Tables(tables),
             Sampler::Rank(all.len().into()),
         ] {

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::search::vector::Isa;
+
 /// Terms are worked out this many at a time, in vector registers.
 pub(super) const LANES: usize = 4;
 
@@ -70,13 +72,13 @@ pub(super) struct Kernel {
 
 impl Kernel {
     /// For 5 to 41 couples, and a prime below 2^24.
-    pub fn new(couples: usize, prime: u32, allows: impl Fn(usize, usize) -> bool) -> Self {
+    pub fn new(couples: usize, prime: u32, has_edge: impl Fn(usize, usize) -> bool) -> Self {
         let (degree, value) = (couples - 2, f64::from(prime));
         let stride = BLOCK + (degree + 1).next_multiple_of(BLOCK) + 1;
         let zeros = |series| vec![Lanes::default(); series * stride];
         let mut stages: Vec<Stage> = (2..=couples).map(|left| zeros(entries(left))).collect();
         let pairs = (0..2 * couples).flat_map(|high| (0..high).map(move |low| (high, low)));
-        let ones = pairs.filter(|&(high, low)| allows(high, low)).map(|(a, b)| entry(a, b));
+        let ones = pairs.filter(|&(high, low)| has_edge(high, low)).map(|(a, b)| entry(a, b));
         for series in ones.chain([FACTOR]) {
             stages[degree][series * stride + BLOCK] = Lanes([1.0; LANES]);
         }
@@ -85,24 +87,15 @@ impl Kernel {
 
     /// The sum of the terms in these `bundles`, modulo the prime. Bit k of a term's number is the
     /// sign of the contraction that makes stage k. A bundle gives the low bits, and a lane the rest.
-    pub fn sum(&mut self, bundles: Range<u64>) -> u32 {
-        #[cfg(target_arch = "x86_64")]
-        // Tests send the ranges that start at an odd bundle the portable way.
-        if is_x86_feature_detected!("avx2") && !(cfg!(test) && bundles.start % 2 == 1) {
-            // SAFETY: the processor has AVX2, as just checked.
-            return unsafe { self.sum_with_avx2(bundles) };
-        }
-        self.sum_portably(bundles)
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn sum_with_avx2(&mut self, bundles: Range<u64>) -> u32 {
-        self.sum_portably(bundles)
+    pub fn sum(&mut self, bundles: Range<u64>, isa: Isa) -> u32 {
+        isa.run(
+            #[inline(always)]
+            || self.sum_inlined(bundles.clone()),
+        )
     }
 
     #[inline(always)]
-    fn sum_portably(&mut self, bundles: Range<u64>) -> u32 {
+    fn sum_inlined(&mut self, bundles: Range<u64>) -> u32 {
         let lane_shift = self.degree - 1 - LANES.ilog2() as usize;
         let mut total = 0;
         for bundle in bundles.clone() {

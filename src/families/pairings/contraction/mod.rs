@@ -18,6 +18,8 @@ use num_bigint::BigUint;
 
 use super::terms::Terms;
 use crate::graph::Graph;
+use crate::search::run::{Scale, Threshold};
+use crate::search::vector::Isa;
 use crate::search::{Run, Stop};
 use kernel::{Kernel, LANES};
 
@@ -32,10 +34,11 @@ pub(super) struct Contraction<'a> {
     /// Each prime, and what a sum modulo it is multiplied by to give its part of the count.
     weights: Vec<(u32, BigUint)>,
     modulus: BigUint,
+    scale: Scale,
 }
 
 impl<'a> Contraction<'a> {
-    pub fn new(graph: &'a Graph) -> Self {
+    pub fn new(graph: &'a Graph, scale: Scale) -> Self {
         let (most, mut modulus, mut used) = (most_pairings(graph), BigUint::from(1u32), 0);
         while modulus <= most {
             modulus *= PRIMES[used];
@@ -47,7 +50,7 @@ impl<'a> Contraction<'a> {
             let inverse = (&others << (graph.len() / 2 - 3)).modinv(&prime.into());
             (prime, others * inverse.expect("the primes are odd and differ"))
         };
-        Self { graph, weights: PRIMES[..used].iter().map(weight).collect(), modulus }
+        Self { graph, weights: PRIMES[..used].iter().map(weight).collect(), modulus, scale }
     }
 }
 
@@ -58,7 +61,7 @@ impl Terms for Contraction<'_> {
 
     /// A task starts by contracting the whole graph, which costs as much as some 500 bundles.
     fn task_length(&self) -> u64 {
-        if cfg!(test) { 7.max(self.bundles() / 8) } else { 1 << 13 }
+        Threshold { full: 1 << 13, miniature: 7.max(self.bundles() / 8) }.at(self.scale)
     }
 
     fn modulus(&self) -> BigUint {
@@ -66,10 +69,11 @@ impl Terms for Contraction<'_> {
     }
 
     fn sum(&self, bundles: Range<u64>, run: &Run) -> Result<BigUint, Stop> {
-        let allows = |a: usize, b: usize| self.graph.has_edge(a as u32, b as u32);
+        let has_edge = |a: usize, b: usize| self.graph.has_edge(a as u32, b as u32);
         let part = |(prime, weight): &(u32, BigUint)| {
             run.spend((bundles.end - bundles.start) * LANES as u64)?;
-            Ok(weight * Kernel::new(self.graph.len() / 2, *prime, allows).sum(bundles.clone()))
+            let mut kernel = Kernel::new(self.graph.len() / 2, *prime, has_edge);
+            Ok(weight * kernel.sum(bundles.clone(), Isa::fastest()))
         };
         self.weights.iter().map(part).sum()
     }

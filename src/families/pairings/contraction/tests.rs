@@ -2,6 +2,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::*;
+use crate::search::Random;
 
 #[test]
 fn the_primes_give_back_the_largest_count() {
@@ -10,7 +11,7 @@ fn the_primes_give_back_the_largest_count() {
     let pairs = (0..vertices).flat_map(|a| (0..a).map(move |b| [a, b]));
     let count: BigUint = (1..vertices).step_by(2).map(BigUint::from).product();
     let graph = Graph::from_edges(vertices as usize, pairs);
-    let Contraction { weights, modulus, .. } = Contraction::new(&graph);
+    let Contraction { weights, modulus, .. } = Contraction::new(&graph, Scale::default());
     let sum_of_terms = &count << (vertices / 2 - 3);
     let parts = weights.iter().map(|(prime, weight)| weight * (&sum_of_terms % prime));
     assert_eq!(parts.sum::<BigUint>() % modulus, count);
@@ -39,6 +40,21 @@ fn contraction_is_exact_with_the_longest_series() {
     };
     let bundles = 0x2b_4d1e..0x2b_4d22;
     let signs = bundles.clone().cartesian_product(0..4).map(|(bundle, lane)| bundle | lane << 23);
-    let ours = Kernel::new(DEGREE + 2, PRIMES[0], |_, _| true).sum(bundles);
-    assert_eq!((signs.map(term).sum::<BigInt>() - ours) % PRIMES[0], BigInt::ZERO);
+    let expected: BigInt = signs.map(term).sum();
+    for isa in Isa::available() {
+        let ours = Kernel::new(DEGREE + 2, PRIMES[0], |_, _| true).sum(bundles.clone(), isa);
+        assert_eq!((&expected - ours) % PRIMES[0], BigInt::ZERO, "{isa:?}");
+    }
+}
+
+#[test]
+fn every_instruction_set_gives_the_same_sums() {
+    let mut random = Random::new(1);
+    for couples in 5..12 {
+        let rows = (0..2 * couples).map(|_| random.word()).collect_vec();
+        let kernel = || Kernel::new(couples, PRIMES[1], |a, b| rows[a] >> b & 1 == 1);
+        let bundles = 1 << (couples - 5);
+        let sum = |isa| kernel().sum(bundles / 3..bundles, isa);
+        assert!(Isa::available().map(sum).all_equal(), "{couples}");
+    }
 }

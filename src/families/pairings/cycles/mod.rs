@@ -7,21 +7,22 @@
 //! the ways to use up the set in whole cycles and one open path that ends by pairing that vertex.
 //! When the vertex is the anchor's first member, the path closes.
 
-mod task;
+mod transition;
 
 use num_bigint::BigUint;
 
 use super::Pair;
 use crate::graph::Graph;
-use crate::search::run::Reservation;
+use crate::search::run::{Reservation, Threshold};
+use crate::search::vector::Isa;
 use crate::search::{Random, Run, Stop, ones};
-use task::{Task, masks};
+use transition::{Transition, masks};
 
 /// The most couples whose tables, if all are kept, take under 2 GB.
 pub(super) const MAX_COUPLES: usize = 23;
 
 /// The largest set whose entries fit 64 bits. One for s couples is at most (2s+1)!!.
-const NARROW_SET: usize = if cfg!(test) { 3 } else { 16 };
+const NARROW_SET: Threshold<usize> = Threshold { full: 16, miniature: 3 };
 
 /// One anchor's entries for all sets of one size, in colexicographic order. A set's row has two
 /// entries for each couple outside it, the anchor included.
@@ -65,24 +66,28 @@ pub(super) struct Cycles<'a> {
 
 impl<'a> Cycles<'a> {
     pub fn new(graph: &'a Graph, for_draws: bool, run: &Run) -> Result<Self, Stop> {
-        let couples = graph.len() / 2;
-        let _reservation = run.reserve(peak_bytes(couples, for_draws))?;
+        Self::with_isa(graph, for_draws, Isa::fastest(), run)
+    }
+
+    pub fn with_isa(graph: &'a Graph, for_draws: bool, isa: Isa, run: &Run) -> Result<Self, Stop> {
+        let (couples, narrow_set) = (graph.len() / 2, NARROW_SET.at(run.scale()));
+        let _reservation = run.reserve(peak_bytes(couples, narrow_set, for_draws))?;
         let narrow = masks::<u64>(graph);
-        let wide = if couples > NARROW_SET + 1 { masks::<u128>(graph) } else { Vec::new() };
+        let wide = if couples > narrow_set + 1 { masks::<u128>(graph) } else { Vec::new() };
         let (mut closed, mut layers, mut done) = (vec![Vec::new(); couples + 1], Vec::new(), 0);
         closed[0].push(1);
         for (anchor, sets_by_size) in BINOMIALS[..couples].iter().enumerate() {
             let mut kept = vec![Layer::Narrow(Vec::new())];
             for (size, &sets) in sets_by_size[..=anchor].iter().enumerate() {
-                let task = Task { anchor, size, closed: &closed[size] };
+                let step = Transition { anchor, size, closed: &closed[size], isa };
                 let layer = match &kept[kept.len() - 1] {
-                    Layer::Narrow(last) if size <= NARROW_SET => {
-                        Layer::Narrow(task.run(last, &narrow, run)?)
+                    Layer::Narrow(last) if size <= narrow_set => {
+                        Layer::Narrow(step.run(last, &narrow, run)?)
                     }
-                    Layer::Narrow(last) => Layer::Wide(task.run(last, &wide, run)?),
-                    Layer::Wide(last) => Layer::Wide(task.run(last, &wide, run)?),
+                    Layer::Narrow(last) => Layer::Wide(step.run(last, &wide, run)?),
+                    Layer::Wide(last) => Layer::Wide(step.run(last, &wide, run)?),
                 };
-                let width = task.width();
+                let width = step.width();
                 if anchor + 1 < couples || size == anchor || for_draws {
                     closed[size + 1].reserve_exact(sets);
                     closed[size + 1].extend((1..=sets).map(|row| layer.get(row * width - 2)));
@@ -139,11 +144,11 @@ impl<'a> Cycles<'a> {
 }
 
 /// The most memory held at once.
-fn peak_bytes(couples: usize, for_draws: bool) -> u64 {
+fn peak_bytes(couples: usize, narrow_set: usize, for_draws: bool) -> u64 {
     let layer = |anchor: usize, size: usize| {
         BINOMIALS[anchor][size] as u64
             * (anchor + 1 - size) as u64
-            * if size <= NARROW_SET { 16 } else { 32 }
+            * if size <= narrow_set { 16 } else { 32 }
     };
     let top = couples.saturating_sub(1);
     if for_draws {

@@ -6,13 +6,15 @@ use rayon::prelude::*;
 
 use super::{BINOMIALS, MAX_COUPLES, members};
 use crate::graph::Graph;
+use crate::search::run::Threshold;
+use crate::search::vector::Isa;
 use crate::search::{Run, Stop};
 
 /// Vertices are handled this many at a time, in vector registers.
 const LANES: usize = 16;
 
-/// The sets of one task.
-const CHUNK: usize = if cfg!(test) { 16 } else { 2048 };
+/// The sets that a thread takes at once.
+const CHUNK: Threshold<usize> = Threshold { full: 2048, miniature: 16 };
 
 pub(super) trait Word:
     Copy
@@ -41,13 +43,14 @@ pub(super) fn masks<W: Word>(graph: &Graph) -> Vec<Vec<[W; LANES]>> {
 }
 
 /// The making of one layer from the last.
-pub(super) struct Task<'a> {
+pub(super) struct Transition<'a> {
     pub anchor: usize,
     pub size: usize,
     pub closed: &'a [u128],
+    pub isa: Isa,
 }
 
-impl Task<'_> {
+impl Transition<'_> {
     pub fn width(&self) -> usize {
         2 * (self.anchor + 1 - self.size)
     }
@@ -58,51 +61,27 @@ impl Task<'_> {
         masks: &[Vec<[W; LANES]>],
         run: &Run,
     ) -> Result<Vec<W>, Stop> {
-        let (sets, chunk) = (BINOMIALS[self.anchor][self.size], CHUNK * self.width());
+        let (sets, chunk) = (BINOMIALS[self.anchor][self.size], CHUNK.at(run.scale()));
+        let entries = chunk * self.width();
         let mut layer = vec![W::default(); sets * self.width()];
         let fill = |(index, rows): (usize, &mut [W])| {
-            self.fill(index * CHUNK, rows, last, masks);
+            self.isa.run(
+                #[inline(always)]
+                || self.fill(index * chunk, rows, last, masks),
+            );
             run.spend((rows.len() / self.width()) as u64)
         };
-        if sets > 4 * CHUNK && run.thread_count() > 1 {
-            run.pool()?.install(|| layer.par_chunks_mut(chunk).enumerate().try_for_each(fill))?;
+        if sets > 4 * chunk && run.thread_count() > 1 {
+            run.pool()?.install(|| layer.par_chunks_mut(entries).enumerate().try_for_each(fill))?;
         } else {
-            layer.chunks_mut(chunk).enumerate().try_for_each(fill)?;
+            layer.chunks_mut(entries).enumerate().try_for_each(fill)?;
         }
         Ok(layer)
     }
 
-    fn fill<V: Word, W: Word + From<V>>(
-        &self,
-        first: usize,
-        rows: &mut [W],
-        last: &[V],
-        masks: &[Vec<[W; LANES]>],
-    ) {
-        #[cfg(target_arch = "x86_64")]
-        // Tests send every other chunk the portable way.
-        if is_x86_feature_detected!("avx2") && !(cfg!(test) && first / CHUNK % 2 == 1) {
-            // SAFETY: the processor has AVX2, as just checked.
-            return unsafe { self.fill_with_avx2(first, rows, last, masks) };
-        }
-        self.fill_portably(first, rows, last, masks);
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn fill_with_avx2<V: Word, W: Word + From<V>>(
-        &self,
-        first: usize,
-        rows: &mut [W],
-        last: &[V],
-        masks: &[Vec<[W; LANES]>],
-    ) {
-        self.fill_portably(first, rows, last, masks);
-    }
-
     /// Fills the rows of the sets from place `first` on.
     #[inline(always)]
-    fn fill_portably<V: Word, W: Word + From<V>>(
+    fn fill<V: Word, W: Word + From<V>>(
         &self,
         first: usize,
         rows: &mut [W],
