@@ -8,7 +8,6 @@ use super::join::Complement;
 use super::layer::{Layer, Size};
 use super::plan::{Island, Plan, Route, power_of_two};
 use super::saved::{self, Resumed};
-use super::small;
 use super::spill::Spilled;
 use crate::cover::Cover;
 use crate::search::run::{Slot, format_bytes};
@@ -142,14 +141,8 @@ impl<'a> Counter<'a> {
             if finished.product == BigUint::ZERO {
                 break;
             }
-            if let Some((count, states)) = small::count(island, plan) {
-                self.run.spend(states)?;
-                self.done += plan.cost;
-                finished.add(island, count.into());
-            } else {
-                let Front { course, layer } = Front::start(true, self.run)?;
-                self.sweep(island, plan, course, Body::Memory(layer), &mut finished)?;
-            }
+            let Front { course, layer } = Front::start(true, self.run)?;
+            self.sweep(island, plan, course, Body::Memory(layer), &mut finished)?;
         }
         Ok(finished.product)
     }

@@ -18,7 +18,6 @@ mod pass;
 mod plan;
 mod prune;
 mod saved;
-mod small;
 mod spill;
 mod step;
 mod strips;

@@ -17,7 +17,6 @@ use crate::search::run::Shard;
 use crate::search::{Random, Run, Stop};
 
 const TINY: Tuning = Tuning {
-    small_cost: 0.0,
     smallest_block: 2,
     prune_from: 0,
     grain: 1,

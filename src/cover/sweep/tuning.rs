@@ -4,8 +4,6 @@ use super::plan::Plan;
 /// them until small problems take every path.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
-    /// Plans that cost no more are swept without blocks.
-    pub small_cost: f64,
     /// Blocks of fewer states do not pay for their bookkeeping.
     pub smallest_block: u64,
     /// Smaller layers are made faster than their dead states are found.
@@ -27,7 +25,6 @@ pub(super) struct Tuning {
 
 impl Tuning {
     pub const MEASURED: Self = Self {
-        small_cost: 20_000.0,
         smallest_block: 300,
         prune_from: 5_000,
         grain: 1 << 14,
