@@ -1,20 +1,20 @@
 //! Which items are low and which high.
 //!
 //! Any split is right. A good one cuts the frontier in two where few options cross, so that
-//! blocks share their shapes, and makes blocks large enough to pay for their bookkeeping.
+//! blocks share their key sets, and makes blocks large enough to pay for their bookkeeping.
 
 use super::layer::Size;
 use super::layout::{Field, Layout};
-use super::plan::Island;
+use super::plan::Component;
 
 /// A step that moves fields has a rule for each of their values.
 const MOST_BITS_MOVED: u32 = 4;
 /// How far the mean block may stray from its ideal size before items change sides.
 const SLACK: u64 = 2;
 
-/// The work on shapes grows with the block and the work on blocks shrinks with it.
-fn ideal_block(island: &Island, size: Size) -> u64 {
-    (size.states.isqrt() / 2).clamp(island.tuning.smallest_block, 16_384)
+/// The work on key sets grows with the block and the work on blocks shrinks with it.
+fn ideal_block(component: &Component, size: Size) -> u64 {
+    (size.states.isqrt() / 2).clamp(component.tuning.smallest_block, 16_384)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,12 +24,12 @@ pub(super) enum Side {
 }
 
 /// Gives a new item a field, beside the item it shares most options with.
-pub(super) fn place(island: &Island, layout: &mut Layout, size: Size, item: u32, rank: u32) {
-    let bits = island.kind(item).bits();
-    let starved = size.states * 4 * SLACK < size.blocks * ideal_block(island, size);
-    let low = starved || !layout.has_high_fields() || {
+pub(super) fn place(component: &Component, layout: &mut Layout, size: Size, item: u32, rank: u32) {
+    let bits = component.kind(item).bits();
+    let blocks_are_small = size.states * 4 * SLACK < size.blocks * ideal_block(component, size);
+    let low = blocks_are_small || !layout.has_high_fields() || {
         // Of equally close items, the earliest lies across the frontier from the new one.
-        let closeness = closeness(island, layout, item);
+        let closeness = closeness(component, layout, item);
         let close = 0.75 * closeness.iter().copied().fold(0.0, f32::max);
         let near =
             layout.fields().iter().zip(closeness).filter(|&(_, closeness)| closeness >= close);
@@ -40,8 +40,8 @@ pub(super) fn place(island: &Island, layout: &mut Layout, size: Size, item: u32,
 }
 
 /// The side that needs more items, if one does.
-pub(super) fn wanting(island: &Island, size: Size) -> Option<Side> {
-    let ideal = size.blocks * ideal_block(island, size);
+pub(super) fn short_side(component: &Component, size: Size) -> Option<Side> {
+    let ideal = size.blocks * ideal_block(component, size);
     if size.states > SLACK * ideal {
         Some(Side::High)
     } else {
@@ -50,7 +50,7 @@ pub(super) fn wanting(island: &Island, size: Size) -> Option<Side> {
 }
 
 /// Reassigns a few items nearest to `side` to it, and returns their old and new fields.
-pub(super) fn shift(island: &Island, layout: &mut Layout, side: Side) -> Vec<(Field, Field)> {
+pub(super) fn shift(component: &Component, layout: &mut Layout, side: Side) -> Vec<(Field, Field)> {
     let movable = |field: Field| {
         field.is_low() == (side == Side::High) && (1..=MOST_BITS_MOVED).contains(&field.bits)
     };
@@ -58,7 +58,8 @@ pub(super) fn shift(island: &Island, layout: &mut Layout, side: Side) -> Vec<(Fi
     if full || !layout.fields().iter().any(|&(_, field)| movable(field)) {
         return Vec::new();
     }
-    let mut ranked: Vec<_> = layout.fields().iter().copied().zip(heights(island, layout)).collect();
+    let mut ranked: Vec<_> =
+        layout.fields().iter().copied().zip(heights(component, layout)).collect();
     ranked.retain(|&((_, field), _)| movable(field));
     ranked
         .sort_by(|(_, a), (_, b)| if side == Side::High { b.total_cmp(a) } else { a.total_cmp(b) });
@@ -80,13 +81,13 @@ pub(super) fn shift(island: &Island, layout: &mut Layout, side: Side) -> Vec<(Fi
 }
 
 /// For each field, the share of options that its item has in common with `item`.
-fn closeness(island: &Island, layout: &Layout, item: u32) -> Vec<f32> {
+fn closeness(component: &Component, layout: &Layout, item: u32) -> Vec<f32> {
     const ENOUGH_OPTIONS: usize = 1024;
     let mut shared = vec![0.0; layout.fields().len()];
-    let holders = &island.holders[item];
-    for other in holders.iter().take(ENOUGH_OPTIONS).flat_map(|&option| island.items(option)) {
+    let holders = &component.holders[item];
+    for other in holders.iter().take(ENOUGH_OPTIONS).flat_map(|&option| component.items(option)) {
         if let Some(at) = layout.position(other).filter(|_| other != item) {
-            shared[at] += 1.0 / holders.len().max(island.holders[other].len()) as f32;
+            shared[at] += 1.0 / holders.len().max(component.holders[other].len()) as f32;
         }
     }
     shared
@@ -94,10 +95,10 @@ fn closeness(island: &Island, layout: &Layout, item: u32) -> Vec<f32> {
 
 /// How deep each field lies in the high side: the sides, blurred over the items' closeness. With
 /// one side empty, an end of the frontier stands in for it.
-fn heights(island: &Island, layout: &Layout) -> Vec<f32> {
+fn heights(component: &Component, layout: &Layout) -> Vec<f32> {
     let fields = layout.fields();
     let close = |&(item, _): &(u32, Field)| -> Vec<(usize, f32)> {
-        let all = closeness(island, layout, item).into_iter().enumerate();
+        let all = closeness(component, layout, item).into_iter().enumerate();
         all.filter(|&(_, closeness)| closeness > 0.0).collect()
     };
     let graph: Vec<_> = fields.iter().map(close).collect();

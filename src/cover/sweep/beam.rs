@@ -4,49 +4,50 @@
 
 use rustc_hash::FxHashMap;
 
-use super::front::Course;
 use super::layer::{KeyTable, Size};
 use super::layout::Layout;
-use super::plan::{Island, Kind, Plan, power_of_two};
+use super::plan::{Component, Kind, Plan, power_of_two};
 use super::step::apply;
+use super::sweeper::Progress;
 use crate::search::{Random, Run, Stop};
 
 /// The binary logarithm of an unbiased estimate of the count, from a sweep that keeps about `beam`
-/// states. A light state survives with a chance in proportion to its worth, and is made heavier.
+/// states. A light state survives with a chance in proportion to its importance, and is made heavier.
 pub(super) fn log_answers(
-    island: &Island,
+    component: &Component,
     plan: &Plan,
     run: &Run,
     beam: usize,
     random: &mut Random,
 ) -> Result<f64, Stop> {
-    let mut course = Course::new(0, Layout::new());
+    let mut progress = Progress::new(0, Layout::new());
     let (mut keys, mut weights) = (KeyTable::new(1, 1), vec![1.0]);
     keys.insert(&[0]);
     let mut logarithm_so_far = 0.0;
-    while course.stage < plan.stage_count() {
+    while progress.stage < plan.stage_count() {
         run.check()?;
-        let (worths, light) = if weights.len() > beam {
-            let worths = Appraiser::new(island, &course, logarithm_so_far).worths(&keys, &weights);
-            let light = worths.iter().sum::<f64>() / beam as f64;
-            (worths, light)
+        let (importances, light) = if weights.len() > beam {
+            let importances = Importance::new(component, &progress, logarithm_so_far)
+                .importances(&keys, &weights);
+            let light = importances.iter().sum::<f64>() / beam as f64;
+            (importances, light)
         } else {
             (weights.clone(), 0.0)
         };
-        let step = course.next_stage(island, plan, Size::default());
+        let step = progress.next_stage(component, plan, Size::default());
         let (mut next_keys, mut next_weights) =
             (KeyTable::new(step.words, weights.len()), Vec::new());
         let mut result = vec![0; step.words];
         let mut turn = random.unit() * light;
-        for (number, (&weight, worth)) in weights.iter().zip(worths).enumerate() {
-            if worth < light {
-                turn -= worth;
+        for (number, (&weight, importance)) in weights.iter().zip(importances).enumerate() {
+            if importance < light {
+                turn -= importance;
                 if turn >= 0.0 {
                     continue;
                 }
                 turn += light;
             }
-            let weight = if worth < light { weight * light / worth } else { weight };
+            let weight = if importance < light { weight * light / importance } else { weight };
             for rule in step.rules() {
                 if apply(rule, keys.key(number), &mut result) {
                     let next = next_keys.insert(&result);
@@ -67,28 +68,28 @@ pub(super) fn log_answers(
 }
 
 /// Guesses what each state will add to the count. A bad guess costs precision, and never bias.
-struct Appraiser {
+struct Importance {
     /// The bits of each word of a key that belong to counters.
     counters: Vec<u64>,
     /// How much the ways have grown at each stage so far.
     bits_per_stage: f64,
 }
 
-impl Appraiser {
-    fn new(island: &Island, course: &Course, log_ways: f64) -> Self {
-        let mut counters = vec![0; course.layout.words()];
-        for &(item, field) in course.layout.fields() {
-            if matches!(island.kind(item), Kind::Counter(_)) {
+impl Importance {
+    fn new(component: &Component, progress: &Progress, log_counts: f64) -> Self {
+        let mut counters = vec![0; progress.layout.words()];
+        for &(item, field) in progress.layout.fields() {
+            if matches!(component.kind(item), Kind::Counter(_)) {
                 counters[field.word] |= field.mask();
             }
         }
         Self {
             counters,
-            bits_per_stage: (log_ways / f64::from(course.stage.max(1))).clamp(0.0, 1.5),
+            bits_per_stage: (log_counts / f64::from(progress.stage.max(1))).clamp(0.0, 1.5),
         }
     }
 
-    fn worths(&self, keys: &KeyTable, weights: &[f64]) -> Vec<f64> {
+    fn importances(&self, keys: &KeyTable, weights: &[f64]) -> Vec<f64> {
         let words = |number| keys.key(number).iter().zip(&self.counters);
         // A state that has covered more items ahead has more ways behind it, and fewer before it.
         let covered =
@@ -97,10 +98,10 @@ impl Appraiser {
         let cost = |number| {
             power_of_two((self.bits_per_stage * f64::from(covered(number) - fewest)).min(40.0))
         };
-        let mut worths: Vec<f64> =
+        let mut importances: Vec<f64> =
             weights.iter().enumerate().map(|(at, weight)| weight / cost(at)).collect();
         if self.counters.iter().all(|&mask| mask == 0) {
-            return worths;
+            return importances;
         }
         // Spending a supply early gives the most ways so far and few later, so each state of the
         // counters keeps a share of the beam.
@@ -108,15 +109,15 @@ impl Appraiser {
             words(number).fold(0u64, |all, (word, mask)| all.rotate_left(29) ^ word & mask)
         };
         let mut totals: FxHashMap<u64, f64> = FxHashMap::default();
-        worths
+        importances
             .iter()
             .enumerate()
-            .for_each(|(at, worth)| *totals.entry(supply(at)).or_default() += worth);
-        for (at, worth) in worths.iter_mut().enumerate() {
+            .for_each(|(at, importance)| *totals.entry(supply(at)).or_default() += importance);
+        for (at, importance) in importances.iter_mut().enumerate() {
             let root = totals[&supply(at)].max(f64::MIN_POSITIVE).sqrt();
-            *worth /= root * root.sqrt();
+            *importance /= root * root.sqrt();
         }
-        worths
+        importances
     }
 }
 

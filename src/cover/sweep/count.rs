@@ -1,25 +1,25 @@
-//! Counting: each island's sweep, in memory or on disk, and their product.
+//! Counting: each component's sweep, in memory or on disk, and their product.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
-use super::front::{Course, Front};
+use super::checkpoint::{self, Resumed};
 use super::join::Complement;
 use super::layer::{Layer, Size};
-use super::plan::{Island, Plan, Route, power_of_two};
-use super::saved::{self, Resumed};
+use super::plan::{Component, Plan, Planned, power_of_two};
 use super::spill::Spilled;
+use super::sweeper::{Progress, Sweeper};
 use crate::cover::Cover;
 use crate::search::run::{Slot, format_bytes};
 use crate::search::{Run, Stop};
 
 /// Where a layer is.
-pub(super) enum Body {
+pub(super) enum Stored {
     Memory(Layer),
     Disk(Spilled),
 }
 
-impl Body {
+impl Stored {
     fn size(&self) -> Size {
         match self {
             Self::Memory(layer) => layer.size,
@@ -28,49 +28,51 @@ impl Body {
     }
 }
 
-/// The islands that are counted.
+/// The components that are counted.
 pub(super) struct Finished {
     pub names: Vec<u32>,
     pub product: BigUint,
 }
 
 impl Finished {
-    fn add(&mut self, island: &Island, count: BigUint) {
-        self.names.push(island.name());
+    fn add(&mut self, component: &Component, count: BigUint) {
+        self.names.push(component.name());
         self.product *= count;
     }
 }
 
-pub(super) fn count(cover: &Cover, routes: &[Route], run: &Run) -> Result<BigUint, Stop> {
-    let plans: Vec<_> = routes.iter().map(|route| (&route.island, route.counting())).collect();
+pub(super) fn count(cover: &Cover, components: &[Planned], run: &Run) -> Result<BigUint, Stop> {
+    let plans: Vec<_> =
+        components.iter().map(|planned| (&planned.component, planned.counting())).collect();
     run.resumable(
         || cover.fingerprint("sweep"),
-        |slot| Counter::new(&plans, None, slot, run).count(),
+        |slot| CountJob::new(&plans, None, slot, run).count(),
     )
 }
 
-/// The count modulo `modulus`, sweeping each island whole and backwards.
+/// The count modulo `modulus`, sweeping each component whole and backwards.
 pub(super) fn count_modulo(
     cover: &Cover,
-    routes: &[Route],
+    components: &[Planned],
     run: &Run,
     modulus: u64,
 ) -> Result<u64, Stop> {
-    let backwards: Vec<Plan> = routes.iter().map(Route::backwards).collect();
-    let plans: Vec<_> = routes.iter().map(|route| &route.island).zip(&backwards).collect();
+    let backwards: Vec<Plan> = components.iter().map(Planned::backwards).collect();
+    let plans: Vec<_> =
+        components.iter().map(|planned| &planned.component).zip(&backwards).collect();
     let job = || cover.fingerprint("sweep for a remainder").number(modulus);
     let count =
-        run.resumable(job, |slot| Counter::new(&plans, Some(modulus), slot, run).count())?;
+        run.resumable(job, |slot| CountJob::new(&plans, Some(modulus), slot, run).count())?;
     Ok(u64::try_from(count % modulus).expect("it is less than the modulus"))
 }
 
-struct Counter<'a> {
-    plans: &'a [(&'a Island, &'a Plan)],
+struct CountJob<'a> {
+    plans: &'a [(&'a Component, &'a Plan)],
     /// Counts may be replaced by their remainders modulo this.
     modulus: Option<u64>,
     slot: &'a Slot<'a>,
     run: &'a Run,
-    /// The island and the stage last begun in memory, and those found not to fit there.
+    /// The component and the stage last begun in memory, and those found not to fit there.
     last_in_memory: Option<(u32, u32)>,
     too_large: Vec<(u32, u32)>,
     /// The plans' cost, and the part of it that is behind.
@@ -80,9 +82,9 @@ struct Counter<'a> {
     peak_limbs: usize,
 }
 
-impl<'a> Counter<'a> {
+impl<'a> CountJob<'a> {
     fn new(
-        plans: &'a [(&'a Island, &'a Plan)],
+        plans: &'a [(&'a Component, &'a Plan)],
         modulus: Option<u64>,
         slot: &'a Slot,
         run: &'a Run,
@@ -126,86 +128,95 @@ impl<'a> Counter<'a> {
     }
 
     fn attempt(&mut self) -> Result<BigUint, Stop> {
-        let islands = self.plans.iter().map(|&(island, _)| island);
+        let components = self.plans.iter().map(|&(component, _)| component);
         let mut finished = Finished { names: Vec::new(), product: 1u32.into() };
         self.done = 0.0;
-        if let Some(resumed) = self.slot.load(|input| saved::read(input, islands, self.run))? {
-            let Resumed { finished: before, island, plan, course, body } = resumed;
+        if let Some(resumed) =
+            self.slot.load(|input| checkpoint::read(input, components, self.run))?
+        {
+            let Resumed { finished: before, component, plan, progress, stored } = resumed;
             finished = before;
-            self.sweep(island, &plan, course, body, &mut finished)?;
+            self.sweep(component, &plan, progress, stored, &mut finished)?;
         }
         let resumed: FxHashSet<u32> = finished.names.iter().copied().collect();
-        for &(island, plan) in
-            self.plans.iter().filter(|(island, _)| !resumed.contains(&island.name()))
+        for &(component, plan) in
+            self.plans.iter().filter(|(component, _)| !resumed.contains(&component.name()))
         {
             if finished.product == BigUint::ZERO {
                 break;
             }
-            let Front { course, layer } = Front::start(true, self.run)?;
-            self.sweep(island, plan, course, Body::Memory(layer), &mut finished)?;
+            let Sweeper { progress, layer } = Sweeper::start(true, self.run)?;
+            self.sweep(component, plan, progress, Stored::Memory(layer), &mut finished)?;
         }
         Ok(finished.product)
     }
 
-    /// Sweeps the rest of an island, and adds it to `finished`.
+    /// Sweeps the rest of a component, and adds it to `finished`.
     fn sweep(
         &mut self,
-        island: &Island,
+        component: &Component,
         plan: &Plan,
-        mut course: Course,
-        mut body: Body,
+        mut progress: Progress,
+        mut stored: Stored,
         finished: &mut Finished,
     ) -> Result<(), Stop> {
         let run = self.run;
         // A step in memory consumes its layer, so with a checkpoint it must not be cut short.
         let steady = if self.slot.is_kept() { &run.uninterrupted() } else { run };
-        let save = |course: &Course, body: &Body| {
-            self.slot.save(|out| saved::write(out, finished, island, plan, course, body, run))
+        let save = |progress: &Progress, stored: &Stored| {
+            self.slot.save(|out| {
+                checkpoint::write(out, finished, component, plan, progress, stored, run)
+            })
         };
         let mut reported = 0;
         let count = loop {
             if self.slot.is_due() {
-                save(&course, &body)?;
+                save(&progress, &stored)?;
                 run.check()?;
             }
-            let entropies = &plan.entropy[reported..course.stage as usize];
+            let entropies = &plan.entropy[reported..progress.stage as usize];
             self.done += entropies.iter().map(|&bits| power_of_two(bits.into())).sum::<f64>();
-            reported = course.stage as usize;
+            reported = progress.stage as usize;
             run.meter().set_fraction((self.done / self.cost).min(1.0));
-            self.peak_states = self.peak_states.max(body.size().states);
-            let place = (island.name(), course.stage);
-            let is_over = course.stage == plan.stage_count() || body.size().states == 0;
-            self.last_in_memory = matches!(body, Body::Memory(_)).then_some(place);
+            self.peak_states = self.peak_states.max(stored.size().states);
+            let place = (component.name(), progress.stage);
+            let is_over = progress.stage == plan.stage_count() || stored.size().states == 0;
+            self.last_in_memory = matches!(stored, Stored::Memory(_)).then_some(place);
 
-            let stopped = match body {
-                Body::Memory(layer)
+            let stopped = match stored {
+                Stored::Memory(layer)
                     if run.scratch_folder().is_some() && self.must_spill(&layer, place) =>
                 {
                     let room = run.memory_left() + layer.bytes();
                     let mut spilled =
-                        Spilled::new(island, plan, &course, layer.bytes(), room, run)?;
+                        Spilled::new(component, plan, &progress, layer.bytes(), room, run)?;
                     spilled.add(&layer)?;
-                    run.meter().note("spilled at stage", course.stage);
-                    body = Body::Disk(spilled);
+                    run.meter().note("spilled at stage", progress.stage);
+                    stored = Stored::Disk(spilled);
                     continue;
                 }
-                _ if is_over => match total(island, plan, &course, &body, run) {
+                _ if is_over => match total(component, plan, &progress, &stored, run) {
                     Ok(count) => break count,
                     Err(stop) => stop,
                 },
-                Body::Memory(layer) => {
-                    let (stage, bytes) = (course.stage, layer.bytes());
-                    let front = Front { course, layer }.stride(island, plan, self.modulus, steady);
-                    let front =
-                        front.inspect_err(|stop| note_need(stop, plan, stage, bytes, run))?;
-                    self.peak_limbs = self.peak_limbs.max(front.layer.limbs());
-                    (course, body) = (front.course, Body::Memory(front.layer));
+                Stored::Memory(layer) => {
+                    let (stage, bytes) = (progress.stage, layer.bytes());
+                    let sweeper = Sweeper { progress, layer }.step_or_pass(
+                        component,
+                        plan,
+                        self.modulus,
+                        steady,
+                    );
+                    let sweeper =
+                        sweeper.inspect_err(|stop| note_need(stop, plan, stage, bytes, run))?;
+                    self.peak_limbs = self.peak_limbs.max(sweeper.layer.limbs());
+                    (progress, stored) = (sweeper.progress, Stored::Memory(sweeper.layer));
                     continue;
                 }
-                Body::Disk(ref spilled) => {
-                    match spilled.pass(island, plan, &course, self.modulus, run) {
+                Stored::Disk(ref spilled) => {
+                    match spilled.pass(component, plan, &progress, self.modulus, run) {
                         Ok((next, spilled)) => {
-                            (course, body) = (next, Body::Disk(spilled));
+                            (progress, stored) = (next, Stored::Disk(spilled));
                             continue;
                         }
                         Err(stop) => stop,
@@ -213,11 +224,11 @@ impl<'a> Counter<'a> {
                 }
             };
             if stopped == Stop::Cancelled {
-                save(&course, &body)?;
+                save(&progress, &stored)?;
             }
             return Err(stopped);
         };
-        finished.add(island, count);
+        finished.add(component, count);
         Ok(())
     }
 
@@ -244,19 +255,19 @@ fn note_need(stop: &Stop, plan: &Plan, stage: u32, bytes: u64, run: &Run) {
     ));
 }
 
-/// The answers of an island whose stages or states have run out.
+/// The answers of a component whose stages or states have run out.
 fn total(
-    island: &Island,
+    component: &Component,
     plan: &Plan,
-    course: &Course,
-    body: &Body,
+    progress: &Progress,
+    stored: &Stored,
     run: &Run,
 ) -> Result<BigUint, Stop> {
-    let turn = plan.turn.as_ref().filter(|_| body.size().states > 0);
-    match (turn.map(|turn| Complement::new(island, turn, &course.layout)), body) {
-        (Some(complement), Body::Memory(layer)) => complement.join(layer, layer, run),
-        (Some(complement), Body::Disk(spilled)) => spilled.join(&complement, run),
-        (None, Body::Memory(layer)) => Ok(layer.total()),
-        (None, Body::Disk(spilled)) => spilled.total(run),
+    let turn = plan.turn.as_ref().filter(|_| stored.size().states > 0);
+    match (turn.map(|turn| Complement::new(component, turn, &progress.layout)), stored) {
+        (Some(complement), Stored::Memory(layer)) => complement.join(layer, layer, run),
+        (Some(complement), Stored::Disk(spilled)) => spilled.join(&complement, run),
+        (None, Stored::Memory(layer)) => Ok(layer.total()),
+        (None, Stored::Disk(spilled)) => spilled.total(run),
     }
 }

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use super::Sweep;
 use super::beam::log_answers;
-use super::front::Front;
-use super::plan::{Route, logarithm, power_of_two};
+use super::plan::{Planned, logarithm, power_of_two};
 use super::strips::bits_by_stage;
+use super::sweeper::Sweeper;
 use super::trend::extrapolate;
 use crate::search::{Random, Run, Stop};
 
@@ -51,54 +51,54 @@ impl Forecast {
         exact: true,
     };
 
-    /// Adds an island.
+    /// Adds a component.
     pub(super) fn add(
         &mut self,
-        route: &Route,
+        planned: &Planned,
         run: &Run,
         beam: usize,
         random: &mut Random,
     ) -> Result<(), Stop> {
-        let log_answers = log_answers(&route.island, &route.whole, run, beam, random)?;
+        let log_answers = log_answers(&planned.component, &planned.whole, run, beam, random)?;
         self.ln_answers += log_answers * LN_2;
-        let bits_per_stage = log_answers.max(0.0) / f64::from(route.whole.stage_count());
-        let effort = 50.0 * beam as f64 * f64::from(route.whole.stage_count());
-        self.add_states(route, run, bits_per_stage, Vec::new, |_, so_far| {
+        let bits_per_stage = log_answers.max(0.0) / f64::from(planned.whole.stage_count());
+        let effort = 50.0 * beam as f64 * f64::from(planned.whole.stage_count());
+        self.add_states(planned, run, bits_per_stage, Vec::new, |_, so_far| {
             so_far.spent + so_far.last_step * so_far.growth < effort && so_far.bytes <= 64 << 20
         })
     }
 
-    /// Sweeps an island without its counts while `go_on`, and extrapolates the rest with the help of
+    /// Sweeps a component without its counts while `go_on`, and extrapolates the rest with the help of
     /// its `strips`.
     fn add_states(
         &mut self,
-        route: &Route,
+        planned: &Planned,
         run: &Run,
         bits_per_stage: f64,
         strips: impl FnOnce() -> Vec<f64>,
-        mut go_on: impl FnMut(&Self, &Progress) -> bool,
+        mut go_on: impl FnMut(&Self, &Effort) -> bool,
     ) -> Result<(), Stop> {
-        let plan = route.counting();
+        let plan = planned.counting();
         let limbs = |stage: u32| (bits_per_stage * f64::from(stage) / 64.0).floor() + 1.0;
-        let mut front = Front::start(false, run)?;
-        let (mut so_far, mut seen) = (Progress::default(), Vec::new());
-        while !front.is_finished(plan) && (seen.len() < 2 || go_on(self, &so_far)) {
-            let (stage, before) = (front.course.stage, front.layer.size.states as f64);
-            front = front.advance(&route.island, plan, run)?.0;
-            let layer = &front.layer;
+        let mut sweeper = Sweeper::start(false, run)?;
+        let (mut so_far, mut seen) = (Effort::default(), Vec::new());
+        while !sweeper.is_finished(plan) && (seen.len() < 2 || go_on(self, &so_far)) {
+            let (stage, before) = (sweeper.progress.stage, sweeper.layer.size.states as f64);
+            sweeper = sweeper.advance(&planned.component, plan, run)?.0;
+            let layer = &sweeper.layer;
             let (states, bytes) = (layer.size.states as f64, layer.bytes() as f64);
             let probing =
                 KEY_WORK * layer.keys_merged as f64 + BLOCK_WORK * layer.size.blocks as f64;
             let (spent, growth) = (so_far.spent + probing, (states / before).max(1.0));
-            so_far = Progress { spent, last_step: probing, growth, bytes: layer.bytes() };
+            so_far = Effort { spent, last_step: probing, growth, bytes: layer.bytes() };
             self.include(states, probing, bytes, limbs(stage));
-            if front.course.stage > stage {
+            if sweeper.progress.stage > stage {
                 self.states += before;
                 self.states_seen += before;
                 seen.push(Seen { states, probing, bytes });
             }
         }
-        if front.is_finished(plan) {
+        if sweeper.is_finished(plan) {
             return Ok(());
         }
 
@@ -107,11 +107,11 @@ impl Forecast {
         let mean = |of: fn(&Seen) -> f64| recent.iter().map(of).sum::<f64>() / recent.len() as f64;
         let (usual, probing, bytes) =
             (mean(|seen| seen.states), mean(|seen| seen.probing), mean(|seen| seen.bytes));
-        let mut before = front.layer.size.states as f64;
+        let mut before = sweeper.layer.size.states as f64;
         let later =
-            extrapolate(route, &Vec::from_iter(seen.iter().map(|seen| seen.states)), &strips());
-        for (stage, states) in (front.course.stage..).zip(later) {
-            // Shapes and blocks grow more slowly than the states.
+            extrapolate(planned, &Vec::from_iter(seen.iter().map(|seen| seen.states)), &strips());
+        for (stage, states) in (sweeper.progress.stage..).zip(later) {
+            // Key sets and blocks grow more slowly than the states.
             let growth = power_of_two(0.85 * logarithm(states / usual) + 64.0) / power_of_two(64.0);
             self.states += std::mem::replace(&mut before, states);
             self.include(states, probing * growth, bytes * growth, limbs(stage));
@@ -119,9 +119,9 @@ impl Forecast {
         Ok(())
     }
 
-    fn include(&mut self, states: f64, probing: f64, shape_bytes: f64, limbs: f64) {
+    fn include(&mut self, states: f64, probing: f64, key_set_bytes: f64, limbs: f64) {
         self.peak_states = self.peak_states.max(states);
-        self.peak_bytes = self.peak_bytes.max(1.5 * (shape_bytes + 8.0 * limbs * states));
+        self.peak_bytes = self.peak_bytes.max(1.5 * (key_set_bytes + 8.0 * limbs * states));
         self.work += STAGE_WORK + probing + LIMB_WORK * limbs * states;
     }
 }
@@ -130,10 +130,11 @@ impl Forecast {
 impl Sweep<'_> {
     /// [`Forecast::ln_answers`] alone.
     pub fn probe_answers(&self, run: &Run, beam: usize, random: &mut Random) -> Result<f64, Stop> {
-        let Some(routes) = self.open_routes(run)? else { return Ok(f64::NEG_INFINITY) };
-        let of =
-            |route: &Route| Ok(LN_2 * log_answers(&route.island, &route.whole, run, beam, random)?);
-        routes.iter().map(of).sum()
+        let Some(components) = self.open_components(run)? else { return Ok(f64::NEG_INFINITY) };
+        let of = |planned: &Planned| {
+            Ok(LN_2 * log_answers(&planned.component, &planned.whole, run, beam, random)?)
+        };
+        components.iter().map(of).sum()
     }
 
     /// The rest of a forecast, from sweeping for about `time`; and its states and work step by step.
@@ -145,10 +146,11 @@ impl Sweep<'_> {
     ) -> Result<(Forecast, Vec<[f64; 2]>), Stop> {
         let (start, mut forecast) = (Instant::now(), Forecast { ln_answers, ..Forecast::NOTHING });
         let (mut last_step, room, mut steps) = (start, run.memory_left() / 8, Vec::new());
-        for route in self.open_routes(run)?.unwrap_or_default() {
-            let bits_per_stage = ln_answers.max(0.0) / LN_2 / f64::from(route.whole.stage_count());
-            let strips = || bits_by_stage(self.cover, route, &run.aside().time_budget(time / 3));
-            forecast.add_states(route, run, bits_per_stage, strips, |forecast, so_far| {
+        for planned in self.open_components(run)?.unwrap_or_default() {
+            let bits_per_stage =
+                ln_answers.max(0.0) / LN_2 / f64::from(planned.whole.stage_count());
+            let strips = || bits_by_stage(self.cover, planned, &run.aside().time_budget(time / 3));
+            forecast.add_states(planned, run, bits_per_stage, strips, |forecast, so_far| {
                 steps.push([forecast.states, forecast.work]);
                 let took = std::mem::replace(&mut last_step, Instant::now()).elapsed();
                 start.elapsed() + took.mul_f64(so_far.growth) < time && so_far.bytes < room
@@ -160,7 +162,7 @@ impl Sweep<'_> {
 
 /// How far a probe has come.
 #[derive(Default)]
-struct Progress {
+struct Effort {
     /// The work of all its steps, and of the last.
     spent: f64,
     last_step: f64,

@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::front::Front;
 use super::layer::Layer;
-use super::plan::{Island, Plan};
+use super::plan::{Component, Plan};
 use super::step::Step;
+use super::sweeper::Sweeper;
 use crate::search::run::Reservation;
 use crate::search::{Run, Stop};
 
@@ -18,13 +18,13 @@ use crate::search::{Run, Stop};
 const FEW_LAYERS: u64 = 24;
 
 pub(super) struct History<'a> {
-    island: &'a Island,
+    component: &'a Component,
     plan: &'a Plan,
     run: &'a Run,
     /// Step `i` leads from layer `i` to the next.
     steps: Vec<Step>,
     steps_held: Reservation,
-    kept: BTreeMap<usize, Front>,
+    kept: BTreeMap<usize, Sweeper>,
     kept_bytes: u64,
     budget: u64,
     most_bytes: u64,
@@ -33,17 +33,26 @@ pub(super) struct History<'a> {
 impl<'a> History<'a> {
     /// Sweeps to the end. `None` if no state gets there.
     pub fn new(
-        island: &'a Island,
+        component: &'a Component,
         plan: &'a Plan,
         counted: bool,
         run: &'a Run,
     ) -> Result<Option<Self>, Stop> {
         let most_bytes = run.memory_left() / 4;
-        let budget = island.tuning.history_bytes.min(most_bytes);
+        let budget = component.tuning.history_bytes.min(most_bytes);
         let (steps, steps_held, kept) = (Vec::new(), run.reserve(0)?, BTreeMap::new());
-        let mut history =
-            Self { island, plan, run, steps, steps_held, kept, kept_bytes: 0, budget, most_bytes };
-        history.keep(0, Front::start(counted, run)?);
+        let mut history = Self {
+            component,
+            plan,
+            run,
+            steps,
+            steps_held,
+            kept,
+            kept_bytes: 0,
+            budget,
+            most_bytes,
+        };
+        history.keep(0, Sweeper::start(counted, run)?);
         while !history.kept[&history.len()].is_finished(plan) {
             let step = history.extend(history.len())?;
             let bytes = history.steps_held.bytes() + step.bytes();
@@ -72,7 +81,7 @@ impl<'a> History<'a> {
     }
 
     /// Layer `index` and the step that leads on from it.
-    pub fn departure(&mut self, index: usize) -> Result<(&Layer, &Step), Stop> {
+    pub fn layer_and_step(&mut self, index: usize) -> Result<(&Layer, &Step), Stop> {
         if !self.kept.contains_key(&index) {
             self.layer(index)?;
         }
@@ -81,21 +90,21 @@ impl<'a> History<'a> {
 
     /// Makes the layer after `index`, which is kept.
     fn extend(&mut self, index: usize) -> Result<Step, Stop> {
-        let front = if index > 0 && self.kept[&index].layer.bytes() > self.budget {
+        let sweeper = if index > 0 && self.kept[&index].layer.bytes() > self.budget {
             self.forget(index)
         } else {
             self.kept[&index].share(self.run)?
         };
-        let (front, step) = front.advance(self.island, self.plan, self.run)?;
-        self.keep(index + 1, front);
+        let (sweeper, step) = sweeper.advance(self.component, self.plan, self.run)?;
+        self.keep(index + 1, sweeper);
         Ok(step)
     }
 
-    fn keep(&mut self, index: usize, front: Front) {
-        let own_bytes = front.layer.bytes();
+    fn keep(&mut self, index: usize, sweeper: Sweeper) {
+        let own_bytes = sweeper.layer.bytes();
         self.budget = self.budget.max(FEW_LAYERS * own_bytes).min(self.most_bytes);
         self.kept_bytes += own_bytes;
-        self.kept.insert(index, front);
+        self.kept.insert(index, sweeper);
         while self.kept_bytes - own_bytes > self.budget {
             // A walk comes back to later layers only after all the answers beneath this one.
             let others = self.kept.keys().copied().filter(|&other| other != 0 && other != index);
@@ -122,9 +131,9 @@ impl<'a> History<'a> {
         }
     }
 
-    fn forget(&mut self, index: usize) -> Front {
-        let front = self.kept.remove(&index).expect("the layer is kept");
-        self.kept_bytes -= front.layer.bytes();
-        front
+    fn forget(&mut self, index: usize) -> Sweeper {
+        let sweeper = self.kept.remove(&index).expect("the layer is kept");
+        self.kept_bytes -= sweeper.layer.bytes();
+        sweeper
     }
 }

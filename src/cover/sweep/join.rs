@@ -1,4 +1,4 @@
-//! The end of half a sweep: each state meets its turned complement, and their ways multiply.
+//! The end of half a sweep: each state meets its turned complement, and their counts multiply.
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::layer::Layer;
 use super::layout::{Field, LOW_BITS, Layout};
-use super::plan::{HalfTurn, Island, Kind};
+use super::plan::{Component, HalfTurn, Kind};
 use super::step::{Change, apply, choose, counter_start};
 use crate::search::run::wire::from_limbs;
 use crate::search::{Run, Stop};
@@ -27,10 +27,10 @@ pub(super) struct Complement {
 }
 
 impl Complement {
-    pub fn new(island: &Island, turn: &HalfTurn, layout: &Layout) -> Self {
+    pub fn new(component: &Component, turn: &HalfTurn, layout: &Layout) -> Self {
         let words = layout.words();
         let pair = |&(item, field): &(u32, Field)| {
-            let sum = match island.kind(item) {
+            let sum = match component.kind(item) {
                 Kind::Counter(bounds) => 2 * counter_start(field, bounds) + u64::from(bounds.high),
                 _ => 1,
             };
@@ -53,16 +53,28 @@ impl Complement {
         }
         let rule = |options: &Vec<u32>| {
             let mut rule = vec![Change::NONE; words];
-            options.iter().for_each(|&option| choose(island, option, layout, &mut rule));
+            options.iter().for_each(|&option| choose(component, option, layout, &mut rule));
             rule
         };
-        let middles =
-            turn.middle_choices(island).expect("the plan checked them").iter().map(rule).collect();
-        Self { words, grain: island.tuning.grain, fields, low_flags, low_counters, inner, middles }
+        let middles = turn
+            .middle_choices(component)
+            .expect("the plan checked them")
+            .iter()
+            .map(rule)
+            .collect();
+        Self {
+            words,
+            grain: component.tuning.grain,
+            fields,
+            low_flags,
+            low_counters,
+            inner,
+            middles,
+        }
     }
 
     /// The answers whose first half is in `layer` and whose second is in `partners`. Over all pairs
-    /// of the pieces of a last layer, that is the count.
+    /// of the chunks of a last layer, that is the count.
     pub fn join(&self, layer: &Layer, partners: &Layer, run: &Run) -> Result<BigUint, Stop> {
         let parallel = layer.size.states > 2 * self.grain as u64 && run.thread_count() > 1;
         let cursor_bytes =
@@ -120,7 +132,7 @@ impl Complement {
         let mut sums = [Products::default(), Products::default()];
         let mut cursors: Vec<Cursor> =
             (0..partners.blocks.len()).map(|block| Cursor::new(partners, block)).collect();
-        // Blocks of one shape whose images agree in their high words meet the same partner blocks.
+        // Blocks of one key set whose images agree in their high words meet the same partner blocks.
         let (mut links, mut linked) = (Vec::new(), FxHashMap::default());
         for blocks in blocks.chunk_by(|a, b| a.image[1..] == b.image[1..]) {
             for (at, Prepared { block, image, twice }) in blocks.iter().enumerate() {
@@ -129,15 +141,15 @@ impl Complement {
                     links.clear();
                     linked.clear();
                 }
-                let span = linked.entry(layer.blocks[*block].shape).or_insert_with(|| {
+                let span = linked.entry(layer.blocks[*block].key_set).or_insert_with(|| {
                     let start = links.len();
                     self.link(layer.lows(*block), change, image, partners, &mut links);
                     start..links.len()
                 });
-                let (ways, sum) = (layer.ways(*block), &mut sums[usize::from(*twice)]);
+                let (counts, sum) = (layer.counts(*block), &mut sums[usize::from(*twice)]);
                 for &Link { place, block, low } in &links[span.clone()] {
                     if let Some(theirs) = cursors[block as usize].seek(image[0] | low) {
-                        sum.add(ways.get(place as usize), theirs);
+                        sum.add(counts.get(place as usize), theirs);
                     }
                 }
             }
@@ -178,7 +190,7 @@ impl Complement {
     }
 }
 
-/// The state at `place` of a shape has its partner in `block`, and gives it these low bits.
+/// The state at `place` of a key set has its partner in `block`, and gives it these low bits.
 struct Link {
     place: u32,
     block: u32,
@@ -195,7 +207,7 @@ struct Prepared {
 /// A place in a block, with the key there at hand: most keys sought are that one or just before it.
 struct Cursor<'a> {
     keys: &'a [u64],
-    ways: &'a [u64],
+    counts: &'a [u64],
     limbs: u32,
     place: u32,
     /// One more than the key before `place`, and the key at it.
@@ -205,18 +217,18 @@ struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     fn new(layer: &'a Layer, block: usize) -> Self {
-        let (keys, ways) = (layer.lows(block), layer.ways(block));
+        let (keys, counts) = (layer.lows(block), layer.counts(block));
         Self {
             keys,
-            ways: ways.values(),
-            limbs: ways.limbs() as u32,
+            counts: counts.values(),
+            limbs: counts.limbs() as u32,
             place: 0,
             after: 0,
             key: keys[0],
         }
     }
 
-    /// The ways of the state with `key`, if the block has it.
+    /// The count of the state with `key`, if the block has it.
     #[inline]
     fn seek(&mut self, key: u64) -> Option<&'a [u64]> {
         if !(self.after..=self.key).contains(&key) {
@@ -233,7 +245,7 @@ impl<'a> Cursor<'a> {
         let (place, limbs) = (self.place as usize, self.limbs as usize);
         (key == self.key).then(|| {
             self.move_to(place + 1);
-            &self.ways[place * limbs..][..limbs]
+            &self.counts[place * limbs..][..limbs]
         })
     }
 

@@ -6,10 +6,9 @@
 
 mod balance;
 mod beam;
+mod checkpoint;
 mod count;
 mod forecast;
-mod front;
-mod guide;
 mod history;
 mod join;
 mod layer;
@@ -17,12 +16,13 @@ mod layout;
 mod pass;
 mod plan;
 mod prune;
-mod saved;
 mod spill;
 mod step;
 mod strips;
+mod sweeper;
 #[cfg(test)]
 mod tests;
+mod traceback;
 mod trend;
 mod tuning;
 
@@ -31,7 +31,7 @@ use std::sync::OnceLock;
 pub(crate) use forecast::Forecast;
 use history::History;
 use num_bigint::BigUint;
-use plan::{Island, Plan, Route, colouring};
+use plan::{Component, Plan, Planned, colouring};
 use tuning::Tuning;
 
 use super::{Cover, Visit};
@@ -44,11 +44,11 @@ const STATE_WORK: f64 = 10.0;
 /// The widest frontier, in bits.
 const MAX_WIDTH: u32 = 4096;
 
-/// A cover with its sweep planned: islands found and items ordered.
+/// A cover with its sweep planned: components found and items ordered.
 pub(crate) struct Sweep<'a> {
     cover: &'a Cover,
-    /// Cheapest first, so that an island with no cover is met early. `None` if an item lacks options.
-    routes: Option<Vec<Route>>,
+    /// Cheapest first, so that a component with no cover is met early. `None` if an item lacks options.
+    components: Option<Vec<Planned>>,
     tuning: Tuning,
     refuted: OnceLock<bool>,
 }
@@ -60,40 +60,40 @@ impl<'a> Sweep<'a> {
 
     /// As `new`, with no more planning than is worth it beside a search of `rival` nanoseconds.
     pub fn rivalling(cover: &'a Cover, rival: f64) -> Self {
-        Self::tuned(cover, Tuning { worth: rival / STATE_WORK, ..Tuning::MEASURED })
+        Self::tuned(cover, Tuning { rival_cost: rival / STATE_WORK, ..Tuning::MEASURED })
     }
 
     /// Roughly the nanoseconds of `count`, from the plan alone. It may be far off.
     pub fn rough_work(&self) -> f64 {
-        self.routes.iter().flatten().map(|route| STATE_WORK * route.counting().cost).sum()
+        self.components.iter().flatten().map(|planned| STATE_WORK * planned.counting().cost).sum()
     }
 
     fn tuned(cover: &'a Cover, tuning: Tuning) -> Self {
-        let routes = plan::islands(cover, tuning).map(|islands| {
-            let mut routes: Vec<Route> =
-                islands.into_iter().map(|island| Route::new(cover, island)).collect();
-            routes.sort_by(|a, b| a.whole.cost.total_cmp(&b.whole.cost));
-            routes
+        let components = plan::components(cover, tuning).map(|components| {
+            let mut components: Vec<Planned> =
+                components.into_iter().map(|component| Planned::new(cover, component)).collect();
+            components.sort_by(|a, b| a.whole.cost.total_cmp(&b.whole.cost));
+            components
         });
-        Self { cover, routes, tuning, refuted: OnceLock::new() }
+        Self { cover, components, tuning, refuted: OnceLock::new() }
     }
 
     /// The bits of the widest frontier, or `None` if it is too wide to sweep at all.
     pub fn width(&self) -> Option<u32> {
-        let widths = self.routes.iter().flatten().map(|route| route.whole.width);
+        let widths = self.components.iter().flatten().map(|planned| planned.whole.width);
         Some(widths.max().unwrap_or(0)).filter(|&width| width <= MAX_WIDTH)
     }
 
     /// Whether area or a colouring shows that there is no answer. It takes a small share of the
     /// time that sweeping would, and at most about a second.
     pub fn is_refuted(&self, run: &Run) -> bool {
-        let Some(routes) = &self.routes else { return true };
-        let refutes = |route: &Route| {
-            let passes = 100.0 * route.island.options.total() as f64;
-            let effort = (self.tuning.at_stake(&route.whole) / 16.0).min(passes + 3e6);
-            colouring::refutes(&route.island, &route.island.positions(self.cover), effort)
+        let Some(components) = &self.components else { return true };
+        let refutes = |planned: &Planned| {
+            let passes = 100.0 * planned.component.options.total() as f64;
+            let effort = (self.tuning.most_saved(&planned.whole) / 16.0).min(passes + 3e6);
+            colouring::refutes(&planned.component, &planned.component.positions(self.cover), effort)
         };
-        let refuted = *self.refuted.get_or_init(|| routes.iter().any(refutes));
+        let refuted = *self.refuted.get_or_init(|| components.iter().any(refutes));
         if refuted {
             run.meter().note("sweep", "not needed: a colouring shows that there is no answer");
         }
@@ -104,36 +104,38 @@ impl<'a> Sweep<'a> {
     pub fn forecast(&self, run: &Run, beam: usize, seed: u64) -> Result<Forecast, Stop> {
         let (run, mut random) = (run.aside(), Random::new(seed));
         let mut forecast = Forecast::NOTHING;
-        match self.open_routes(&run)? {
-            Some(routes) => {
-                routes.iter().try_for_each(|route| forecast.add(route, &run, beam, &mut random))?
-            }
+        match self.open_components(&run)? {
+            Some(components) => components
+                .iter()
+                .try_for_each(|planned| forecast.add(planned, &run, beam, &mut random))?,
             None => forecast.ln_answers = f64::NEG_INFINITY,
         }
         Ok(forecast)
     }
 
     pub fn count(&self, run: &Run) -> Result<BigUint, Stop> {
-        self.open_routes(run)?
-            .map_or(Ok(BigUint::ZERO), |routes| count::count(self.cover, routes, run))
+        self.open_components(run)?
+            .map_or(Ok(BigUint::ZERO), |components| count::count(self.cover, components, run))
     }
 
-    /// The count's remainder, by a route that shares little with `count`: the items in the opposite
+    /// The count's remainder, by a method that shares little with `count`: the items in the opposite
     /// order, no symmetry, no colouring, and no wide counts.
     pub fn count_modulo(&self, run: &Run, modulus: u64) -> Result<u64, Stop> {
-        self.routes
+        self.components
             .as_deref()
-            .map_or(Ok(0), |routes| count::count_modulo(self.cover, routes, run, modulus))
+            .map_or(Ok(0), |components| count::count_modulo(self.cover, components, run, modulus))
     }
 
     pub fn list(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        self.walk_back(false, run, |island, history| guide::list(island, history, run, None, visit))
+        self.walk_back(false, run, |component, history| {
+            traceback::list(component, history, run, None, visit)
+        })
     }
 
     /// Lists the stretch `shard.ranks(count)` of the answers, going straight to its start.
     pub fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
-        self.walk_back(true, run, |island, history| {
-            guide::list(island, history, run, Some(shard), visit)
+        self.walk_back(true, run, |component, history| {
+            traceback::list(component, history, run, Some(shard), visit)
         })
     }
 
@@ -144,14 +146,14 @@ impl<'a> Sweep<'a> {
         random: &mut Random,
         visit: Visit,
     ) -> Result<(), Stop> {
-        self.walk_back(true, run, |island, history| {
-            guide::sample(island, history, run, draws, random, visit)
+        self.walk_back(true, run, |component, history| {
+            traceback::sample(component, history, run, draws, random, visit)
         })
     }
 
-    /// The routes to sweep, or `None` if there is plainly no answer.
-    fn open_routes(&self, run: &Run) -> Result<Option<&[Route]>, Stop> {
-        let Some(routes) = self.routes.as_deref().filter(|_| !self.is_refuted(run)) else {
+    /// The components to sweep, or `None` if there is plainly no answer.
+    fn open_components(&self, run: &Run) -> Result<Option<&[Planned]>, Stop> {
+        let Some(components) = self.components.as_deref().filter(|_| !self.is_refuted(run)) else {
             return Ok(None);
         };
         let Some(width) = self.width() else {
@@ -159,49 +161,49 @@ impl<'a> Sweep<'a> {
                 "the frontier is wider than a sweep's limit of {MAX_WIDTH} bits"
             )));
         };
-        run.meter().note("islands", routes.len());
+        run.meter().note("islands", components.len());
         run.meter().note("frontier bits", width);
-        Ok(Some(routes))
+        Ok(Some(components))
     }
 
-    /// Sweeps all the islands as one, and lets `walk` go back through the layers if any answer exists.
+    /// Sweeps all the components as one, and lets `walk` go back through the layers if any answer exists.
     fn walk_back(
         &self,
         counted: bool,
         run: &Run,
-        walk: impl FnOnce(&Island, &mut History) -> Result<(), Stop>,
+        walk: impl FnOnce(&Component, &mut History) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let joined;
-        let (island, plan) = match self.open_routes(run)? {
+        let (component, plan) = match self.open_components(run)? {
             None => return Ok(()),
-            Some([route]) => (&route.island, &route.whole),
-            Some(routes) => {
+            Some([planned]) => (&planned.component, &planned.whole),
+            Some(components) => {
                 let mut numbers = vec![u32::MAX; self.cover.item_count()];
-                let island = Island::new(
+                let component = Component::new(
                     self.cover,
                     plan::open_options(self.cover),
                     &mut numbers,
                     self.tuning,
                 );
-                let cover_items = |route: &'_ Route| -> Vec<u32> {
-                    route
+                let cover_items = |planned: &'_ Planned| -> Vec<u32> {
+                    planned
                         .whole
                         .order
                         .iter()
-                        .map(|&item| route.island.cover_items[item as usize])
+                        .map(|&item| planned.component.cover_items[item as usize])
                         .collect()
                 };
-                let order = routes
+                let order = components
                     .iter()
                     .flat_map(cover_items)
                     .map(|item| numbers[item as usize])
                     .collect();
-                let plan = Plan::new(&island, order, None);
-                joined = (island, plan);
+                let plan = Plan::new(&component, order, None);
+                joined = (component, plan);
                 (&joined.0, &joined.1)
             }
         };
-        History::new(island, plan, counted, run)?
-            .map_or(Ok(()), |mut history| walk(island, &mut history))
+        History::new(component, plan, counted, run)?
+            .map_or(Ok(()), |mut history| walk(component, &mut history))
     }
 }

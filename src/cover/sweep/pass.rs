@@ -1,7 +1,7 @@
-//! Several stages at once, piece by piece.
+//! Several stages at once, chunk by chunk.
 //!
-//! Steps are linear, so a layer may be cut into any pieces, stepped piece by piece and added up. If
-//! the cut follows high items that those stages do not touch, the pieces never meet: each can have
+//! Steps are linear, so a layer may be cut into any chunks, stepped chunk by chunk and added up. If
+//! the cut follows high items that those stages do not touch, the chunks never meet: each can have
 //! a thread and its cache to itself, or wait on disk. A poor cut costs time and never correctness.
 
 use std::sync::OnceLock;
@@ -9,14 +9,14 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::balance::Side;
-use super::front::{Course, Front};
 use super::layer::{Layer, Pattern, Size};
-use super::plan::{Island, Plan, power_of_two};
+use super::plan::{Component, Plan, power_of_two};
 use super::prune::dead_patterns;
 use super::step::Step;
+use super::sweeper::{Progress, Sweeper};
 use crate::search::{Run, Stop};
 
-/// A pass ends before its pieces are expected to grow by more than this many bits of entropy.
+/// A pass ends before its chunks are expected to grow by more than this many bits of entropy.
 const MOST_GROWTH_BITS: f32 = 2.0;
 
 /// High bits that no stage before `until` touches.
@@ -27,15 +27,21 @@ pub(super) struct Cut {
 
 impl Cut {
     /// The cut that lasts longest, from one stage up to `most_stages`, and keeps `bits` bits.
-    pub fn new(island: &Island, plan: &Plan, course: &Course, bits: u32, most_stages: u32) -> Self {
-        let Course { stage, ref layout, .. } = *course;
+    pub fn new(
+        component: &Component,
+        plan: &Plan,
+        progress: &Progress,
+        bits: u32,
+        most_stages: u32,
+    ) -> Self {
+        let Progress { stage, ref layout, .. } = *progress;
         let mut mask = vec![0; layout.words()];
         layout.fields().iter().for_each(|(_, field)| mask[field.word] |= field.mask());
         let highest = plan.entropy_before(stage) + MOST_GROWTH_BITS;
         let mut until = stage;
         while until < plan.stage_count().min(stage + most_stages) {
             let mut narrower = mask.clone();
-            let held = plan.options[until].iter().flat_map(|&option| island.items(option));
+            let held = plan.options[until].iter().flat_map(|&option| component.items(option));
             for at in held
                 .chain(plan.leaving[until].iter().copied())
                 .filter_map(|item| layout.position(item))
@@ -53,138 +59,139 @@ impl Cut {
     }
 }
 
-/// The steps that every piece takes.
+/// The steps that every chunk takes.
 pub(super) struct Pass<'a> {
-    island: &'a Island,
+    component: &'a Component,
     plan: &'a Plan,
     size: Size,
-    legs: Vec<Leg>,
-    /// The course after them.
-    pub course: Course,
-    /// How many times larger a piece is expected to get.
+    steps: Vec<PassStep>,
+    /// The progress after them.
+    pub progress: Progress,
+    /// How many times larger a chunk is expected to get.
     pub growth: f64,
 }
 
-struct Leg {
+struct PassStep {
     step: Step,
-    /// The course after it, if it is a stage.
-    after: Option<Course>,
-    /// Found by the first piece to get here. With equal patterns, pieces keep equal shapes.
+    /// The progress after it, if it is a stage.
+    after: Option<Progress>,
+    /// Found by the first chunk to get here. With equal patterns, chunks keep equal key sets.
     dead: OnceLock<Vec<Pattern>>,
 }
 
 impl<'a> Pass<'a> {
-    /// The stages from `course` to `until`, for a layer of `size`.
+    /// The stages from `progress` to `until`, for a layer of `size`.
     pub fn new(
-        island: &'a Island,
+        component: &'a Component,
         plan: &'a Plan,
-        mut course: Course,
+        mut progress: Progress,
         until: u32,
         size: Size,
     ) -> Self {
-        let (first, mut rise, mut legs) = (plan.entropy_before(course.stage), 0.0, Vec::new());
-        while course.stage < until {
-            let step = course.next_stage(island, plan, size);
-            legs.push(Leg { step, after: Some(course.clone()), dead: OnceLock::new() });
-            rise = f32::max(rise, plan.entropy_before(course.stage) - first);
+        let (first, mut rise, mut steps) = (plan.entropy_before(progress.stage), 0.0, Vec::new());
+        while progress.stage < until {
+            let step = progress.next_stage(component, plan, size);
+            steps.push(PassStep { step, after: Some(progress.clone()), dead: OnceLock::new() });
+            rise = f32::max(rise, plan.entropy_before(progress.stage) - first);
         }
         Self {
-            island,
+            component,
             plan,
             size,
-            legs,
-            course,
+            steps,
+            progress,
             growth: 1.2 * power_of_two(rise.clamp(0.0, 8.0).into()),
         }
     }
 
     pub fn len(&self) -> usize {
-        self.legs.len()
+        self.steps.len()
     }
 
     /// Adds a last step that makes blocks smaller, and says whether there is one.
     pub fn split_blocks(&mut self) -> bool {
-        let Some(step) = self.course.shift(self.island, Side::High) else { return false };
-        self.legs.push(Leg { step, after: None, dead: OnceLock::new() });
+        let Some(step) = self.progress.shift(self.component, Side::High) else { return false };
+        self.steps.push(PassStep { step, after: None, dead: OnceLock::new() });
         true
     }
 
-    /// What the steps make of `piece`, and its most bytes on the way.
-    pub fn carry(
+    /// What the steps make of `chunk`, and its most bytes on the way.
+    pub fn apply(
         &self,
-        mut piece: Layer,
+        mut chunk: Layer,
         modulus: Option<u64>,
         grain: usize,
         run: &Run,
     ) -> Result<(Layer, u64), Stop> {
-        let (mut peak, mut keys_merged) = (piece.bytes(), 0);
-        for Leg { step, after, dead } in &self.legs {
+        let (mut peak, mut keys_merged) = (chunk.bytes(), 0);
+        for PassStep { step, after, dead } in &self.steps {
             let mut patterns = &[][..];
-            if let Some(course) = after.as_ref().filter(|_| piece.size.states > 0) {
-                run.spend(piece.size.states)?;
+            if let Some(progress) = after.as_ref().filter(|_| chunk.size.states > 0) {
+                run.spend(chunk.size.states)?;
                 let learn =
-                    || dead_patterns(self.island, self.plan, course, self.size, &piece, step);
+                    || dead_patterns(self.component, self.plan, progress, self.size, &chunk, step);
                 patterns = dead.get_or_init(learn);
             }
-            piece = piece.advance(step, patterns, grain, run)?;
-            piece.reduce(modulus);
-            peak = peak.max(piece.bytes());
-            keys_merged += piece.keys_merged;
+            chunk = chunk.advance(step, patterns, grain, run)?;
+            chunk.reduce(modulus);
+            peak = peak.max(chunk.bytes());
+            keys_merged += chunk.keys_merged;
         }
-        piece.keys_merged = keys_merged / self.len().max(1) as u64;
-        Ok((piece, peak))
+        chunk.keys_merged = keys_merged / self.len().max(1) as u64;
+        Ok((chunk, peak))
     }
 }
 
-impl Front {
-    /// Takes one step, or a whole pass where pieces pay.
-    pub fn stride(
+impl Sweeper {
+    /// Takes one step, or a whole pass where chunks pay.
+    pub fn step_or_pass(
         self,
-        island: &Island,
+        component: &Component,
         plan: &Plan,
         modulus: Option<u64>,
         run: &Run,
     ) -> Result<Self, Stop> {
         // A pass cannot be saved halfway, so it should not take more than some seconds.
         let most_stages = (2_000_000_000 / self.layer.size.states).clamp(3, 64) as u32;
-        let pieces = self.pieces(island, run.thread_count());
-        let cut = (pieces > 1)
-            .then(|| Cut::new(island, plan, &self.course, pieces.ilog2() + 4, most_stages));
-        let Some(cut) = cut.filter(|cut| cut.until > self.course.stage + 1) else {
-            let mut front = self.advance(island, plan, run)?.0;
-            front.layer.reduce(modulus);
-            return Ok(front);
+        let chunks = self.chunks(component, run.thread_count());
+        let cut = (chunks > 1)
+            .then(|| Cut::new(component, plan, &self.progress, chunks.ilog2() + 4, most_stages));
+        let Some(cut) = cut.filter(|cut| cut.until > self.progress.stage + 1) else {
+            let mut sweeper = self.advance(component, plan, run)?.0;
+            sweeper.layer.reduce(modulus);
+            return Ok(sweeper);
         };
-        let pass = Pass::new(island, plan, self.course, cut.until, self.layer.size);
+        let pass = Pass::new(component, plan, self.progress, cut.until, self.layer.size);
         let grain =
-            if pieces < run.thread_count() { island.tuning.grain } else { Layer::ONE_THREAD };
-        let pieces = self.layer.split(&cut.mask, pieces, run)?;
-        let carry = |piece| Ok(pass.carry(piece, modulus, grain, run)?.0);
-        let pieces = match run.thread_count() {
-            1 => pieces.into_iter().map(carry).collect::<Result<_, Stop>>()?,
+            if chunks < run.thread_count() { component.tuning.grain } else { Layer::ONE_THREAD };
+        let chunks = self.layer.split(&cut.mask, chunks, run)?;
+        let apply = |chunk| Ok(pass.apply(chunk, modulus, grain, run)?.0);
+        let chunks = match run.thread_count() {
+            1 => chunks.into_iter().map(apply).collect::<Result<_, Stop>>()?,
             _ => run.pool()?.install(|| {
-                pieces.into_par_iter().with_max_len(1).map(carry).collect::<Result<_, _>>()
+                chunks.into_par_iter().with_max_len(1).map(apply).collect::<Result<_, _>>()
             })?,
         };
-        let layer = Layer::unite(pieces, run)?;
-        let mut course = pass.course;
-        course.keys_merged = (course.keys_merged + layer.keys_merged) / 2;
-        Ok(Self { course, layer })
+        let layer = Layer::unite(chunks, run)?;
+        let mut progress = pass.progress;
+        progress.keys_merged = (progress.keys_merged + layer.keys_merged) / 2;
+        Ok(Self { progress, layer })
     }
 
-    /// Enough pieces for each to stay in the cache, and at least one for each thread; but each
-    /// repeats the work on shapes, which must stay a small share of the whole.
-    fn pieces(&self, island: &Island, threads: usize) -> usize {
-        let Self { layer, course } = self;
-        let tuning = island.tuning;
-        if layer.size.states < 8 * tuning.grain as u64 || course.would_rebalance(island, layer.size)
+    /// Enough chunks for each to stay in the cache, and at least one for each thread; but each
+    /// repeats the work on key sets, which must stay a small share of the whole.
+    fn chunks(&self, component: &Component, threads: usize) -> usize {
+        let Self { layer, progress } = self;
+        let tuning = component.tuning;
+        if layer.size.states < 8 * tuning.grain as u64
+            || progress.would_rebalance(component, layer.size)
         {
             return 1;
         }
-        let affordable = (tuning.pieces_per_sharing * layer.size.states
-            / (100 * course.keys_merged.max(1))) as usize;
+        let affordable = (tuning.chunks_per_sharing * layer.size.states
+            / (100 * progress.keys_merged.max(1))) as usize;
         let wanted =
-            (layer.bytes().div_ceil(tuning.piece_bytes) as usize).next_multiple_of(threads);
+            (layer.bytes().div_ceil(tuning.chunk_bytes) as usize).next_multiple_of(threads);
         if affordable < threads {
             affordable.min(threads / 2)
         } else {

@@ -7,11 +7,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::front::Course;
 use super::layer::{Layer, Pattern, Size, hash};
 use super::layout::{Field, Layout};
-use super::plan::{Island, Kind, Plan};
+use super::plan::{Component, Kind, Plan};
 use super::step::{Step, apply};
+use super::sweeper::Progress;
 use crate::search::ones;
 
 /// A set of the items that the search knows.
@@ -41,21 +41,21 @@ struct Lookahead {
     /// The fields of the items that are in the frontier, which come first.
     fields: Vec<Field>,
     /// The items to cover, and the remaining options of each.
-    needy: Items,
+    required: Items,
     options: Vec<Vec<Items>>,
 }
 
-/// Patterns of dead results of `step`, one word after another. `course` is the one after it, and
+/// Patterns of dead results of `step`, one word after another. `progress` is the one after it, and
 /// `layer` is all or part of a layer of `size`.
 pub(super) fn dead_patterns(
-    island: &Island,
+    component: &Component,
     plan: &Plan,
-    course: &Course,
+    progress: &Progress,
     size: Size,
     layer: &Layer,
     step: &Step,
 ) -> Vec<Pattern> {
-    let lookahead = Lookahead::new(island, plan, course.stage - 1, &course.layout);
+    let lookahead = Lookahead::new(component, plan, progress.stage - 1, &progress.layout);
     let mut reasons: Vec<(Reason, u32)> = Vec::new();
     let wanted = size.states.isqrt() / 4 + 8;
     for_sample(layer, step, wanted, |key| {
@@ -67,7 +67,7 @@ pub(super) fn dead_patterns(
         if let Some((_, hits)) = reasons.iter_mut().find(|(reason, _)| reason.explains(state)) {
             *hits += 1;
         } else if let Some(reason) =
-            lookahead.refute(state, lookahead.needy).filter(|_| reasons.len() < MOST_PATTERNS)
+            lookahead.refute(state, lookahead.required).filter(|_| reasons.len() < MOST_PATTERNS)
         {
             reasons.push((lookahead.shrink(reason), 1));
         }
@@ -111,8 +111,8 @@ fn for_sample(layer: &Layer, step: &Step, wanted: u64, mut visit: impl FnMut(&[u
 }
 
 impl Lookahead {
-    fn new(island: &Island, plan: &Plan, stage: u32, layout: &Layout) -> Self {
-        let is_flag = |item: u32| matches!(island.kind(item), Kind::Flag { .. });
+    fn new(component: &Component, plan: &Plan, stage: u32, layout: &Layout) -> Self {
+        let is_flag = |item: u32| matches!(component.kind(item), Kind::Flag { .. });
         let mut flags: Vec<_> =
             layout.fields().iter().filter(|&&(item, _)| is_flag(item)).collect();
         flags.sort_by_key(|(_, field)| field.rank);
@@ -121,19 +121,20 @@ impl Lookahead {
             flags.iter().map(|(item, _)| *item).zip(0..).collect();
         let mut lookahead = Self {
             fields: flags.iter().map(|(_, field)| *field).collect(),
-            needy: 0,
+            required: 0,
             options: Vec::new(),
         };
         for (number, &&(item, _)) in flags.iter().enumerate() {
             let mut options = Vec::new();
-            if island.kind(item) == Kind::NEEDED && island.holders[item].len() <= MOST_OPTIONS {
-                lookahead.needy |= 1 << number;
-                for &option in island.holders[item]
+            if component.kind(item) == Kind::NEEDED && component.holders[item].len() <= MOST_OPTIONS
+            {
+                lookahead.required |= 1 << number;
+                for &option in component.holders[item]
                     .iter()
                     .filter(|&&option| plan.stage_of[option as usize] > stage)
                 {
                     let mut items: Items = 0;
-                    for other in island.items(option).filter(|&other| is_flag(other)) {
+                    for other in component.items(option).filter(|&other| is_flag(other)) {
                         let fresh = numbers.len();
                         items |=
                             Items::checked_shl(1, *numbers.entry(other).or_insert(fresh) as u32)
@@ -150,9 +151,9 @@ impl Lookahead {
         lookahead
     }
 
-    /// Why the open items among `needy` cannot be covered, if a short search shows it.
-    fn refute(&self, state: Items, needy: Items) -> Option<Reason> {
-        self.search(state, state, needy, &mut { SEARCH_NODES })
+    /// Why the open items among `required` cannot be covered, if a short search shows it.
+    fn refute(&self, state: Items, required: Items) -> Option<Reason> {
+        self.search(state, state, required, &mut { SEARCH_NODES })
     }
 
     /// `covered` is `state` and the options tried so far. Backjumps over irrelevant choices.
@@ -160,14 +161,14 @@ impl Lookahead {
         &self,
         state: Items,
         covered: Items,
-        needy: Items,
+        required: Items,
         nodes: &mut u32,
     ) -> Option<Reason> {
-        let item = ones(needy & !covered).next()?;
+        let item = ones(required & !covered).next()?;
         *nodes = nodes.checked_sub(1)?;
         let mut reason = Reason { covered: 0, open: 1 << item };
         for &option in self.options[item as usize].iter().filter(|&&option| option & covered == 0) {
-            let deeper = self.search(state, covered | option, needy, nodes)?;
+            let deeper = self.search(state, covered | option, required, nodes)?;
             if deeper.covered & option == 0 {
                 return Some(deeper);
             }

@@ -6,7 +6,7 @@
 //!   lies within another, so a colour clashes with exactly the bits outside its own.
 
 use super::layout::{Field, Layout};
-use super::plan::{Island, Kind, Plan};
+use super::plan::{Component, Kind, Plan};
 use crate::cover::{Bounds, Entry};
 
 /// What a rule does to one word of a key.
@@ -66,7 +66,7 @@ pub(super) fn apply(rule: &[Change], key: &[u64], result: &mut [u64]) -> bool {
     })
 }
 
-/// A map from one layer to the next: each state passes its ways to its result under each rule.
+/// A map from one layer to the next: each state adds its count to its result under each rule.
 #[derive(Clone, Debug)]
 pub(super) struct Step {
     pub words: usize,
@@ -89,12 +89,12 @@ impl Step {
     }
 
     /// The rules of a stage. `layout` holds the items that enter and those that leave.
-    pub fn of_stage(island: &Island, plan: &Plan, stage: u32, layout: &Layout) -> Self {
+    pub fn of_stage(component: &Component, plan: &Plan, stage: u32, layout: &Layout) -> Self {
         let (words, options) = (layout.words(), &plan.options[stage]);
         let mut changes = Vec::with_capacity(words * (options.len() + 1));
         changes.resize(words, Change::NONE);
         for &item in &plan.entering[stage] {
-            if let Kind::Counter(bounds) = island.kind(item) {
+            if let Kind::Counter(bounds) = component.kind(item) {
                 let field = layout.field(item);
                 changes[field.word].add += counter_start(field, bounds) << field.shift;
             }
@@ -103,7 +103,7 @@ impl Step {
             let field = layout.field(item);
             let change = &mut changes[field.word];
             change.clear |= field.mask();
-            match island.kind(item) {
+            match component.kind(item) {
                 Kind::Counter(Bounds { low, high }) => {
                     change.add += u64::from(high - low + 1) << field.shift
                 }
@@ -116,7 +116,7 @@ impl Step {
         for &option in options {
             changes.extend_from_within(..words);
             let start = changes.len() - words;
-            choose(island, option, layout, &mut changes[start..]);
+            choose(component, option, layout, &mut changes[start..]);
         }
         let options = [None].into_iter().chain(options.iter().copied().map(Some)).collect();
         Self { words, changes, options }
@@ -146,11 +146,11 @@ pub(super) fn counter_start(field: Field, bounds: Bounds) -> u64 {
 }
 
 /// Makes `rule` choose `option` as well.
-pub(super) fn choose(island: &Island, option: u32, layout: &Layout, rule: &mut [Change]) {
-    for &Entry { item, colour } in &island.options[option] {
+pub(super) fn choose(component: &Component, option: u32, layout: &Layout, rule: &mut [Change]) {
+    for &Entry { item, colour } in &component.options[option] {
         let field = layout.field(item);
         let change = &mut rule[field.word];
-        match island.kind(item) {
+        match component.kind(item) {
             Kind::Counter(_) => {
                 change.add += 1 << field.shift;
                 change.mask |= field.top();

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::front::Front;
-use super::plan::{Island, Plan, Route, logarithm};
+use super::plan::{Component, Plan, Planned, logarithm};
+use super::sweeper::Sweeper;
 use super::tuning::Tuning;
 use crate::cover::{Bounds, Cover};
 use crate::search::{Run, Stop};
@@ -19,7 +19,7 @@ const STRIP_BITS: f64 = 9.0;
 const NARROWEST: i32 = 4;
 
 struct Strip {
-    island: Island,
+    component: Component,
     plan: Plan,
     /// The rank that each item has in the sweep of the whole board.
     ranks: Vec<u32>,
@@ -28,19 +28,19 @@ struct Strip {
 
 /// About the binary logarithm of the states after each stage, for as many stages as `run` allows.
 /// None unless the items lie in space, and the frontier is long enough to cut.
-pub(super) fn bits_by_stage(cover: &Cover, route: &Route, run: &Run) -> Vec<f64> {
+pub(super) fn bits_by_stage(cover: &Cover, planned: &Planned, run: &Run) -> Vec<f64> {
     let mut bits = Vec::new();
     // Meeting a limit only leaves fewer stages.
-    let _ = cut(cover, route, run).and_then(|strips| sweep(&strips, route, run, &mut bits));
+    let _ = cut(cover, planned, run).and_then(|strips| sweep(&strips, planned, run, &mut bits));
     bits
 }
 
 /// Strips of equal width, evenly spaced from edge to edge, and their overlaps.
-fn cut(cover: &Cover, route: &Route, run: &Run) -> Result<Vec<Strip>, Stop> {
-    let (plan, positions) = (route.counting(), route.island.positions(cover));
+fn cut(cover: &Cover, planned: &Planned, run: &Run) -> Result<Vec<Strip>, Stop> {
+    let (plan, positions) = (planned.counting(), planned.component.positions(cover));
     let widest = (1..).zip(&plan.entropy).max_by(|a, b| a.1.total_cmp(b.1));
     let Some((stage, &entropy)) = widest else { return Ok(Vec::new()) };
-    let frontier = plan.frontier(&route.island, stage);
+    let frontier = plan.frontier(&planned.component, stage);
     let frontier = frontier.iter().filter_map(|&item| positions.get(item as usize));
     let length = |&axis: &usize| span(frontier.clone().map(|at| at[axis])).len();
     let axis = (0..3).max_by_key(length).unwrap_or(0);
@@ -57,25 +57,25 @@ fn cut(cover: &Cover, route: &Route, run: &Run) -> Result<Vec<Strip>, Stop> {
     let wholes = (0..=steps).map(|step| (start(step)..start(step) + width, false));
     let overlaps = (0..steps).map(|step| (start(step + 1)..start(step) + width, true));
     let strip = |(within, is_overlap)| {
-        run.check().map(|()| Strip::new(cover, route, &places, within, is_overlap))
+        run.check().map(|()| Strip::new(cover, planned, &places, within, is_overlap))
     };
     wholes.chain(overlaps).map(strip).collect()
 }
 
 /// Sweeps the strips side by side, and adds to `bits` after each stage of the whole board.
-fn sweep(strips: &[Strip], route: &Route, run: &Run, bits: &mut Vec<f64>) -> Result<(), Stop> {
-    let (plan, mut rank) = (route.counting(), 0);
-    let mut fronts: Vec<Front> =
-        strips.iter().map(|_| Front::start(false, run)).collect::<Result<_, _>>()?;
+fn sweep(strips: &[Strip], planned: &Planned, run: &Run, bits: &mut Vec<f64>) -> Result<(), Stop> {
+    let (plan, mut rank) = (planned.counting(), 0);
+    let mut sweepers: Vec<Sweeper> =
+        strips.iter().map(|_| Sweeper::start(false, run)).collect::<Result<_, _>>()?;
     for stage in (0..plan.stage_count()).take_while(|_| !strips.is_empty()) {
-        rank = pivot(&route.island, plan, &plan.ranks, stage).unwrap_or(rank);
-        let advance = |(strip, front): (&Strip, _)| strip.advance(front, rank, run);
-        fronts = strips.iter().zip(fronts).map(advance).collect::<Result<_, _>>()?;
-        let own = |(strip, front): (&Strip, &Front)| {
-            let bits = logarithm(front.layer.size.states.max(1) as f64);
+        rank = pivot(&planned.component, plan, &plan.ranks, stage).unwrap_or(rank);
+        let advance = |(strip, sweeper): (&Strip, _)| strip.advance(sweeper, rank, run);
+        sweepers = strips.iter().zip(sweepers).map(advance).collect::<Result<_, _>>()?;
+        let own = |(strip, sweeper): (&Strip, &Sweeper)| {
+            let bits = logarithm(sweeper.layer.size.states.max(1) as f64);
             if strip.is_overlap { -bits } else { bits }
         };
-        bits.push(strips.iter().zip(&fronts).map(own).sum());
+        bits.push(strips.iter().zip(&sweepers).map(own).sum());
     }
     Ok(())
 }
@@ -85,20 +85,20 @@ fn span(values: impl Iterator<Item = i32> + Clone) -> Range<i32> {
 }
 
 /// The rank of the item that `stage` decides, if it decides one.
-fn pivot(island: &Island, plan: &Plan, ranks: &[u32], stage: u32) -> Option<u32> {
-    island.items(*plan.options[stage].first()?).map(|item| ranks[item as usize]).min()
+fn pivot(component: &Component, plan: &Plan, ranks: &[u32], stage: u32) -> Option<u32> {
+    component.items(*plan.options[stage].first()?).map(|item| ranks[item as usize]).min()
 }
 
 impl Strip {
     /// The items whose `places` are `within`, and as much as they need of any piece's supply.
     fn new(
         cover: &Cover,
-        route: &Route,
+        planned: &Planned,
         places: &[i32],
         within: Range<i32>,
         is_overlap: bool,
     ) -> Self {
-        let board = &route.island;
+        let board = &planned.component;
         let bounds = (0..board.primary_count).map(|item| {
             let bounds = cover.bounds()[board.cover_items[item] as usize];
             if item < places.len() { bounds } else { Bounds { low: 0, ..bounds } }
@@ -119,23 +119,23 @@ impl Strip {
             (0..part.option_count() as u32, vec![u32::MAX; part.item_count()]);
         // A strip and its overlap would learn different dead states.
         let tuning = Tuning { prune_from: u64::MAX, ..board.tuning };
-        let island = Island::new(&part, options.collect(), &mut numbers, tuning);
-        let rank = |&item: &u32| route.counting().ranks[item as usize];
-        let ranks: Vec<u32> = island.cover_items.iter().map(rank).collect();
+        let component = Component::new(&part, options.collect(), &mut numbers, tuning);
+        let rank = |&item: &u32| planned.counting().ranks[item as usize];
+        let ranks: Vec<u32> = component.cover_items.iter().map(rank).collect();
         let mut order: Vec<u32> = (0..ranks.len() as u32).collect();
         order.sort_unstable_by_key(|&item| ranks[item as usize]);
-        let plan = Plan::new(&island, order, None);
-        Self { island, plan, ranks, is_overlap }
+        let plan = Plan::new(&component, order, None);
+        Self { component, plan, ranks, is_overlap }
     }
 
-    /// The front once the items up to `rank` are decided.
-    fn advance(&self, mut front: Front, rank: u32, run: &Run) -> Result<Front, Stop> {
-        let Self { island, plan, ranks, .. } = self;
-        while !front.is_finished(plan)
-            && pivot(island, plan, ranks, front.course.stage).is_none_or(|next| next <= rank)
+    /// The sweeper once the items up to `rank` are decided.
+    fn advance(&self, mut sweeper: Sweeper, rank: u32, run: &Run) -> Result<Sweeper, Stop> {
+        let Self { component, plan, ranks, .. } = self;
+        while !sweeper.is_finished(plan)
+            && pivot(component, plan, ranks, sweeper.progress.stage).is_none_or(|next| next <= rank)
         {
-            front = front.advance(island, plan, run)?.0;
+            sweeper = sweeper.advance(component, plan, run)?.0;
         }
-        Ok(front)
+        Ok(sweeper)
     }
 }

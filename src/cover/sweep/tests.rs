@@ -8,8 +8,8 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::front::Front;
 use super::strips::bits_by_stage;
+use super::sweeper::Sweeper;
 use super::trend::extrapolate;
 use super::{Sweep, Tuning};
 use crate::cover::{Bounds, Cover, Entry, plain};
@@ -20,9 +20,9 @@ const TINY: Tuning = Tuning {
     smallest_block: 2,
     prune_from: 0,
     grain: 1,
-    piece_bytes: 1024,
-    pieces_per_sharing: 10_000,
-    planning_zeal: 1e9,
+    chunk_bytes: 1024,
+    chunks_per_sharing: 10_000,
+    planning_effort: 1e9,
     history_bytes: 0,
     ..Tuning::MEASURED
 };
@@ -265,7 +265,7 @@ fn winding_boards_keep_a_narrow_frontier() {
 }
 
 #[test]
-fn islands_multiply() {
+fn components_multiply() {
     let (count, states) =
         measured(&dominoes(&region(89, 89, |row, column| row % 9 < 8 && column % 9 < 8)));
     // The 8x8 board, OEIS A004003.
@@ -357,18 +357,18 @@ fn a_forecast_is_exact_when_cheap_and_close_when_not() {
 fn strips_foresee_the_states_that_the_first_rows_do_not_show() {
     let (cover, run) = (l_trominoes(&region(16, 18, |_, _| true)), Run::new().threads(1));
     let sweep = Sweep::new(&cover);
-    let route = &sweep.routes.as_ref().unwrap()[0];
-    let (plan, mut front) = (route.counting(), Front::start(false, &run).unwrap());
+    let planned = &sweep.components.as_ref().unwrap()[0];
+    let (plan, mut sweeper) = (planned.counting(), Sweeper::start(false, &run).unwrap());
     let mut states = vec![0.0; plan.stage_count() as usize];
-    while !front.is_finished(plan) {
-        front = front.advance(&route.island, plan, &run).unwrap().0;
-        states[front.course.stage as usize - 1] = front.layer.size.states as f64;
+    while !sweeper.is_finished(plan) {
+        sweeper = sweeper.advance(&planned.component, plan, &run).unwrap().0;
+        states[sweeper.progress.stage as usize - 1] = sweeper.layer.size.states as f64;
     }
     let (seen, later) = states.split_at(24);
     let ratio = |strips: &[f64]| {
-        extrapolate(route, seen, strips).iter().sum::<f64>() / later.iter().sum::<f64>()
+        extrapolate(planned, seen, strips).iter().sum::<f64>() / later.iter().sum::<f64>()
     };
-    let strips = bits_by_stage(&cover, route, &run);
+    let strips = bits_by_stage(&cover, planned, &run);
     assert_eq!(strips.len(), states.len());
     assert!(ratio(&[]) < 0.5, "{}", ratio(&[]));
     for strips in [&strips[..], &strips[..80]] {

@@ -1,6 +1,6 @@
 use super::plan::Plan;
 
-/// The sizes at which the sweep changes its ways. They never change its answers, so tests shrink
+/// The sizes at which the sweep changes its method. They never change its answers, so tests shrink
 /// them until small problems take every path.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
@@ -10,14 +10,14 @@ pub(super) struct Tuning {
     pub prune_from: u64,
     /// The states that are worth handing to another thread.
     pub grain: usize,
-    /// The bytes of a piece that stays in a thread's share of the cache.
-    pub piece_bytes: u64,
-    /// The pieces allowed for each hundred states that share the merging of one key.
-    pub pieces_per_sharing: u64,
+    /// The bytes of a chunk that stays in a thread's share of the cache.
+    pub chunk_bytes: u64,
+    /// The chunks allowed for each hundred states that share the merging of one key.
+    pub chunks_per_sharing: u64,
     /// How many times dearer than it looks the planner takes a sweep to be.
-    pub planning_zeal: f64,
+    pub planning_effort: f64,
     /// The cost, in states, of the search that would run instead.
-    pub worth: f64,
+    pub rival_cost: f64,
     /// The old layers kept for walking back, unless they are few: fresh memory costs more time than
     /// sweeping again.
     pub history_bytes: u64,
@@ -28,15 +28,15 @@ impl Tuning {
         smallest_block: 300,
         prune_from: 5_000,
         grain: 1 << 14,
-        piece_bytes: 4 << 20,
-        pieces_per_sharing: 30,
-        planning_zeal: 1.0,
-        worth: f64::INFINITY,
+        chunk_bytes: 4 << 20,
+        chunks_per_sharing: 30,
+        planning_effort: 1.0,
+        rival_cost: f64::INFINITY,
         history_bytes: 32 << 20,
     };
 
     /// The most states that bettering `plan` could save.
-    pub fn at_stake(self, plan: &Plan) -> f64 {
-        self.planning_zeal * plan.cost.min(self.worth)
+    pub fn most_saved(self, plan: &Plan) -> f64 {
+        self.planning_effort * plan.cost.min(self.rival_cost)
     }
 }

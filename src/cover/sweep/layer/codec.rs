@@ -1,6 +1,6 @@
-//! Shapes and blocks as bytes, for checkpoints and scratch files.
+//! Key sets and blocks as bytes, for checkpoints and scratch files.
 //!
-//! Numbers are packed in as many bytes as the largest of their array needs, and a shape is stored
+//! Numbers are packed in as many bytes as the largest of their array needs, and a key set is stored
 //! as the gaps between its keys. On counts that shrinks more than a general compressor does, at
 //! nearly the speed of copying.
 
@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{BLOCK_BYTES, Block, Layer, Shape, Ways};
+use super::{BLOCK_BYTES, Block, Counts, KeySet, Layer};
 use crate::cover::sweep::layout::LOW_BITS;
 use crate::search::run::Reservation;
 use crate::search::run::wire::{ReadWire, WriteWire, nonsense};
@@ -72,7 +72,7 @@ fn unpack(input: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<(usize, Vec<
     Ok((limbs, values))
 }
 
-impl Shape {
+impl KeySet {
     pub fn encode(&self, out: &mut Vec<u8>) -> io::Result<()> {
         let before = [0].iter().chain(&self.keys);
         let gaps: Vec<u64> =
@@ -83,27 +83,27 @@ impl Shape {
 
 /// What follows in a layer's stream.
 const END: u64 = 0;
-const SHAPE: u64 = 1;
+const KEY_SET: u64 = 1;
 const BLOCK: u64 = 2;
 
 impl Layer {
     pub fn encode_block(&self, block: usize, out: &mut Vec<u8>) -> io::Result<()> {
         self.high(block).iter().try_for_each(|&word| out.write_number(word))?;
-        let ways = self.ways(block);
-        pack(ways.values(), ways.limbs(), ways.ceiling(), out)
+        let counts = self.counts(block);
+        pack(counts.values(), counts.limbs(), counts.ceiling(), out)
     }
 
-    /// Writes each shape, followed by its blocks. Several layers may share a stream: it is their sum.
+    /// Writes each key set, followed by its blocks. Several layers may share a stream: it is their sum.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut blocks: Vec<usize> = (0..self.blocks.len()).collect();
-        blocks.sort_by_key(|&block| self.blocks[block].shape);
-        let (mut bytes, mut written_shape) = (Vec::new(), None);
+        blocks.sort_by_key(|&block| self.blocks[block].key_set);
+        let (mut bytes, mut written_key_set) = (Vec::new(), None);
         for block in blocks {
             bytes.clear();
-            let shape = self.blocks[block].shape;
-            if written_shape.replace(shape) != Some(shape) {
-                bytes.write_number(SHAPE)?;
-                self.shapes[shape as usize].encode(&mut bytes)?;
+            let key_set = self.blocks[block].key_set;
+            if written_key_set.replace(key_set) != Some(key_set) {
+                bytes.write_number(KEY_SET)?;
+                self.key_sets[key_set as usize].encode(&mut bytes)?;
             }
             bytes.write_number(BLOCK)?;
             self.encode_block(block, &mut bytes)?;
@@ -125,45 +125,46 @@ impl Layer {
         run: &Run,
         mut take: impl FnMut(Self) -> Result<(), Stop>,
     ) -> io::Result<Self> {
-        let mut gathering = Gathering::new(high_words, run)?;
-        let mut shape = None;
+        let mut builder = LayerBuilder::new(high_words, run)?;
+        let mut key_set = None;
         loop {
-            match (input.read_number()?, shape) {
-                (END, _) => return Ok(gathering.finish()?),
-                (SHAPE, _) => shape = Some(gathering.read_shape(&mut input)?),
-                (BLOCK, Some(number)) => gathering.read_block(number, &mut input)?,
+            match (input.read_number()?, key_set) {
+                (END, _) => return Ok(builder.finish()?),
+                (KEY_SET, _) => key_set = Some(builder.read_key_set(&mut input)?),
+                (BLOCK, Some(number)) => builder.read_block(number, &mut input)?,
                 _ => return Err(nonsense()),
             }
-            if let Some(number) = shape.filter(|_| gathering.held.bytes() > most_bytes) {
-                let current = Arc::clone(&gathering.shapes[number as usize]);
+            if let Some(number) = key_set.filter(|_| builder.held.bytes() > most_bytes) {
+                let current = Arc::clone(&builder.key_sets[number as usize]);
                 take(
-                    std::mem::replace(&mut gathering, Gathering::new(high_words, run)?).finish()?,
+                    std::mem::replace(&mut builder, LayerBuilder::new(high_words, run)?)
+                        .finish()?,
                 )?;
-                shape = Some(gathering.add_shape(current)?);
+                key_set = Some(builder.add_key_set(current)?);
             }
         }
     }
 }
 
 /// A layer being read. Several of its blocks may have the same high words; any step merges them.
-pub(in crate::cover::sweep) struct Gathering {
+pub(in crate::cover::sweep) struct LayerBuilder {
     high_words: usize,
     highs: Vec<u64>,
     blocks: Vec<Block>,
-    shapes: Vec<Arc<Shape>>,
+    key_sets: Vec<Arc<KeySet>>,
     numbers: FxHashMap<u64, u32>,
     held: Reservation,
     bytes: Vec<u8>,
 }
 
-impl Gathering {
+impl LayerBuilder {
     pub fn new(high_words: usize, run: &Run) -> Result<Self, Stop> {
-        let (highs, blocks, shapes, numbers, bytes) = Default::default();
-        Ok(Self { high_words, highs, blocks, shapes, numbers, held: run.reserve(0)?, bytes })
+        let (highs, blocks, key_sets, numbers, bytes) = Default::default();
+        Ok(Self { high_words, highs, blocks, key_sets, numbers, held: run.reserve(0)?, bytes })
     }
 
-    /// Returns the shape's number.
-    pub fn read_shape(&mut self, input: &mut impl Read) -> io::Result<u32> {
+    /// Returns the key set's number.
+    pub fn read_key_set(&mut self, input: &mut impl Read) -> io::Result<u32> {
         let (limbs, mut keys) = unpack(input, &mut self.bytes)?;
         for at in 1..keys.len() {
             keys[at] = keys[at].saturating_add(keys[at - 1]);
@@ -171,31 +172,31 @@ impl Gathering {
         if limbs > 1 || keys[keys.len() - 1] >> LOW_BITS != 0 || !keys.is_sorted_by(|a, b| a < b) {
             return Err(nonsense());
         }
-        Ok(self.add_shape(Arc::new(Shape::new(&keys)))?)
+        Ok(self.add_key_set(Arc::new(KeySet::new(&keys)))?)
     }
 
-    pub(super) fn add_shape(&mut self, shape: Arc<Shape>) -> Result<u32, Stop> {
-        let fresh = self.shapes.len() as u32;
-        let known = *self.numbers.entry(Shape::digest(&shape.keys)).or_insert(fresh);
-        if self.shapes.get(known as usize) == Some(&shape) {
+    pub(super) fn add_key_set(&mut self, key_set: Arc<KeySet>) -> Result<u32, Stop> {
+        let fresh = self.key_sets.len() as u32;
+        let known = *self.numbers.entry(KeySet::digest(&key_set.keys)).or_insert(fresh);
+        if self.key_sets.get(known as usize) == Some(&key_set) {
             return Ok(known);
         }
-        self.held.resize(self.held.bytes() + shape.bytes())?;
-        self.shapes.push(shape);
+        self.held.resize(self.held.bytes() + key_set.bytes())?;
+        self.key_sets.push(key_set);
         Ok(fresh)
     }
 
-    pub fn read_block(&mut self, shape: u32, input: &mut impl Read) -> io::Result<()> {
+    pub fn read_block(&mut self, key_set: u32, input: &mut impl Read) -> io::Result<()> {
         for _ in 0..self.high_words {
             self.highs.push(input.read_number()?);
         }
         let (limbs, values) = unpack(input, &mut self.bytes)?;
-        if values.len() != limbs * self.shapes[shape as usize].keys.len() {
+        if values.len() != limbs * self.key_sets[key_set as usize].keys.len() {
             return Err(nonsense());
         }
-        let ways = Ways::new(limbs, values);
-        self.held.resize(self.held.bytes() + ways.bytes() + BLOCK_BYTES)?;
-        self.blocks.push(Block { shape, ways: Some(Arc::new(ways)) });
+        let counts = Counts::new(limbs, values);
+        self.held.resize(self.held.bytes() + counts.bytes() + BLOCK_BYTES)?;
+        self.blocks.push(Block { key_set, counts: Some(Arc::new(counts)) });
         Ok(())
     }
 
@@ -205,6 +206,6 @@ impl Gathering {
     }
 
     pub fn finish(self) -> Result<Layer, Stop> {
-        Layer::new(self.high_words, self.highs, self.blocks, self.shapes, self.held)
+        Layer::new(self.high_words, self.highs, self.blocks, self.key_sets, self.held)
     }
 }

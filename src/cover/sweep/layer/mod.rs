@@ -1,27 +1,27 @@
-//! The states after a step, each with the ways to reach it.
+//! The states after a step, each with its count: the number of ways to reach it.
 //!
-//! States with equal high words form a *block*. The sorted low words of a block are its *shape*.
-//! The two ends of a frontier hardly constrain each other, so few shapes occur: each is stored
-//! once, and keys are merged once for each combination of shapes. What remains for each state is
+//! States with equal high words form a *block*. The sorted low words of a block are its *key set*.
+//! The two ends of a frontier hardly constrain each other, so few key sets occur: each is stored
+//! once, and keys are merged once for each combination of key sets. What remains for each state is
 //! an addition.
 
 mod advance;
+mod chunks;
 mod codec;
+mod counts;
 mod keys;
 mod merge;
-mod pieces;
-mod purse;
-mod recipe;
+mod merge_plan;
+mod reservation;
 mod schedule;
-mod ways;
 
 use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-pub(super) use codec::Gathering;
+pub(super) use codec::LayerBuilder;
+pub(super) use counts::Counts;
 pub(super) use keys::{KeyTable, hash};
-pub(super) use ways::Ways;
 
 use crate::search::run::Reservation;
 use crate::search::run::wire::from_limbs;
@@ -43,14 +43,14 @@ impl Pattern {
 
 /// A sorted set of low words, not empty.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Shape {
+pub(super) struct KeySet {
     pub keys: Box<[u64]>,
     /// The bits set in every key, and in some key.
     always: u64,
     ever: u64,
 }
 
-impl Shape {
+impl KeySet {
     pub fn new(keys: &[u64]) -> Self {
         let (always, ever) =
             keys.iter().fold((u64::MAX, 0), |(and, or), key| (and & key, or | key));
@@ -68,10 +68,10 @@ impl Shape {
 
 #[derive(Clone, Debug)]
 pub(super) struct Block {
-    /// An index into the layer's shapes.
-    pub shape: u32,
+    /// An index into the layer's key sets.
+    pub key_set: u32,
     /// `None` in a sweep that only asks which states are reached.
-    pub ways: Option<Arc<Ways>>,
+    pub counts: Option<Arc<Counts>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -86,7 +86,7 @@ pub(super) struct Layer {
     /// The high words of each block.
     highs: Vec<u64>,
     pub blocks: Vec<Block>,
-    pub shapes: Vec<Arc<Shape>>,
+    pub key_sets: Vec<Arc<KeySet>>,
     pub size: Size,
     /// The keys that were handled in making it.
     pub keys_merged: u64,
@@ -103,8 +103,9 @@ impl Layer {
 
     /// The one state before the first step.
     pub fn start(counted: bool, run: &Run) -> Result<Self, Stop> {
-        let block = Block { shape: 0, ways: counted.then(|| Arc::new(Ways::new(1, vec![1]))) };
-        Self::new(1, vec![0], vec![block], vec![Arc::new(Shape::new(&[0]))], run.reserve(0)?)
+        let block =
+            Block { key_set: 0, counts: counted.then(|| Arc::new(Counts::new(1, vec![1]))) };
+        Self::new(1, vec![0], vec![block], vec![Arc::new(KeySet::new(&[0]))], run.reserve(0)?)
     }
 
     /// `held` becomes the claim on the layer's memory.
@@ -112,17 +113,19 @@ impl Layer {
         high_words: usize,
         highs: Vec<u64>,
         blocks: Vec<Block>,
-        shapes: Vec<Arc<Shape>>,
+        key_sets: Vec<Arc<KeySet>>,
         held: Reservation,
     ) -> Result<Self, Stop> {
         let states =
-            blocks.iter().map(|block| shapes[block.shape as usize].keys.len() as u64).sum();
+            blocks.iter().map(|block| key_sets[block.key_set as usize].keys.len() as u64).sum();
         let size = Size { states, blocks: blocks.len() as u64 };
         let index = OnceLock::new();
         let mut layer =
-            Self { high_words, highs, blocks, shapes, size, keys_merged: 0, index, held };
+            Self { high_words, highs, blocks, key_sets, size, keys_merged: 0, index, held };
         let blocks: u64 = (0..layer.blocks.len()).map(|block| layer.block_bytes(block)).sum();
-        layer.held.resize(blocks + layer.shapes.iter().map(|shape| shape.bytes()).sum::<u64>())?;
+        layer
+            .held
+            .resize(blocks + layer.key_sets.iter().map(|key_set| key_set.bytes()).sum::<u64>())?;
         Ok(layer)
     }
 
@@ -133,7 +136,7 @@ impl Layer {
             self.high_words,
             self.highs.clone(),
             self.blocks.clone(),
-            self.shapes.clone(),
+            self.key_sets.clone(),
             held,
         )
     }
@@ -142,10 +145,10 @@ impl Layer {
         self.held.bytes()
     }
 
-    /// The memory of a block, apart from its shape.
+    /// The memory of a block, apart from its key set.
     pub fn block_bytes(&self, block: usize) -> u64 {
-        let ways = self.blocks[block].ways.as_ref().map_or(0, |ways| ways.bytes());
-        ways + BLOCK_BYTES + 16 * self.high_words as u64
+        let counts = self.blocks[block].counts.as_ref().map_or(0, |counts| counts.bytes());
+        counts + BLOCK_BYTES + 16 * self.high_words as u64
     }
 
     pub fn high_words(&self) -> usize {
@@ -157,31 +160,35 @@ impl Layer {
     }
 
     pub fn lows(&self, block: usize) -> &[u64] {
-        &self.shapes[self.blocks[block].shape as usize].keys
+        &self.key_sets[self.blocks[block].key_set as usize].keys
     }
 
-    /// The ways of a block, in a layer that is counted.
-    pub fn ways(&self, block: usize) -> &Ways {
-        self.blocks[block].ways.as_ref().expect("the layer is counted")
+    /// The counts of a block, in a layer that is counted.
+    pub fn counts(&self, block: usize) -> &Counts {
+        self.blocks[block].counts.as_ref().expect("the layer is counted")
     }
 
-    /// The ways of all states together.
+    /// The sum of all counts.
     pub fn total(&self) -> BigUint {
-        let ways = self.blocks.iter().filter_map(|block| block.ways.as_deref());
-        ways.flat_map(|ways| ways.values().chunks_exact(ways.limbs())).map(from_limbs).sum()
+        let counts = self.blocks.iter().filter_map(|block| block.counts.as_deref());
+        counts.flat_map(|counts| counts.values().chunks_exact(counts.limbs())).map(from_limbs).sum()
     }
 
     /// The limbs of the widest count.
     pub fn limbs(&self) -> usize {
-        self.blocks.iter().filter_map(|block| Some(block.ways.as_ref()?.limbs())).max().unwrap_or(0)
+        self.blocks
+            .iter()
+            .filter_map(|block| Some(block.counts.as_ref()?.limbs()))
+            .max()
+            .unwrap_or(0)
     }
 
     /// Replaces counts that are about to need a second limb by their remainders.
     pub fn reduce(&mut self, modulus: Option<u64>) {
         let Some(modulus) = modulus else { return };
-        for ways in self.blocks.iter_mut().filter_map(|block| block.ways.as_mut()) {
-            if let Some(reduced) = ways.reduced(modulus) {
-                *ways = Arc::new(reduced);
+        for counts in self.blocks.iter_mut().filter_map(|block| block.counts.as_mut()) {
+            if let Some(reduced) = counts.reduced(modulus) {
+                *counts = Arc::new(reduced);
             }
         }
     }

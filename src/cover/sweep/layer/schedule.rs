@@ -1,30 +1,30 @@
 //! The part of a step that looks only at high words: which blocks feed which, and which of the new
-//! blocks can follow one recipe.
+//! blocks can share one merge plan.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::purse::Purse;
-use super::{KeyTable, Layer, Pattern, Shape, Ways};
+use super::reservation::LocalReservation;
+use super::{Counts, KeySet, KeyTable, Layer, Pattern};
 use crate::cover::rows::Rows;
 use crate::cover::sweep::step::{Change, Step, apply};
 use crate::search::Stop;
 
-/// New blocks whose sources have the same shapes and change in the same way.
+/// New blocks whose sources have the same key sets and change in the same way.
 pub(super) struct Batch {
-    pub sources: Vec<(Arc<Shape>, Change)>,
+    pub sources: Vec<(Arc<KeySet>, Change)>,
     /// Low words that are dead beside these blocks' high words.
     pub dead: Vec<Pattern>,
     /// The blocks, as numbers in the table of new high words.
     pub blocks: Vec<u32>,
-    /// The ways of each block's sources, block after block.
-    pub ways: Vec<Arc<Ways>>,
+    /// The counts of each block's sources, block after block.
+    pub counts: Vec<Arc<Counts>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Source {
-    shape: u32,
+    key_set: u32,
     change: u32,
     block: u32,
 }
@@ -37,7 +37,7 @@ pub(super) fn schedule(
     layer: &Layer,
     step: &Step,
     dead: &[Pattern],
-    purse: &mut Purse,
+    memory: &mut LocalReservation,
 ) -> Result<(KeyTable, Vec<Batch>), Stop> {
     let mut changes: Vec<Change> = step.rules().map(|rule| rule[0]).collect();
     changes.sort_unstable();
@@ -49,14 +49,14 @@ pub(super) fn schedule(
     let mut high = vec![0; step.words - 1];
     let mut feeds = Vec::with_capacity(2 * layer.blocks.len());
     for (at, block) in layer.blocks.iter().enumerate() {
-        let (shape, fed) = (&layer.shapes[block.shape as usize], feeds.len());
+        let (key_set, fed) = (&layer.key_sets[block.key_set as usize], feeds.len());
         for &(change, rule) in &rules {
-            if apply(&rule[1..], layer.high(at), &mut high) && may_allow(rule[0], shape) {
-                let source = Source { shape: block.shape, change, block: at as u32 };
+            if apply(&rule[1..], layer.high(at), &mut high) && may_allow(rule[0], key_set) {
+                let source = Source { key_set: block.key_set, change, block: at as u32 };
                 feeds.push((highs.insert(&high) as u32, source));
             }
         }
-        purse.take((feeds.len() - fed) as u64 * (SOURCE_BYTES + 16 * high.len() as u64))?;
+        memory.reserve((feeds.len() - fed) as u64 * (SOURCE_BYTES + 16 * high.len() as u64))?;
     }
     let mut sources = Rows::grouped(highs.len(), feeds.iter().copied());
     drop(feeds);
@@ -81,36 +81,36 @@ pub(super) fn schedule(
         let sources = sources.row_mut(block);
         sources.sort_unstable();
         signature.clear();
-        signature.extend(sources.iter().map(|s| u64::from(s.shape) << 32 | u64::from(s.change)));
+        signature.extend(sources.iter().map(|s| u64::from(s.key_set) << 32 | u64::from(s.change)));
         signature.push(u64::MAX);
         signature.extend(dead_lows.iter().flat_map(|low| [low.mask, low.value]));
         let batch = match known.get(&signature[..]) {
             Some(&batch) => batch,
             None => {
-                purse.take(
+                memory.reserve(
                     64 * (sources.len() + dead_lows.len() + everywhere.len() / 4 + 4) as u64,
                 )?;
                 let source = |s: &Source| {
-                    (Arc::clone(&layer.shapes[s.shape as usize]), changes[s.change as usize])
+                    (Arc::clone(&layer.key_sets[s.key_set as usize]), changes[s.change as usize])
                 };
                 let dead =
                     everywhere.iter().map(|pattern| pattern[0]).chain(dead_lows.iter().copied());
                 let (sources, dead) = (sources.iter().map(source).collect(), dead.collect());
                 known.insert(signature[..].into(), batches.len());
-                batches.push(Batch { sources, dead, blocks: Vec::new(), ways: Vec::new() });
+                batches.push(Batch { sources, dead, blocks: Vec::new(), counts: Vec::new() });
                 batches.len() - 1
             }
         };
         batches[batch].blocks.push(block);
         batches[batch]
-            .ways
-            .extend(sources.iter().filter_map(|s| layer.blocks[s.block as usize].ways.clone()));
+            .counts
+            .extend(sources.iter().filter_map(|s| layer.blocks[s.block as usize].counts.clone()));
     }
     Ok((highs, batches))
 }
 
-/// False only if `change` allows no key of `shape`.
-fn may_allow(change: Change, shape: &Shape) -> bool {
+/// False only if `change` allows no key of `key_set`.
+fn may_allow(change: Change, key_set: &KeySet) -> bool {
     let (zeros, ones) = (change.mask & !change.value, change.value);
-    change.add != 0 || (zeros & shape.always == 0 && ones & !shape.ever == 0)
+    change.add != 0 || (zeros & key_set.always == 0 && ones & !key_set.ever == 0)
 }

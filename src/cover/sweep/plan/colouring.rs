@@ -1,30 +1,30 @@
 //! Colouring arguments, found rather than listed.
 //!
 //! Paint the items in classes, and write each option as its number of items in each class. If the
-//! whole island is not an integer combination of those vectors, it has no cover. That one test
+//! whole component is not an integer combination of those vectors, it has no cover. That one test
 //! holds every argument that weighs the classes and compares sums, in any modulus that divides
 //! ours: area, the chessboard, stripes and diagonals.
 
 use num_integer::Integer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Island;
+use super::Component;
 
 const MODULUS: i64 = 64 * 27 * 25 * 7 * 11 * 13;
 const MAX_CLASSES: usize = 400;
 
-/// Whether a colouring found within about `effort` steps shows that `island` has no cover.
+/// Whether a colouring found within about `effort` steps shows that `component` has no cover.
 pub(in crate::cover::sweep) fn refutes(
-    island: &Island,
+    component: &Component,
     positions: &[[i32; 3]],
     mut effort: f64,
 ) -> bool {
-    let longest = island.options.iter().map(<[_]>::len).max().unwrap_or(0) as i32;
+    let longest = component.options.iter().map(<[_]>::len).max().unwrap_or(0) as i32;
     // The last colouring gives every item a class of its own.
     let periods =
         (1..=longest.clamp(4, 16)).take_while(|&period| period == 1 || !positions.is_empty());
     for period in periods.chain([i32::MAX]) {
-        effort -= 8.0 * island.options.total() as f64;
+        effort -= 8.0 * component.options.total() as f64;
         if effort < 0.0 {
             break;
         }
@@ -33,7 +33,7 @@ pub(in crate::cover::sweep) fn refutes(
             None if positions.is_empty() && period == 1 => ([0; 3], 0),
             None => ([0; 3], item + 1),
         };
-        if refuted_by(island, paint, &mut effort) == Some(true) {
+        if refuted_by(component, paint, &mut effort) == Some(true) {
             return true;
         }
     }
@@ -41,14 +41,14 @@ pub(in crate::cover::sweep) fn refutes(
 }
 
 fn refuted_by(
-    island: &Island,
+    component: &Component,
     paint: impl Fn(usize) -> ([i32; 3], usize),
     effort: &mut f64,
 ) -> Option<bool> {
     let mut numbers = FxHashMap::default();
-    let mut classes = vec![None; island.item_count()];
+    let mut classes = vec![None; component.item_count()];
     let mut whole = Vec::new();
-    for (item, kind) in island.kinds.iter().enumerate() {
+    for (item, kind) in component.kinds.iter().enumerate() {
         let Some(times) = kind.exactly() else { continue };
         let class = *numbers.entry(paint(item)).or_insert(whole.len());
         if class == MAX_CLASSES {
@@ -60,7 +60,7 @@ fn refuted_by(
     }
     let mut lattice = Lattice::new(whole.len());
     let (mut seen, mut painted) = (FxHashSet::default(), Vec::new());
-    for option in island.options.iter() {
+    for option in component.options.iter() {
         painted.clear();
         painted.extend(option.iter().filter_map(|entry| classes[entry.item as usize]));
         painted.sort_unstable();

@@ -1,33 +1,33 @@
-//! What is settled before the first state: islands, the order of the items, and symmetry.
+//! What is settled before the first state: components, the order of the items, and symmetry.
 
 pub(super) mod colouring;
+mod component;
 mod half_turn;
-mod island;
 mod order;
 mod stages;
 
+pub(super) use component::{Component, Kind, components, open_options};
 pub(super) use half_turn::HalfTurn;
-pub(super) use island::{Island, Kind, islands, open_options};
 pub(super) use stages::{Plan, logarithm, power_of_two};
 
 use crate::cover::Cover;
 
-/// An island with the plans that sweep it.
-pub(super) struct Route {
-    pub island: Island,
+/// A component with the plans that sweep it.
+pub(super) struct Planned {
+    pub component: Component,
     /// The best plan that sweeps all of it.
     pub whole: Plan,
     /// A cheaper plan that stops halfway, for counting.
     pub half: Option<Plan>,
 }
 
-impl Route {
+impl Planned {
     /// Tries more orders only while the sweep looks dearer than the trying.
-    pub fn new(cover: &Cover, island: Island) -> Self {
-        let positions = island.positions(cover);
-        let effort = island.options.total() as f64;
-        let priced = |order| Plan::new(&island, order, None);
-        let mut plans = vec![priced(order::straight(&island, &positions))];
+    pub fn new(cover: &Cover, component: Component) -> Self {
+        let positions = component.positions(cover);
+        let effort = component.options.total() as f64;
+        let priced = |order| Plan::new(&component, order, None);
+        let mut plans = vec![priced(order::straight(&component, &positions))];
         let add = |plans: &mut Vec<Plan>, orders: Vec<Vec<u32>>| {
             for order in orders {
                 plans.push(priced(order));
@@ -35,25 +35,25 @@ impl Route {
                 plans.truncate(3);
             }
         };
-        if island.tuning.at_stake(&plans[0]) > 20.0 * effort {
-            add(&mut plans, order::slanted(&island, &positions));
+        if component.tuning.most_saved(&plans[0]) > 20.0 * effort {
+            add(&mut plans, order::slanted(&component, &positions));
         }
-        let graph_effort = order::Neighbours::cost(&island);
-        if island.tuning.at_stake(&plans[0]) > 30.0 * graph_effort && graph_effort < 1e8 {
-            add(&mut plans, order::Neighbours::new(&island, positions.len()).orders());
+        let graph_effort = order::Neighbours::cost(&component);
+        if component.tuning.most_saved(&plans[0]) > 30.0 * graph_effort && graph_effort < 1e8 {
+            add(&mut plans, order::Neighbours::new(&component, positions.len()).orders());
         }
 
         let mut half = None;
-        if island.tuning.at_stake(&plans[0]) > 15.0 * effort && plans[0].cost < 1e20 {
-            let turns = HalfTurn::all(cover, &island);
+        if component.tuning.most_saved(&plans[0]) > 15.0 * effort && plans[0].cost < 1e20 {
+            let turns = HalfTurn::all(cover, &component);
             let halves = turns.iter().flat_map(|turn| {
-                plans.iter().filter_map(|plan| turn.plan(&island, plan.order.clone()))
+                plans.iter().filter_map(|plan| turn.plan(&component, plan.order.clone()))
             });
             half = halves.min_by(|a, b| a.cost.total_cmp(&b.cost));
         }
         let whole = plans.swap_remove(0);
-        let half = half.filter(|half| half.cost < whole.cost * island.tuning.planning_zeal);
-        Self { island, whole, half }
+        let half = half.filter(|half| half.cost < whole.cost * component.tuning.planning_effort);
+        Self { component, whole, half }
     }
 
     /// The plan that counting follows.
@@ -63,25 +63,26 @@ impl Route {
 
     /// The whole sweep from the other end: the items in the opposite order.
     pub fn backwards(&self) -> Plan {
-        let Self { island, whole, .. } = self;
+        let Self { component, whole, .. } = self;
         let mut order = whole.order.clone();
         order.reverse();
         // Items that span most of the sweep, such as a piece's supply, stay last.
         let span = |item: u32| {
-            let stages = island.holders[item].iter().map(|&option| whole.stage_of[option as usize]);
+            let stages =
+                component.holders[item].iter().map(|&option| whole.stage_of[option as usize]);
             stages.clone().max().unwrap_or(0) - stages.min().unwrap_or(0)
         };
         let is_pivot = |item: u32| {
             let is_first = |&option: &u32| {
-                island
+                component
                     .items(option)
                     .all(|other| whole.ranks[other as usize] >= whole.ranks[item as usize])
             };
-            island.holders[item].iter().any(is_first)
+            component.holders[item].iter().any(is_first)
         };
         order.sort_by_cached_key(|&item| {
             !is_pivot(item) && 4 * span(item) > 3 * whole.stage_count()
         });
-        Plan::new(island, order, None)
+        Plan::new(component, order, None)
     }
 }

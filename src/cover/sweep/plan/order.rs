@@ -1,19 +1,19 @@
-//! Candidate orders of an island's primary items. The planner prices them and keeps the best.
+//! Candidate orders of a component's primary items. The planner prices them and keeps the best.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Island;
+use super::Component;
 use crate::cover::rows::Rows;
 
 /// Straight sweeps across items that lie in space, with the longest axis slowest. Items with no
 /// position come last.
-pub(super) fn straight(island: &Island, positions: &[[i32; 3]]) -> Vec<u32> {
-    along(island, positions, [0; 3], axes_longest_first(positions))
+pub(super) fn straight(component: &Component, positions: &[[i32; 3]]) -> Vec<u32> {
+    along(component, positions, [0; 3], axes_longest_first(positions))
 }
 
 /// The other straight sweeps, and the diagonal ones.
-pub(super) fn slanted(island: &Island, positions: &[[i32; 3]]) -> Vec<Vec<u32>> {
+pub(super) fn slanted(component: &Component, positions: &[[i32; 3]]) -> Vec<Vec<u32>> {
     if positions.is_empty() {
         return Vec::new();
     }
@@ -24,7 +24,7 @@ pub(super) fn slanted(island: &Island, positions: &[[i32; 3]]) -> Vec<Vec<u32>> 
         sweeps.extend([[x, z, y], [y, z, x], [z, x, y]].map(|axes| ([0; 3], axes)));
         sweeps.extend([[1, 1, 1], [1, -1, 1]].map(|slant| (slant, [x, y, z])));
     }
-    sweeps.into_iter().map(|(slant, axes)| along(island, positions, slant, axes)).collect()
+    sweeps.into_iter().map(|(slant, axes)| along(component, positions, slant, axes)).collect()
 }
 
 fn axes_longest_first(positions: &[[i32; 3]]) -> [usize; 3] {
@@ -37,8 +37,13 @@ fn axes_longest_first(positions: &[[i32; 3]]) -> [usize; 3] {
     axes
 }
 
-fn along(island: &Island, positions: &[[i32; 3]], slant: [i64; 3], axes: [usize; 3]) -> Vec<u32> {
-    let mut order: Vec<u32> = (0..island.primary_count as u32).collect();
+fn along(
+    component: &Component,
+    positions: &[[i32; 3]],
+    slant: [i64; 3],
+    axes: [usize; 3],
+) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..component.primary_count as u32).collect();
     order[..positions.len()].sort_by_key(|&item| {
         let [x, y, z] = axes.map(|axis| i64::from(positions[item as usize][axis]));
         (slant[0] * x + slant[1] * y + slant[2] * z, x, y, z)
@@ -48,7 +53,7 @@ fn along(island: &Island, positions: &[[i32; 3]], slant: [i64; 3], axes: [usize;
 
 /// Which items share an option.
 pub(super) struct Neighbours<'a> {
-    island: &'a Island,
+    component: &'a Component,
     lists: Rows<u32>,
     /// Items near to everything, such as a piece's supply, which say nothing of distance.
     hubs: Vec<bool>,
@@ -56,17 +61,17 @@ pub(super) struct Neighbours<'a> {
 
 impl<'a> Neighbours<'a> {
     /// The steps that `new` takes.
-    pub fn cost(island: &Island) -> f64 {
-        island.options.iter().map(|option| (option.len() as f64).powi(2)).sum()
+    pub fn cost(component: &Component) -> f64 {
+        component.options.iter().map(|option| (option.len() as f64).powi(2)).sum()
     }
 
-    pub fn new(island: &'a Island, placed: usize) -> Self {
-        let count = island.item_count();
+    pub fn new(component: &'a Component, placed: usize) -> Self {
+        let count = component.item_count();
         let mut lists = Rows::new();
         let mut seen_from = vec![u32::MAX; count];
         for item in 0..count as u32 {
             seen_from[item as usize] = item;
-            let others = island.holders[item].iter().flat_map(|&option| island.items(option));
+            let others = component.holders[item].iter().flat_map(|&option| component.items(option));
             lists.push(
                 others.filter(|&other| {
                     std::mem::replace(&mut seen_from[other as usize], item) != item
@@ -80,12 +85,12 @@ impl<'a> Neighbours<'a> {
             _ => item >= placed,
         };
         let hubs = lists.iter().enumerate().map(is_hub).collect();
-        Self { island, lists, hubs }
+        Self { component, lists, hubs }
     }
 
-    /// Orders that follow the island's own shape, from each of its two far ends.
+    /// Orders that follow the component's own shape, from each of its two far ends.
     pub fn orders(&self) -> Vec<Vec<u32>> {
-        let primary = 0..self.island.primary_count as u32;
+        let primary = 0..self.component.primary_count as u32;
         let corner = primary.min_by_key(|&item| self.lists[item].len()).unwrap_or(0);
         let far = self.breadth_first(corner).1;
         let (from_far, near) = self.breadth_first(far);
@@ -98,7 +103,7 @@ impl<'a> Neighbours<'a> {
 
     /// Items by their distance from `start`, and one of the farthest with few neighbours.
     fn breadth_first(&self, start: u32) -> (Vec<u32>, u32) {
-        let count = self.island.item_count() as u32;
+        let count = self.component.item_count() as u32;
         let mut distances = vec![u32::MAX; count as usize];
         let mut order: Vec<u32> = Vec::new();
         let (hubs, others): (Vec<u32>, Vec<u32>) = (0..count).partition(|&i| self.hubs[i as usize]);
@@ -119,7 +124,7 @@ impl<'a> Neighbours<'a> {
                 }
             }
         }
-        order.retain(|&item| (item as usize) < self.island.primary_count);
+        order.retain(|&item| (item as usize) < self.component.primary_count);
         let remoteness = |&item: &u32| (distances[item as usize], Reverse(self.lists[item].len()));
         let farthest = order.iter().copied().max_by_key(remoteness).unwrap_or(start);
         (order, farthest)
@@ -127,7 +132,7 @@ impl<'a> Neighbours<'a> {
 
     /// Always takes the frontier item that brings the fewest new items into the frontier.
     fn greedy(&self, start: u32, newest_first: bool) -> Vec<u32> {
-        let primary_count = self.island.primary_count as u32;
+        let primary_count = self.component.primary_count as u32;
         let mut untouched: Vec<usize> = self.lists.iter().map(<[u32]>::len).collect();
         let mut touched_at = vec![0i64; untouched.len()];
         let mut done = vec![false; untouched.len()];

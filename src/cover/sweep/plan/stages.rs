@@ -1,6 +1,6 @@
 //! An order of the items, turned into the stages of a sweep and priced.
 
-use super::{HalfTurn, Island, Kind};
+use super::{Component, HalfTurn, Kind};
 use crate::cover::rows::Rows;
 
 /// The stage of an option that the sweep does not decide.
@@ -29,13 +29,13 @@ pub(in crate::cover::sweep) struct Plan {
 }
 
 impl Plan {
-    pub fn new(island: &Island, order: Vec<u32>, turn: Option<&HalfTurn>) -> Self {
-        let mut ranks = vec![u32::MAX; island.item_count()];
+    pub fn new(component: &Component, order: Vec<u32>, turn: Option<&HalfTurn>) -> Self {
+        let mut ranks = vec![u32::MAX; component.item_count()];
         for (rank, &item) in (0..).zip(&order) {
             ranks[item as usize] = rank;
         }
-        let all = 0..island.options.len() as u32;
-        let first_rank = |option| island.items(option).map(|item| ranks[item as usize]).min();
+        let all = 0..component.options.len() as u32;
+        let first_rank = |option| component.items(option).map(|item| ranks[item as usize]).min();
         let firsts: Vec<u32> = all.clone().map(|option| first_rank(option).unwrap_or(0)).collect();
         let place = |option: u32| (firsts[option as usize], option);
         let swept = |&option: &u32| {
@@ -43,7 +43,7 @@ impl Plan {
         };
         let by_pivot = Rows::grouped(order.len(), all.clone().filter(swept).map(place));
 
-        let mut pending: Vec<usize> = island.holders.iter().map(<[u32]>::len).collect();
+        let mut pending: Vec<usize> = component.holders.iter().map(<[u32]>::len).collect();
         let mut plan = Self {
             options: Rows::new(),
             entering: Rows::new(),
@@ -58,14 +58,14 @@ impl Plan {
         };
         let (mut entering, mut leaving, mut counters) = (Vec::new(), Vec::new(), Vec::new());
         for (&pivot, options) in order.iter().zip(by_pivot.iter()) {
-            let exclusive = matches!(island.kind(pivot), Kind::Flag { .. });
+            let exclusive = matches!(component.kind(pivot), Kind::Flag { .. });
             for options in options.chunks(if exclusive { usize::MAX } else { 1 }) {
-                for item in options.iter().flat_map(|&option| island.items(option)) {
-                    if pending[item as usize] == island.holders[item].len() {
+                for item in options.iter().flat_map(|&option| component.items(option)) {
+                    if pending[item as usize] == component.holders[item].len() {
                         entering.push(item);
                     }
                     pending[item as usize] -= 1;
-                    match (pending[item as usize], island.kind(item)) {
+                    match (pending[item as usize], component.kind(item)) {
                         // One test cannot check both of a counter's bounds.
                         (0, Kind::Counter(_)) => counters.push(item),
                         (0, _) => leaving.push(item),
@@ -80,9 +80,10 @@ impl Plan {
             }
         }
         for item in
-            turn.iter().flat_map(|turn| &turn.middle).flat_map(|&option| island.items(option))
+            turn.iter().flat_map(|turn| &turn.middle).flat_map(|&option| component.items(option))
         {
-            if pending[item as usize] == island.holders[item].len() && !entering.contains(&item) {
+            if pending[item as usize] == component.holders[item].len() && !entering.contains(&item)
+            {
                 entering.push(item);
             }
         }
@@ -90,7 +91,7 @@ impl Plan {
             plan.push(&[], &mut entering, &mut leaving);
         }
         (plan.order, plan.ranks) = (order, ranks);
-        plan.price(island);
+        plan.price(component);
         plan
     }
 
@@ -112,8 +113,8 @@ impl Plan {
     }
 
     /// The items in the frontier before `stage`.
-    pub fn frontier(&self, island: &Island, stage: u32) -> Vec<u32> {
-        let mut left = vec![false; island.item_count()];
+    pub fn frontier(&self, component: &Component, stage: u32) -> Vec<u32> {
+        let mut left = vec![false; component.item_count()];
         (0..stage)
             .flat_map(|stage| &self.leaving[stage])
             .for_each(|&item| left[item as usize] = true);
@@ -121,21 +122,23 @@ impl Plan {
         entered.copied().filter(|&item| !left[item as usize]).collect()
     }
 
-    fn price(&mut self, island: &Island) {
+    fn price(&mut self, component: &Component) {
         // Neighbouring items are not independent, so states are fewer than entropy suggests.
         const INDEPENDENCE: f64 = 0.85;
-        let mut swept = vec![0u32; island.item_count()];
-        let mut shares = vec![(BEYOND, 0.0); island.item_count()];
+        let mut swept = vec![0u32; component.item_count()];
+        let mut shares = vec![(BEYOND, 0.0); component.item_count()];
         let (mut entropy, mut width) = (0.0, 0);
-        let bits = |items: &[u32]| items.iter().map(|&item| island.kind(item).bits()).sum::<u32>();
+        let bits =
+            |items: &[u32]| items.iter().map(|&item| component.kind(item).bits()).sum::<u32>();
         for stage in 0..self.stage_count() {
-            let items = self.options[stage].iter().flat_map(|&option| island.items(option));
+            let items = self.options[stage].iter().flat_map(|&option| component.items(option));
             items.clone().for_each(|item| swept[item as usize] += 1);
             for item in items {
                 let (priced_at, share) = &mut shares[item as usize];
                 if std::mem::replace(priced_at, stage) != stage {
-                    let done = f64::from(swept[item as usize]) / island.holders[item].len() as f64;
-                    let uncertainty = uncertainty(island.kind(item), done);
+                    let done =
+                        f64::from(swept[item as usize]) / component.holders[item].len() as f64;
+                    let uncertainty = uncertainty(component.kind(item), done);
                     entropy += uncertainty - std::mem::replace(share, uncertainty);
                 }
             }

@@ -1,8 +1,7 @@
-//! The ways to reach each state of a block: exact integers side by side, all as wide as the
-//! largest needs.
+//! The counts of a block's states: exact integers side by side, all as wide as the largest needs.
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::cover::sweep) struct Ways {
+pub(in crate::cover::sweep) struct Counts {
     /// The 64-bit limbs of each number, least significant first.
     limbs: usize,
     /// At least the highest limb of every number.
@@ -12,19 +11,19 @@ pub(in crate::cover::sweep) struct Ways {
 
 /// Which number of a source goes to which number of a sum.
 #[derive(Clone, Copy)]
-pub(super) enum Routing<'a> {
+pub(super) enum Mapping<'a> {
     /// Each to the same place.
-    Straight,
+    Identity,
     /// Number `from[i]` to place `to[i]`.
-    Picked { from: &'a [u32], to: &'a [u32] },
+    Pairs { from: &'a [u32], to: &'a [u32] },
 }
 
-impl Ways {
+impl Counts {
     /// `values` holds numbers of `limbs` limbs each.
     pub fn new(limbs: usize, values: Vec<u64>) -> Self {
-        let mut ways = Self { limbs, ceiling: 0, values };
-        ways.trim();
-        ways
+        let mut counts = Self { limbs, ceiling: 0, values };
+        counts.trim();
+        counts
     }
 
     pub(super) fn zeros(limbs: usize, len: usize) -> Self {
@@ -68,30 +67,30 @@ impl Ways {
     /// The limbs that hold any sum of up to `terms` numbers out of `sources`.
     pub(super) fn limbs_for<'a>(sources: impl Iterator<Item = &'a Self>, terms: u64) -> usize {
         let (limbs, ceiling) =
-            sources.map(|ways| (ways.limbs, ways.ceiling)).max().unwrap_or((1, 0));
+            sources.map(|counts| (counts.limbs, counts.ceiling)).max().unwrap_or((1, 0));
         limbs + usize::from((u128::from(ceiling) + 1) * u128::from(terms) > 1 << 64)
     }
 
     /// Adds numbers of `source`, which is no wider. The sums must fit.
-    pub(super) fn add(&mut self, source: &Self, routing: Routing) {
+    pub(super) fn add(&mut self, source: &Self, mapping: Mapping) {
         let (sums, terms) = (&mut self.values[..], &source.values[..]);
         match (self.limbs, source.limbs) {
-            (1, 1) => add_fixed::<1, 1>(sums, terms, routing),
-            (2, 1) => add_fixed::<2, 1>(sums, terms, routing),
-            (2, 2) => add_fixed::<2, 2>(sums, terms, routing),
-            (3, 2) => add_fixed::<3, 2>(sums, terms, routing),
-            (3, 3) => add_fixed::<3, 3>(sums, terms, routing),
-            (4, 3) => add_fixed::<4, 3>(sums, terms, routing),
-            (4, 4) => add_fixed::<4, 4>(sums, terms, routing),
+            (1, 1) => add_fixed::<1, 1>(sums, terms, mapping),
+            (2, 1) => add_fixed::<2, 1>(sums, terms, mapping),
+            (2, 2) => add_fixed::<2, 2>(sums, terms, mapping),
+            (3, 2) => add_fixed::<3, 2>(sums, terms, mapping),
+            (3, 3) => add_fixed::<3, 3>(sums, terms, mapping),
+            (4, 3) => add_fixed::<4, 3>(sums, terms, mapping),
+            (4, 4) => add_fixed::<4, 4>(sums, terms, mapping),
             (limbs, _) => {
                 let add = |(from, to): (usize, usize)| {
                     add_number(&mut sums[to * limbs..][..limbs], source.get(from))
                 };
-                match routing {
-                    Routing::Straight => {
+                match mapping {
+                    Mapping::Identity => {
                         (0..terms.len() / source.limbs).map(|at| (at, at)).for_each(add)
                     }
-                    Routing::Picked { from, to } => {
+                    Mapping::Pairs { from, to } => {
                         from.iter()
                             .zip(to)
                             .map(|(&from, &to)| (from as usize, to as usize))
@@ -126,14 +125,14 @@ impl Ways {
 fn add_fixed<const SUM: usize, const TERM: usize>(
     sums: &mut [u64],
     terms: &[u64],
-    routing: Routing,
+    mapping: Mapping,
 ) {
     let (sums, terms) = (sums.as_chunks_mut::<SUM>().0, terms.as_chunks::<TERM>().0);
-    match routing {
-        Routing::Straight => {
+    match mapping {
+        Mapping::Identity => {
             sums.iter_mut().zip(terms).for_each(|(sum, term)| add_number(sum, term))
         }
-        Routing::Picked { from, to } => {
+        Mapping::Pairs { from, to } => {
             for (&from, &to) in from.iter().zip(to) {
                 add_number(&mut sums[to as usize], &terms[from as usize]);
             }

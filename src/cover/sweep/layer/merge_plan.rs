@@ -1,21 +1,21 @@
-//! How to make a block from its sources, worked out once from their shapes and then followed for
-//! every block that has sources of those shapes.
+//! How to make a block from its sources, worked out once from their key sets and then applied to
+//! every block that has sources of those key sets.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::counts::{Counts, Mapping};
 use super::merge;
-use super::ways::{Routing, Ways};
-use super::{Pattern, Shape};
+use super::{KeySet, Pattern};
 use crate::cover::sweep::layout::LOW_BITS;
 use crate::cover::sweep::step::Change;
 use crate::search::vector::Isa;
 
-/// A transition's number is kept beneath its key, so that merging the keys also routes it.
+/// A transition's number is kept beneath its key, so that the merge tells where it ends.
 const NUMBER_BITS: u32 = u64::BITS - LOW_BITS;
 
-/// A recipe, and room to work out the next one.
-pub(super) struct Recipe {
+/// A merge plan, and room to work out the next one.
+pub(super) struct MergePlan {
     isa: Isa,
     /// The low words of the new block, sorted.
     pub keys: Vec<u64>,
@@ -32,15 +32,15 @@ pub(super) struct Recipe {
 /// The bytes of working room for each state of each source.
 pub(super) const ROOM_PER_STATE: u64 = 32;
 
-impl Recipe {
+impl MergePlan {
     pub fn new(isa: Isa) -> Self {
         let (keys, spans, from, to, fan_in, merged, spare) = Default::default();
         Self { isa, keys, spans, from, to, fan_in, merged, spare }
     }
 
-    /// Applies each change to its shape, merges the results, and drops those that match a pattern.
-    /// Without `routed`, only `keys` is worked out.
-    pub fn work_out(&mut self, sources: &[(Arc<Shape>, Change)], dead: &[Pattern], routed: bool) {
+    /// Applies each change to its key set, merges the results, and drops those that match a pattern.
+    /// Without `counted`, only `keys` is worked out.
+    pub fn build(&mut self, sources: &[(Arc<KeySet>, Change)], dead: &[Pattern], counted: bool) {
         let ends = self.gather(sources);
         if self.merged.len() >> NUMBER_BITS == 0 {
             self.merge_numbered(sources, &ends);
@@ -48,23 +48,23 @@ impl Recipe {
             self.merge_by_search();
         }
         let renumbered = self.drop_dead(dead);
-        if routed {
-            self.route(sources, &ends, renumbered);
+        if counted {
+            self.map_transitions(sources, &ends, renumbered);
         }
     }
 
     /// Fills `merged` with the keys that the changes allow, and `from` with their places.
-    fn gather(&mut self, sources: &[(Arc<Shape>, Change)]) -> Vec<usize> {
+    fn gather(&mut self, sources: &[(Arc<KeySet>, Change)]) -> Vec<usize> {
         self.merged.clear();
         self.from.clear();
-        let end = |(shape, change): &(Arc<Shape>, Change)| {
-            merge::filter(self.isa, &shape.keys, *change, &mut self.merged, &mut self.from);
+        let end = |(key_set, change): &(Arc<KeySet>, Change)| {
+            merge::filter(self.isa, &key_set.keys, *change, &mut self.merged, &mut self.from);
             self.merged.len()
         };
         sources.iter().map(end).collect()
     }
 
-    fn merge_numbered(&mut self, sources: &[(Arc<Shape>, Change)], ends: &[usize]) {
+    fn merge_numbered(&mut self, sources: &[(Arc<KeySet>, Change)], ends: &[usize]) {
         for (number, key) in (0..).zip(&mut self.merged) {
             *key = *key << NUMBER_BITS | number;
         }
@@ -87,8 +87,8 @@ impl Recipe {
             last = key;
         }
         self.keys.truncate(count);
-        let copies = |(shape, change): &(Arc<Shape>, Change)| {
-            (shape.keys.len() as u64).min(1 << change.forgotten().count_ones())
+        let copies = |(key_set, change): &(Arc<KeySet>, Change)| {
+            (key_set.keys.len() as u64).min(1 << change.forgotten().count_ones())
         };
         self.fan_in = sources.iter().map(copies).sum();
     }
@@ -121,10 +121,15 @@ impl Recipe {
         kept < before
     }
 
-    fn route(&mut self, sources: &[(Arc<Shape>, Change)], ends: &[usize], renumbered: bool) {
+    fn map_transitions(
+        &mut self,
+        sources: &[(Arc<KeySet>, Change)],
+        ends: &[usize],
+        renumbered: bool,
+    ) {
         self.spans.clear();
         let mut start = 0;
-        for ((shape, change), &end) in sources.iter().zip(ends) {
+        for ((key_set, change), &end) in sources.iter().zip(ends) {
             let mut kept = end;
             if renumbered {
                 kept = start;
@@ -134,20 +139,20 @@ impl Recipe {
                     kept += usize::from(place != u64::MAX);
                 }
             }
-            let whole = kept - start == shape.keys.len() && kept - start == self.keys.len();
+            let whole = kept - start == key_set.keys.len() && kept - start == self.keys.len();
             self.spans.push((!whole || change.forgotten() != 0).then_some(start..kept));
             start = end;
         }
     }
 
     /// The limbs of the block made from `sources`, at most.
-    pub fn limbs(&self, sources: &[Arc<Ways>]) -> usize {
-        Ways::limbs_for(sources.iter().map(|source| &**source), self.fan_in)
+    pub fn limbs(&self, sources: &[Arc<Counts>]) -> usize {
+        Counts::limbs_for(sources.iter().map(|source| &**source), self.fan_in)
     }
 
-    /// Empties `sources` into a block's ways. A source that nobody else holds may become the sum.
+    /// Empties `sources` into a block's counts. A source that nobody else holds may become the sum.
     /// Returns the bytes that were freed as well.
-    pub fn follow(&self, sources: &mut Vec<Arc<Ways>>) -> (Arc<Ways>, u64) {
+    pub fn apply(&self, sources: &mut Vec<Arc<Counts>>) -> (Arc<Counts>, u64) {
         let limbs = self.limbs(sources);
         let fitting = (0..sources.len())
             .filter(|&at| self.spans[at].is_none() && sources[at].limbs() == limbs);
@@ -159,15 +164,15 @@ impl Recipe {
                 freed += if Arc::strong_count(&base) == 1 { base.bytes() } else { 0 };
                 Arc::unwrap_or_clone(base)
             }
-            None => Ways::zeros(limbs, self.keys.len()),
+            None => Counts::zeros(limbs, self.keys.len()),
         };
         let spans = self.spans.iter().enumerate().filter(|&(at, _)| Some(at) != base);
         for (source, (_, span)) in sources.drain(..).zip(spans) {
-            let picked = |span: Range<usize>| Routing::Picked {
+            let pairs = |span: Range<usize>| Mapping::Pairs {
                 from: &self.from[span.clone()],
                 to: &self.to[span],
             };
-            sum.add(&source, span.clone().map_or(Routing::Straight, picked));
+            sum.add(&source, span.clone().map_or(Mapping::Identity, pairs));
             freed += Arc::into_inner(source).map_or(0, |source| source.bytes());
         }
         sum.trim();

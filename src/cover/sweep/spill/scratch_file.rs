@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::cover::sweep::layer::{Gathering, Layer, Shape, Size};
+use crate::cover::sweep::layer::{KeySet, Layer, LayerBuilder, Size};
 use crate::search::run::wire::{ReadWire, WriteWire};
 use crate::search::{Run, Stop};
 
@@ -17,19 +17,19 @@ use crate::search::{Run, Stop};
 pub(super) struct Extent {
     pub bucket: usize,
     /// The memory that the blocks take when loaded.
-    pub weight: u64,
+    pub footprint: u64,
     pub place: Range<u64>,
 }
 
-pub(super) struct Pile {
+pub(super) struct ScratchFile {
     file: File,
     length: u64,
     /// The high bits that choose a block's bucket.
     mask: Vec<u64>,
     bucket_count: usize,
-    /// Where each shape is, and the shapes by their digests.
-    shapes: Vec<Range<u64>>,
-    known_shapes: FxHashMap<u64, usize>,
+    /// Where each key set is, and the key sets by their digests.
+    key_sets: Vec<Range<u64>>,
+    known_key_sets: FxHashMap<u64, usize>,
     pub extents: Vec<Extent>,
     pub size: Size,
 }
@@ -41,44 +41,51 @@ pub(super) fn stop(error: io::Error) -> Stop {
         .unwrap_or_else(|error| Stop::Disk(format!("cannot use the scratch folder: {error}")))
 }
 
-impl Pile {
+impl ScratchFile {
     pub fn new(mask: Vec<u64>, bucket_count: usize, run: &Run) -> Result<Self, Stop> {
         let folder = run.scratch_folder().expect("only a run with a scratch folder spills");
         let file = tempfile::tempfile_in(folder).map_err(stop)?;
-        let (shapes, known_shapes, extents, size) = Default::default();
-        Ok(Self { file, length: 0, mask, bucket_count, shapes, known_shapes, extents, size })
+        let (key_sets, known_key_sets, extents, size) = Default::default();
+        Ok(Self { file, length: 0, mask, bucket_count, key_sets, known_key_sets, extents, size })
     }
 
-    pub fn weight(&self) -> u64 {
-        self.extents.iter().map(|extent| extent.weight).sum()
+    pub fn footprint(&self) -> u64 {
+        self.extents.iter().map(|extent| extent.footprint).sum()
     }
 
     pub fn file_bytes(&self) -> u64 {
         self.length
     }
 
-    /// Adds `layer`, in extents that weigh about `heaviest` at most.
-    pub fn add(&mut self, layer: &Layer, heaviest: u64) -> io::Result<()> {
+    /// Adds `layer`, in extents that take about `largest` at most.
+    pub fn add(&mut self, layer: &Layer, largest: u64) -> io::Result<()> {
         let (mut bytes, mut stored) = (Vec::new(), Vec::new());
-        let shapes =
-            layer.shapes.iter().map(|shape| self.store_shape(shape, &mut bytes, &mut stored));
-        let shapes: Vec<usize> = shapes.collect::<Result<_, _>>()?;
-        let mut users = vec![0; shapes.len()];
-        layer.blocks.iter().for_each(|block| users[block.shape as usize] += 1);
+        let key_sets = layer
+            .key_sets
+            .iter()
+            .map(|key_set| self.store_key_set(key_set, &mut bytes, &mut stored));
+        let key_sets: Vec<usize> = key_sets.collect::<Result<_, _>>()?;
+        let mut users = vec![0; key_sets.len()];
+        layer.blocks.iter().for_each(|block| users[block.key_set as usize] += 1);
 
         let mut blocks: Vec<(usize, usize)> =
             layer.buckets(&self.mask, self.bucket_count).zip(0..).collect();
         blocks.sort_unstable();
-        let mut weight = 0;
+        let mut footprint = 0;
         bytes.clear();
         for (at, &(bucket, block)) in blocks.iter().enumerate() {
-            let shape = layer.blocks[block].shape as usize;
-            bytes.write_number(shapes[shape] as u64)?;
+            let key_set = layer.blocks[block].key_set as usize;
+            bytes.write_number(key_sets[key_set] as u64)?;
             layer.encode_block(block, &mut bytes)?;
-            weight += layer.block_bytes(block) + layer.shapes[shape].bytes() / users[shape];
-            if weight >= heaviest || blocks.get(at + 1).is_none_or(|next| next.0 != bucket) {
+            footprint +=
+                layer.block_bytes(block) + layer.key_sets[key_set].bytes() / users[key_set];
+            if footprint >= largest || blocks.get(at + 1).is_none_or(|next| next.0 != bucket) {
                 let place = self.append(&bytes)?;
-                self.extents.push(Extent { bucket, weight: std::mem::take(&mut weight), place });
+                self.extents.push(Extent {
+                    bucket,
+                    footprint: std::mem::take(&mut footprint),
+                    place,
+                });
                 bytes.clear();
             }
         }
@@ -87,26 +94,28 @@ impl Pile {
         Ok(())
     }
 
-    /// The number of `shape` in the file, which holds each shape once.
-    fn store_shape(
+    /// The number of `key_set` in the file, which holds each key set once.
+    fn store_key_set(
         &mut self,
-        shape: &Shape,
+        key_set: &KeySet,
         bytes: &mut Vec<u8>,
         stored: &mut Vec<u8>,
     ) -> io::Result<usize> {
         bytes.clear();
-        shape.encode(bytes)?;
-        let known =
-            *self.known_shapes.entry(Shape::digest(&shape.keys)).or_insert(self.shapes.len());
-        if let Some(place) = self.shapes.get(known) {
+        key_set.encode(bytes)?;
+        let known = *self
+            .known_key_sets
+            .entry(KeySet::digest(&key_set.keys))
+            .or_insert(self.key_sets.len());
+        if let Some(place) = self.key_sets.get(known) {
             self.fetch(place, stored)?;
             if stored == bytes {
                 return Ok(known);
             }
         }
         let place = self.append(bytes)?;
-        self.shapes.push(place);
-        Ok(self.shapes.len() - 1)
+        self.key_sets.push(place);
+        Ok(self.key_sets.len() - 1)
     }
 
     /// Writes `bytes` and their checksum: a run of days must not trust the disk blindly.
@@ -132,25 +141,25 @@ impl Pile {
     }
 
     pub fn load(&self, extents: &[Extent], run: &Run) -> io::Result<Layer> {
-        let mut gathering = Gathering::new(self.mask.len(), run)?;
+        let mut builder = LayerBuilder::new(self.mask.len(), run)?;
         let mut numbers: FxHashMap<u64, u32> = FxHashMap::default();
-        let (mut bytes, mut shape_bytes) = (Vec::new(), Vec::new());
+        let (mut bytes, mut key_set_bytes) = (Vec::new(), Vec::new());
         for extent in extents {
             self.fetch(&extent.place, &mut bytes)?;
             let mut input = &bytes[..];
             while !input.is_empty() {
                 let stored = input.read_number()?;
-                let shape = match numbers.get(&stored) {
+                let key_set = match numbers.get(&stored) {
                     Some(&number) => number,
                     None => {
-                        self.fetch(&self.shapes[stored as usize], &mut shape_bytes)?;
-                        let number = gathering.read_shape(&mut &shape_bytes[..])?;
+                        self.fetch(&self.key_sets[stored as usize], &mut key_set_bytes)?;
+                        let number = builder.read_key_set(&mut &key_set_bytes[..])?;
                         *numbers.entry(stored).or_insert(number)
                     }
                 };
-                gathering.read_block(shape, &mut input)?;
+                builder.read_block(key_set, &mut input)?;
             }
         }
-        Ok(gathering.finish()?)
+        Ok(builder.finish()?)
     }
 }

@@ -1,56 +1,56 @@
-//! How much of a pile to take through a pass at once.
+//! How much of a scratch file to take through a pass at once.
 //!
 //! Each part of a bucket that is cut up grows back, stage by stage, to the size of the whole. So
 //! only a pass of a single stage may cut one.
 
-use super::pile::Extent;
+use super::scratch_file::Extent;
 
-pub(super) struct Portions<'a> {
+pub(super) struct Chunker<'a> {
     /// What is left, bucket by bucket.
     rest: &'a [Extent],
     room: u64,
-    /// How many times larger a piece is expected to get.
+    /// How many times larger a chunk is expected to get.
     growth: f64,
     /// The most to try, after what has not fitted.
     most: u64,
     pub may_split: bool,
 }
 
-impl<'a> Portions<'a> {
+impl<'a> Chunker<'a> {
     pub fn new(rest: &'a [Extent], room: u64, growth: f64, may_split: bool) -> Self {
         Self { rest, room, growth, most: room / 2, may_split }
     }
 
     pub fn next(&self) -> Option<&'a [Extent]> {
-        let bucket = weight(self.rest.chunk_by(|a, b| a.bucket == b.bucket).next()?);
+        let bucket = footprint(self.rest.chunk_by(|a, b| a.bucket == b.bucket).next()?);
         let likely = (self.room as f64 / (1.0 + self.growth)) as u64;
         let most = likely.max(bucket).min(self.most);
         Some(&self.rest[..fitting(self.rest, if self.may_split { most } else { most.max(bucket) })])
     }
 
-    /// Moves past `piece`, which took `peak` bytes at its largest.
-    pub fn finish(&mut self, piece: &[Extent], peak: u64) {
-        self.growth = (0.8 * self.growth).max(peak as f64 / weight(piece) as f64);
-        self.rest = &self.rest[piece.len()..];
+    /// Moves past `chunk`, which took `peak` bytes at its largest.
+    pub fn finish(&mut self, chunk: &[Extent], peak: u64) {
+        self.growth = (0.8 * self.growth).max(peak as f64 / footprint(chunk) as f64);
+        self.rest = &self.rest[chunk.len()..];
     }
 
-    /// Takes less from now on than `piece`, which has not fitted, and says whether there is less.
-    pub fn shrink(&mut self, piece: &[Extent]) -> bool {
-        self.most = self.most.min(weight(piece) / 2);
-        self.next().is_some_and(|less| less.len() < piece.len())
+    /// Takes less from now on than `chunk`, which has not fitted, and says whether there is less.
+    pub fn shrink(&mut self, chunk: &[Extent]) -> bool {
+        self.most = self.most.min(footprint(chunk) / 2);
+        self.next().is_some_and(|less| less.len() < chunk.len())
     }
 }
 
-pub(super) fn weight(extents: &[Extent]) -> u64 {
-    extents.iter().map(|extent| extent.weight).sum()
+pub(super) fn footprint(extents: &[Extent]) -> u64 {
+    extents.iter().map(|extent| extent.footprint).sum()
 }
 
-/// How many of the first `extents` make a piece of at most `most` bytes: whole buckets if one
+/// How many of the first `extents` make a chunk of at most `most` bytes: whole buckets if one
 /// fits, and at least one extent.
 pub(super) fn fitting(extents: &[Extent], most: u64) -> usize {
     let mut sum = 0;
     let fits = |extent: &&Extent| {
-        sum += extent.weight;
+        sum += extent.footprint;
         sum <= most
     };
     let count = extents.iter().take_while(fits).count();
@@ -63,16 +63,16 @@ pub(super) fn fitting(extents: &[Extent], most: u64) -> usize {
 mod tests {
     use super::*;
 
-    /// The weights tried when only 25 fits, up to the end or to one that cannot be made smaller.
+    /// The footprints tried when only 25 fits, up to the end or to one that cannot be made smaller.
     fn tried(buckets: &[usize], may_split: bool) -> Vec<u64> {
-        let extent = |&bucket: &usize| Extent { bucket, weight: 10, place: 0..0 };
+        let extent = |&bucket: &usize| Extent { bucket, footprint: 10, place: 0..0 };
         let extents: Vec<Extent> = buckets.iter().map(extent).collect();
-        let (mut portions, mut tried) = (Portions::new(&extents, 100, 1.0, may_split), Vec::new());
-        while let Some(piece) = portions.next() {
-            tried.push(weight(piece));
-            if weight(piece) <= 25 {
-                portions.finish(piece, weight(piece));
-            } else if !portions.shrink(piece) {
+        let (mut chunker, mut tried) = (Chunker::new(&extents, 100, 1.0, may_split), Vec::new());
+        while let Some(chunk) = chunker.next() {
+            tried.push(footprint(chunk));
+            if footprint(chunk) <= 25 {
+                chunker.finish(chunk, footprint(chunk));
+            } else if !chunker.shrink(chunk) {
                 break;
             }
         }
@@ -80,7 +80,7 @@ mod tests {
     }
 
     #[test]
-    fn a_weight_that_has_not_fitted_is_not_tried_again() {
+    fn a_footprint_that_has_not_fitted_is_not_tried_again() {
         assert_eq!(tried(&[0; 9], true), [50, 20, 20, 20, 20, 10]);
         assert_eq!(tried(&[0, 0, 1, 1, 2, 3, 4], false), [50, 20, 20, 20, 10]);
     }

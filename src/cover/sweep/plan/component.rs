@@ -44,7 +44,7 @@ impl Kind {
 }
 
 /// Some of a cover's items, with all the options that hold them. Primary items come first.
-pub(in crate::cover::sweep) struct Island {
+pub(in crate::cover::sweep) struct Component {
     pub kinds: Vec<Kind>,
     pub primary_count: usize,
     /// Colours are numbered from 1 for each item.
@@ -66,8 +66,8 @@ pub(in crate::cover::sweep) fn open_options(cover: &Cover) -> Vec<u32> {
     open.map(|(index, _)| index).collect()
 }
 
-/// The islands of `cover`, or `None` if some item has too few options to be covered.
-pub(in crate::cover::sweep) fn islands(cover: &Cover, tuning: Tuning) -> Option<Vec<Island>> {
+/// The components of `cover`, or `None` if some item has too few options to be covered.
+pub(in crate::cover::sweep) fn components(cover: &Cover, tuning: Tuning) -> Option<Vec<Component>> {
     let options = open_options(cover);
     let mut groups = Groups::new(cover.item_count());
     let mut degrees = vec![0; cover.item_count()];
@@ -91,11 +91,11 @@ pub(in crate::cover::sweep) fn islands(cover: &Cover, tuning: Tuning) -> Option<
     let groups = Rows::grouped(cover.item_count(), roots.into_iter().zip(options.iter().copied()));
     let mut numbers = vec![u32::MAX; cover.item_count()];
     let groups = groups.iter().filter(|group| !group.is_empty());
-    Some(groups.map(|group| Island::new(cover, group.to_vec(), &mut numbers, tuning)).collect())
+    Some(groups.map(|group| Component::new(cover, group.to_vec(), &mut numbers, tuning)).collect())
 }
 
-impl Island {
-    /// `numbers` receives each item's number in the island; it must hold `u32::MAX` for them.
+impl Component {
+    /// `numbers` receives each item's number in the component; it must hold `u32::MAX` for them.
     pub fn new(
         cover: &Cover,
         cover_options: Vec<u32>,
@@ -153,7 +153,7 @@ impl Island {
         Self { kinds, primary_count, options, holders, cover_items, cover_options, tuning }
     }
 
-    /// What tells it from the cover's other islands: its first item.
+    /// What tells it from the cover's other components: its first item.
     pub fn name(&self) -> u32 {
         self.cover_items[0]
     }

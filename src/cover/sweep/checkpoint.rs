@@ -3,51 +3,51 @@
 
 use std::io::{self, Read, Write};
 
-use super::count::{Body, Finished};
-use super::front::Course;
+use super::count::{Finished, Stored};
 use super::layer::Layer;
 use super::layout::{Field, LOW_BITS, Layout};
-use super::plan::{HalfTurn, Island, Plan};
+use super::plan::{Component, HalfTurn, Plan};
 use super::spill::Spilled;
+use super::sweeper::Progress;
 use crate::search::Run;
 use crate::search::run::wire::{ReadWire, WriteWire, nonsense};
 
 pub(super) struct Resumed<'a> {
     pub finished: Finished,
-    pub island: &'a Island,
+    pub component: &'a Component,
     pub plan: Plan,
-    pub course: Course,
-    pub body: Body,
+    pub progress: Progress,
+    pub stored: Stored,
 }
 
 pub(super) fn write(
     out: &mut dyn Write,
     finished: &Finished,
-    island: &Island,
+    component: &Component,
     plan: &Plan,
-    course: &Course,
-    body: &Body,
+    progress: &Progress,
+    stored: &Stored,
     run: &Run,
 ) -> io::Result<()> {
-    let fields = course.layout.fields().iter();
+    let fields = progress.layout.fields().iter();
     let fields: Vec<u32> =
         fields.flat_map(|&(item, field)| [item, field.word as u32, field.shift]).collect();
-    let place = [island.name(), course.stage, course.layout.words() as u32];
+    let place = [component.name(), progress.stage, progress.layout.words() as u32];
     let turn = plan.turn.as_ref().map_or(&[][..], |turn| &turn.items);
     out.write_big(&finished.product)?;
     for list in [&finished.names[..], &place, &plan.order, turn, &fields] {
         out.write_numbers(list.iter().map(|&number| number.into()))?;
     }
-    match body {
-        Body::Memory(layer) => layer.write(out)?,
-        Body::Disk(spilled) => spilled.write(out, run)?,
+    match stored {
+        Stored::Memory(layer) => layer.write(out)?,
+        Stored::Disk(spilled) => spilled.write(out, run)?,
     }
     Layer::write_end(out)
 }
 
 pub(super) fn read<'a>(
     input: &mut dyn Read,
-    mut islands: impl Iterator<Item = &'a Island>,
+    mut components: impl Iterator<Item = &'a Component>,
     run: &Run,
 ) -> io::Result<Resumed<'a>> {
     let product = input.read_big()?;
@@ -60,50 +60,50 @@ pub(super) fn read<'a>(
     };
     let (names, place, order, turn, fields) = (list()?, list()?, list()?, list()?, list()?);
     let [name, stage, words] = place[..] else { return Err(nonsense()) };
-    let island = islands.find(|island| island.name() == name).ok_or_else(nonsense)?;
-    let plan = plan(island, order, turn).ok_or_else(nonsense)?;
-    let layout = layout(island, &plan, stage, words as usize, &fields).ok_or_else(nonsense)?;
-    let course = Course::new(stage, layout);
+    let component = components.find(|component| component.name() == name).ok_or_else(nonsense)?;
+    let plan = plan(component, order, turn).ok_or_else(nonsense)?;
+    let layout = layout(component, &plan, stage, words as usize, &fields).ok_or_else(nonsense)?;
+    let progress = Progress::new(stage, layout);
 
     let free = run.memory_left();
     let most_bytes = if run.scratch_folder().is_some() { free / 2 } else { u64::MAX };
     let mut spilled = None;
-    let last = Layer::read(input, words as usize - 1, most_bytes, run, |piece| {
+    let last = Layer::read(input, words as usize - 1, most_bytes, run, |chunk| {
         if spilled.is_none() {
-            spilled = Some(Spilled::new(island, &plan, &course, 16 * free, free, run)?);
+            spilled = Some(Spilled::new(component, &plan, &progress, 16 * free, free, run)?);
         }
-        spilled.iter_mut().try_for_each(|spilled| spilled.add(&piece))
+        spilled.iter_mut().try_for_each(|spilled| spilled.add(&chunk))
     })?;
-    let body = match spilled {
-        Some(mut spilled) => spilled.add(&last).map(|()| Body::Disk(spilled))?,
-        None => Body::Memory(last.merged(run)?),
+    let stored = match spilled {
+        Some(mut spilled) => spilled.add(&last).map(|()| Stored::Disk(spilled))?,
+        None => Stored::Memory(last.merged(run)?),
     };
-    Ok(Resumed { finished: Finished { names, product }, island, plan, course, body })
+    Ok(Resumed { finished: Finished { names, product }, component, plan, progress, stored })
 }
 
-fn plan(island: &Island, order: Vec<u32>, turn: Vec<u32>) -> Option<Plan> {
+fn plan(component: &Component, order: Vec<u32>, turn: Vec<u32>) -> Option<Plan> {
     let mut sorted = order.clone();
     sorted.sort_unstable();
-    if !sorted.into_iter().eq(0..island.primary_count as u32) {
+    if !sorted.into_iter().eq(0..component.primary_count as u32) {
         return None;
     }
     if turn.is_empty() {
-        Some(Plan::new(island, order, None))
+        Some(Plan::new(component, order, None))
     } else {
-        HalfTurn::new(island, turn)?.plan(island, order)
+        HalfTurn::new(component, turn)?.plan(component, order)
     }
 }
 
 /// `fields` holds an item, its word and its shift for each item of the frontier.
 fn layout(
-    island: &Island,
+    component: &Component,
     plan: &Plan,
     stage: u32,
     words: usize,
     fields: &[u32],
 ) -> Option<Layout> {
     let fields = fields.as_chunks::<3>().0;
-    let mut frontier = plan.frontier(island, (stage <= plan.stage_count()).then_some(stage)?);
+    let mut frontier = plan.frontier(component, (stage <= plan.stage_count()).then_some(stage)?);
     frontier.sort_unstable();
     if !fields.iter().map(|field| field[0]).eq(frontier)
         || !(2..=plan.width as usize + 2).contains(&words)
@@ -115,7 +115,7 @@ fn layout(
         let field = Field {
             word: word as usize,
             shift,
-            bits: island.kind(item).bits(),
+            bits: component.kind(item).bits(),
             rank: plan.ranks[item as usize],
         };
         let room = if field.is_low() { LOW_BITS } else { u64::BITS };

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::history::History;
 use super::layer::Layer;
-use super::plan::Island;
+use super::plan::Component;
 use super::step::{Change, Step, apply};
 use crate::cover::Visit;
 use crate::search::run::Shard;
@@ -21,12 +21,12 @@ struct State {
 }
 
 /// A way back from a state: the option chosen, if any, and the state before.
-type Arrival = (Option<u32>, State);
+type Predecessor = (Option<u32>, State);
 
 /// Visits every answer, or a shard's even stretch of them, in an order that depends on the cover
 /// alone. A shard needs the layers counted.
 pub(super) fn list(
-    island: &Island,
+    component: &Component,
     history: &mut History,
     run: &Run,
     shard: Option<Shard>,
@@ -38,7 +38,7 @@ pub(super) fn list(
         left = u128::try_from(ranks.end - &ranks.start).unwrap_or(left);
         skip = ranks.start;
     }
-    let (mut chosen, mut arrivals, mut key) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut chosen, mut predecessors, mut key) = (Vec::new(), Vec::new(), Vec::new());
     // The states still to walk back from. Each has its key here, as its layer may be forgotten.
     let mut keys = Vec::new();
     push_key(history.layer(history.len())?, State::default(), &mut keys);
@@ -49,7 +49,7 @@ pub(super) fn list(
         key.clear();
         key.extend(keys.drain(key_start..));
         chosen.truncate(depth);
-        chosen.extend(option.map(|option| island.cover_options[option as usize]));
+        chosen.extend(option.map(|option| component.cover_options[option as usize]));
         if index == 0 {
             run.check()?;
             run.meter().add_answers(1);
@@ -59,10 +59,10 @@ pub(super) fn list(
             }
             continue;
         }
-        let (layer, step) = history.departure(index - 1)?;
-        find_arrivals(layer, step, &key, &mut arrivals);
-        let first = if skip == BigUint::ZERO { 0 } else { pick(layer, &arrivals, &mut skip) };
-        for &(option, state) in arrivals[first..].iter().rev() {
+        let (layer, step) = history.layer_and_step(index - 1)?;
+        find_predecessors(layer, step, &key, &mut predecessors);
+        let first = if skip == BigUint::ZERO { 0 } else { pick(layer, &predecessors, &mut skip) };
+        for &(option, state) in predecessors[first..].iter().rev() {
             pending.push(Pending {
                 layer: index - 1,
                 key_start: keys.len(),
@@ -85,7 +85,7 @@ struct Pending {
 
 /// Visits `draws` uniform answers. Each draw is a rank, and many walk back together.
 pub(super) fn sample(
-    island: &Island,
+    component: &Component,
     history: &mut History,
     run: &Run,
     mut draws: u64,
@@ -96,25 +96,25 @@ pub(super) fn sample(
     let total = history.total()?;
     let mut end = Vec::new();
     push_key(history.layer(history.len())?, State::default(), &mut end);
-    let walker_bytes = 4 * history.len() as u64 + total.bits() / 8 + 128;
-    let mut arrivals = Vec::new();
+    let sample_bytes = 4 * history.len() as u64 + total.bits() / 8 + 128;
+    let mut predecessors = Vec::new();
     while draws > 0 {
-        let batch = (BATCH_BYTES.min(run.memory_left() / 8) / walker_bytes).clamp(1, draws);
-        let _room = run.reserve(batch * walker_bytes)?;
+        let batch = (BATCH_BYTES.min(run.memory_left() / 8) / sample_bytes).clamp(1, draws);
+        let _room = run.reserve(batch * sample_bytes)?;
         let start = |_| (random.big_below(&total), end.clone(), Vec::new());
-        let mut walkers: Vec<(BigUint, Vec<u64>, Vec<u32>)> = (0..batch).map(start).collect();
+        let mut samples: Vec<(BigUint, Vec<u64>, Vec<u32>)> = (0..batch).map(start).collect();
         for index in (0..history.len()).rev() {
             run.check()?;
-            let (layer, step) = history.departure(index)?;
-            for (rank, key, chosen) in &mut walkers {
-                find_arrivals(layer, step, key, &mut arrivals);
-                let (option, state) = arrivals[pick(layer, &arrivals, rank)];
-                chosen.extend(option.map(|option| island.cover_options[option as usize]));
+            let (layer, step) = history.layer_and_step(index)?;
+            for (rank, key, chosen) in &mut samples {
+                find_predecessors(layer, step, key, &mut predecessors);
+                let (option, state) = predecessors[pick(layer, &predecessors, rank)];
+                chosen.extend(option.map(|option| component.cover_options[option as usize]));
                 key.clear();
                 push_key(layer, state, key);
             }
         }
-        if walkers.iter().any(|(_, _, chosen)| visit(chosen).is_break()) {
+        if samples.iter().any(|(_, _, chosen)| visit(chosen).is_break()) {
             break;
         }
         draws -= batch;
@@ -122,16 +122,16 @@ pub(super) fn sample(
     Ok(())
 }
 
-/// The arrival that the answer of this `rank` takes; `rank` becomes its rank among those that do.
-fn pick(layer: &Layer, arrivals: &[Arrival], rank: &mut BigUint) -> usize {
-    for (at, (_, state)) in arrivals[..arrivals.len() - 1].iter().enumerate() {
-        let ways = from_limbs(layer.ways(state.block).get(state.place));
-        if *rank < ways {
+/// The predecessor that the answer of this `rank` takes; `rank` becomes its rank among those that do.
+fn pick(layer: &Layer, predecessors: &[Predecessor], rank: &mut BigUint) -> usize {
+    for (at, (_, state)) in predecessors[..predecessors.len() - 1].iter().enumerate() {
+        let counts = from_limbs(layer.counts(state.block).get(state.place));
+        if *rank < counts {
             return at;
         }
-        *rank -= ways;
+        *rank -= counts;
     }
-    arrivals.len() - 1
+    predecessors.len() - 1
 }
 
 fn push_key(layer: &Layer, state: State, key: &mut Vec<u64>) {
@@ -139,9 +139,9 @@ fn push_key(layer: &Layer, state: State, key: &mut Vec<u64>) {
     key.extend_from_slice(layer.high(state.block));
 }
 
-/// Fills `arrivals` with the states of `layer` that `step` takes to `key`.
-fn find_arrivals(layer: &Layer, step: &Step, key: &[u64], arrivals: &mut Vec<Arrival>) {
-    arrivals.clear();
+/// Fills `predecessors` with the states of `layer` that `step` takes to `key`.
+fn find_predecessors(layer: &Layer, step: &Step, key: &[u64], predecessors: &mut Vec<Predecessor>) {
+    predecessors.clear();
     let mut high = key[1..].to_vec();
     for (rule, &option) in step.rules().zip(&step.options) {
         if !rule.iter().zip(key).all(|(change, &word)| change.may_give(word)) {
@@ -149,15 +149,15 @@ fn find_arrivals(layer: &Layer, step: &Step, key: &[u64], arrivals: &mut Vec<Arr
         }
         let mut in_block = |block: usize| {
             let lows = layer.lows(block);
-            let mut arrive = |place| arrivals.push((option, State { block, place }));
+            let mut push = |place| predecessors.push((option, State { block, place }));
             if has_few_origins(rule[0], lows.len()) {
                 rule[0]
                     .origins(key[0])
                     .filter_map(|low| lows.binary_search(&low).ok())
-                    .for_each(arrive);
+                    .for_each(push);
             } else {
                 let leads_here = |low: u64| rule[0].allows(low) && rule[0].result(low) == key[0];
-                (0..lows.len()).filter(|&place| leads_here(lows[place])).for_each(&mut arrive);
+                (0..lows.len()).filter(|&place| leads_here(lows[place])).for_each(&mut push);
             }
         };
         let exact_beyond_first = rule[2..].iter().all(|change| change.forgotten() == 0);
