@@ -2,11 +2,12 @@
 //!
 //! Invariant: a state's expected weight is its share of the ways, whichever states were dropped.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::layer::{KeyTable, Size};
-use super::layout::Layout;
-use super::plan::{Component, Kind, Plan, power_of_two};
+use super::plan::{Kind, Plan, power_of_two};
 use super::step::apply;
 use super::sweeper::Progress;
 use crate::search::{Random, Run, Stop};
@@ -14,27 +15,26 @@ use crate::search::{Random, Run, Stop};
 /// The binary logarithm of an unbiased estimate of the count, from a sweep that keeps about `beam`
 /// states. A light state survives with a chance in proportion to its importance, and is made heavier.
 pub(super) fn log_answers(
-    component: &Component,
-    plan: &Plan,
+    plan: &Arc<Plan>,
     run: &Run,
     beam: usize,
     random: &mut Random,
 ) -> Result<f64, Stop> {
-    let mut progress = Progress::new(0, Layout::new());
+    let mut progress = Progress::start(plan);
     let (mut keys, mut weights) = (KeyTable::new(1, 1), vec![1.0]);
     keys.insert(&[0]);
     let mut logarithm_so_far = 0.0;
     while progress.stage < plan.stage_count() {
         run.check()?;
         let (importances, light) = if weights.len() > beam {
-            let importances = Importance::new(component, &progress, logarithm_so_far)
-                .importances(&keys, &weights);
+            let importances =
+                Importance::new(&progress, logarithm_so_far).importances(&keys, &weights);
             let light = importances.iter().sum::<f64>() / beam as f64;
             (importances, light)
         } else {
             (weights.clone(), 0.0)
         };
-        let step = progress.next_stage(component, plan, Size::default());
+        let step = progress.next_stage(Size::default());
         let (mut next_keys, mut next_weights) =
             (KeyTable::new(step.words, weights.len()), Vec::new());
         let mut result = vec![0; step.words];
@@ -76,16 +76,16 @@ struct Importance {
 }
 
 impl Importance {
-    fn new(component: &Component, progress: &Progress, log_counts: f64) -> Self {
+    fn new(progress: &Progress, log_ways: f64) -> Self {
         let mut counters = vec![0; progress.layout.words()];
         for &(item, field) in progress.layout.fields() {
-            if matches!(component.kind(item), Kind::Counter(_)) {
+            if matches!(progress.plan.component.kind(item), Kind::Counter(_)) {
                 counters[field.word] |= field.mask();
             }
         }
         Self {
             counters,
-            bits_per_stage: (log_counts / f64::from(progress.stage.max(1))).clamp(0.0, 1.5),
+            bits_per_stage: (log_ways / f64::from(progress.stage.max(1))).clamp(0.0, 1.5),
         }
     }
 

@@ -2,6 +2,7 @@
 //! plan the sweep otherwise can still finish it. `docs/formats.md` has the layout.
 
 use std::io::{self, Read, Write};
+use std::sync::Arc;
 
 use super::count::{Finished, Stored};
 use super::layer::Layer;
@@ -12,10 +13,8 @@ use super::sweeper::Progress;
 use crate::search::Run;
 use crate::search::run::wire::{ReadWire, WriteWire, nonsense};
 
-pub(super) struct Resumed<'a> {
+pub(super) struct Resumed {
     pub finished: Finished,
-    pub component: &'a Component,
-    pub plan: Plan,
     pub progress: Progress,
     pub stored: Stored,
 }
@@ -23,16 +22,14 @@ pub(super) struct Resumed<'a> {
 pub(super) fn write(
     out: &mut dyn Write,
     finished: &Finished,
-    component: &Component,
-    plan: &Plan,
     progress: &Progress,
     stored: &Stored,
     run: &Run,
 ) -> io::Result<()> {
-    let fields = progress.layout.fields().iter();
+    let (plan, fields) = (&progress.plan, progress.layout.fields().iter());
     let fields: Vec<u32> =
         fields.flat_map(|&(item, field)| [item, field.word as u32, field.shift]).collect();
-    let place = [component.name(), progress.stage, progress.layout.words() as u32];
+    let place = [plan.component.name(), progress.stage, progress.layout.words() as u32];
     let turn = plan.turn.as_ref().map_or(&[][..], |turn| &turn.items);
     out.write_big(&finished.product)?;
     for list in [&finished.names[..], &place, &plan.order, turn, &fields] {
@@ -45,11 +42,7 @@ pub(super) fn write(
     Layer::write_end(out)
 }
 
-pub(super) fn read<'a>(
-    input: &mut dyn Read,
-    mut components: impl Iterator<Item = &'a Component>,
-    run: &Run,
-) -> io::Result<Resumed<'a>> {
+pub(super) fn read(input: &mut dyn Read, plans: &[Arc<Plan>], run: &Run) -> io::Result<Resumed> {
     let product = input.read_big()?;
     let mut list = || -> io::Result<Vec<u32>> {
         input
@@ -60,17 +53,18 @@ pub(super) fn read<'a>(
     };
     let (names, place, order, turn, fields) = (list()?, list()?, list()?, list()?, list()?);
     let [name, stage, words] = place[..] else { return Err(nonsense()) };
+    let mut components = plans.iter().map(|plan| &plan.component);
     let component = components.find(|component| component.name() == name).ok_or_else(nonsense)?;
     let plan = plan(component, order, turn).ok_or_else(nonsense)?;
-    let layout = layout(component, &plan, stage, words as usize, &fields).ok_or_else(nonsense)?;
-    let progress = Progress::new(stage, layout);
+    let layout = layout(&plan, stage, words as usize, &fields).ok_or_else(nonsense)?;
+    let progress = Progress::new(Arc::new(plan), stage, layout);
 
     let free = run.memory_left();
     let most_bytes = if run.scratch_folder().is_some() { free / 2 } else { u64::MAX };
     let mut spilled = None;
     let last = Layer::read(input, words as usize - 1, most_bytes, run, |chunk| {
         if spilled.is_none() {
-            spilled = Some(Spilled::new(component, &plan, &progress, 16 * free, free, run)?);
+            spilled = Some(Spilled::new(&progress, 16 * free, free, run)?);
         }
         spilled.iter_mut().try_for_each(|spilled| spilled.add(&chunk))
     })?;
@@ -78,10 +72,10 @@ pub(super) fn read<'a>(
         Some(mut spilled) => spilled.add(&last).map(|()| Stored::Disk(spilled))?,
         None => Stored::Memory(last.merged(run)?),
     };
-    Ok(Resumed { finished: Finished { names, product }, component, plan, progress, stored })
+    Ok(Resumed { finished: Finished { names, product }, progress, stored })
 }
 
-fn plan(component: &Component, order: Vec<u32>, turn: Vec<u32>) -> Option<Plan> {
+fn plan(component: &Arc<Component>, order: Vec<u32>, turn: Vec<u32>) -> Option<Plan> {
     let mut sorted = order.clone();
     sorted.sort_unstable();
     if !sorted.into_iter().eq(0..component.primary_count as u32) {
@@ -95,15 +89,9 @@ fn plan(component: &Component, order: Vec<u32>, turn: Vec<u32>) -> Option<Plan> 
 }
 
 /// `fields` holds an item, its word and its shift for each item of the frontier.
-fn layout(
-    component: &Component,
-    plan: &Plan,
-    stage: u32,
-    words: usize,
-    fields: &[u32],
-) -> Option<Layout> {
+fn layout(plan: &Plan, stage: u32, words: usize, fields: &[u32]) -> Option<Layout> {
     let fields = fields.as_chunks::<3>().0;
-    let mut frontier = plan.frontier(component, (stage <= plan.stage_count()).then_some(stage)?);
+    let mut frontier = plan.frontier((stage <= plan.stage_count()).then_some(stage)?);
     frontier.sort_unstable();
     if !fields.iter().map(|field| field[0]).eq(frontier)
         || !(2..=plan.width as usize + 2).contains(&words)
@@ -115,7 +103,7 @@ fn layout(
         let field = Field {
             word: word as usize,
             shift,
-            bits: component.kind(item).bits(),
+            bits: plan.component.kind(item).bits(),
             rank: plan.ranks[item as usize],
         };
         let room = if field.is_low() { LOW_BITS } else { u64::BITS };

@@ -1,12 +1,14 @@
 //! Counting: each component's sweep, in memory or on disk, and their product.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
-use super::checkpoint::{self, Resumed};
+use super::checkpoint;
 use super::join::Complement;
 use super::layer::{Layer, Size};
-use super::plan::{Component, Plan, Planned, power_of_two};
+use super::plan::{Plan, Plans, power_of_two};
 use super::spill::Spilled;
 use super::sweeper::{Progress, Sweeper};
 use crate::cover::Cover;
@@ -34,16 +36,8 @@ pub(super) struct Finished {
     pub product: BigUint,
 }
 
-impl Finished {
-    fn add(&mut self, component: &Component, count: BigUint) {
-        self.names.push(component.name());
-        self.product *= count;
-    }
-}
-
-pub(super) fn count(cover: &Cover, components: &[Planned], run: &Run) -> Result<BigUint, Stop> {
-    let plans: Vec<_> =
-        components.iter().map(|planned| (&planned.component, planned.counting())).collect();
+pub(super) fn count(cover: &Cover, components: &[Plans], run: &Run) -> Result<BigUint, Stop> {
+    let plans: Vec<_> = components.iter().map(Plans::counting).cloned().collect();
     run.resumable(
         || cover.fingerprint("sweep"),
         |slot| CountJob::new(&plans, None, slot, run).count(),
@@ -53,13 +47,11 @@ pub(super) fn count(cover: &Cover, components: &[Planned], run: &Run) -> Result<
 /// The count modulo `modulus`, sweeping each component whole and backwards.
 pub(super) fn count_modulo(
     cover: &Cover,
-    components: &[Planned],
+    components: &[Plans],
     run: &Run,
     modulus: u64,
 ) -> Result<u64, Stop> {
-    let backwards: Vec<Plan> = components.iter().map(Planned::backwards).collect();
-    let plans: Vec<_> =
-        components.iter().map(|planned| &planned.component).zip(&backwards).collect();
+    let plans: Vec<_> = components.iter().map(Plans::backwards).collect();
     let job = || cover.fingerprint("sweep for a remainder").number(modulus);
     let count =
         run.resumable(job, |slot| CountJob::new(&plans, Some(modulus), slot, run).count())?;
@@ -67,7 +59,7 @@ pub(super) fn count_modulo(
 }
 
 struct CountJob<'a> {
-    plans: &'a [(&'a Component, &'a Plan)],
+    plans: &'a [Arc<Plan>],
     /// Counts may be replaced by their remainders modulo this.
     modulus: Option<u64>,
     slot: &'a Slot<'a>,
@@ -83,13 +75,8 @@ struct CountJob<'a> {
 }
 
 impl<'a> CountJob<'a> {
-    fn new(
-        plans: &'a [(&'a Component, &'a Plan)],
-        modulus: Option<u64>,
-        slot: &'a Slot,
-        run: &'a Run,
-    ) -> Self {
-        let cost = plans.iter().map(|(_, plan)| plan.cost).sum();
+    fn new(plans: &'a [Arc<Plan>], modulus: Option<u64>, slot: &'a Slot, run: &'a Run) -> Self {
+        let cost = plans.iter().map(|plan| plan.cost).sum();
         let (last_in_memory, too_large, done, peak_states, peak_limbs) = Default::default();
         Self {
             plans,
@@ -128,25 +115,21 @@ impl<'a> CountJob<'a> {
     }
 
     fn attempt(&mut self) -> Result<BigUint, Stop> {
-        let components = self.plans.iter().map(|&(component, _)| component);
         let mut finished = Finished { names: Vec::new(), product: 1u32.into() };
         self.done = 0.0;
         if let Some(resumed) =
-            self.slot.load(|input| checkpoint::read(input, components, self.run))?
+            self.slot.load(|input| checkpoint::read(input, self.plans, self.run))?
         {
-            let Resumed { finished: before, component, plan, progress, stored } = resumed;
-            finished = before;
-            self.sweep(component, &plan, progress, stored, &mut finished)?;
+            finished = resumed.finished;
+            self.sweep(resumed.progress, resumed.stored, &mut finished)?;
         }
         let resumed: FxHashSet<u32> = finished.names.iter().copied().collect();
-        for &(component, plan) in
-            self.plans.iter().filter(|(component, _)| !resumed.contains(&component.name()))
-        {
+        for plan in self.plans.iter().filter(|plan| !resumed.contains(&plan.component.name())) {
             if finished.product == BigUint::ZERO {
                 break;
             }
-            let Sweeper { progress, layer } = Sweeper::start(true, self.run)?;
-            self.sweep(component, plan, progress, Stored::Memory(layer), &mut finished)?;
+            let Sweeper { progress, layer } = Sweeper::start(plan, true, self.run)?;
+            self.sweep(progress, Stored::Memory(layer), &mut finished)?;
         }
         Ok(finished.product)
     }
@@ -154,19 +137,15 @@ impl<'a> CountJob<'a> {
     /// Sweeps the rest of a component, and adds it to `finished`.
     fn sweep(
         &mut self,
-        component: &Component,
-        plan: &Plan,
         mut progress: Progress,
         mut stored: Stored,
         finished: &mut Finished,
     ) -> Result<(), Stop> {
-        let run = self.run;
+        let (run, plan) = (self.run, Arc::clone(&progress.plan));
         // A step in memory consumes its layer, so with a checkpoint it must not be cut short.
         let steady = if self.slot.is_kept() { &run.uninterrupted() } else { run };
         let save = |progress: &Progress, stored: &Stored| {
-            self.slot.save(|out| {
-                checkpoint::write(out, finished, component, plan, progress, stored, run)
-            })
+            self.slot.save(|out| checkpoint::write(out, finished, progress, stored, run))
         };
         let mut reported = 0;
         let count = loop {
@@ -179,7 +158,7 @@ impl<'a> CountJob<'a> {
             reported = progress.stage as usize;
             run.meter().set_fraction((self.done / self.cost).min(1.0));
             self.peak_states = self.peak_states.max(stored.size().states);
-            let place = (component.name(), progress.stage);
+            let place = (plan.component.name(), progress.stage);
             let is_over = progress.stage == plan.stage_count() || stored.size().states == 0;
             self.last_in_memory = matches!(stored, Stored::Memory(_)).then_some(place);
 
@@ -188,47 +167,40 @@ impl<'a> CountJob<'a> {
                     if run.scratch_folder().is_some() && self.must_spill(&layer, place) =>
                 {
                     let room = run.memory_left() + layer.bytes();
-                    let mut spilled =
-                        Spilled::new(component, plan, &progress, layer.bytes(), room, run)?;
+                    let mut spilled = Spilled::new(&progress, layer.bytes(), room, run)?;
                     spilled.add(&layer)?;
                     run.meter().note("spilled at stage", progress.stage);
                     stored = Stored::Disk(spilled);
                     continue;
                 }
-                _ if is_over => match total(component, plan, &progress, &stored, run) {
+                _ if is_over => match total(&progress, &stored, run) {
                     Ok(count) => break count,
                     Err(stop) => stop,
                 },
                 Stored::Memory(layer) => {
                     let (stage, bytes) = (progress.stage, layer.bytes());
-                    let sweeper = Sweeper { progress, layer }.step_or_pass(
-                        component,
-                        plan,
-                        self.modulus,
-                        steady,
-                    );
+                    let sweeper = Sweeper { progress, layer }.step_or_pass(self.modulus, steady);
                     let sweeper =
-                        sweeper.inspect_err(|stop| note_need(stop, plan, stage, bytes, run))?;
+                        sweeper.inspect_err(|stop| note_need(stop, &plan, stage, bytes, run))?;
                     self.peak_limbs = self.peak_limbs.max(sweeper.layer.limbs());
                     (progress, stored) = (sweeper.progress, Stored::Memory(sweeper.layer));
                     continue;
                 }
-                Stored::Disk(ref spilled) => {
-                    match spilled.pass(component, plan, &progress, self.modulus, run) {
-                        Ok((next, spilled)) => {
-                            (progress, stored) = (next, Stored::Disk(spilled));
-                            continue;
-                        }
-                        Err(stop) => stop,
+                Stored::Disk(ref spilled) => match spilled.pass(&progress, self.modulus, run) {
+                    Ok((next, spilled)) => {
+                        (progress, stored) = (next, Stored::Disk(spilled));
+                        continue;
                     }
-                }
+                    Err(stop) => stop,
+                },
             };
             if stopped == Stop::Cancelled {
                 save(&progress, &stored)?;
             }
             return Err(stopped);
         };
-        finished.add(component, count);
+        finished.names.push(plan.component.name());
+        finished.product *= count;
         Ok(())
     }
 
@@ -256,15 +228,12 @@ fn note_need(stop: &Stop, plan: &Plan, stage: u32, bytes: u64, run: &Run) {
 }
 
 /// The answers of a component whose stages or states have run out.
-fn total(
-    component: &Component,
-    plan: &Plan,
-    progress: &Progress,
-    stored: &Stored,
-    run: &Run,
-) -> Result<BigUint, Stop> {
-    let turn = plan.turn.as_ref().filter(|_| stored.size().states > 0);
-    match (turn.map(|turn| Complement::new(component, turn, &progress.layout)), stored) {
+fn total(progress: &Progress, stored: &Stored, run: &Run) -> Result<BigUint, Stop> {
+    let turn = progress.plan.turn.as_ref().filter(|_| stored.size().states > 0);
+    match (
+        turn.map(|turn| Complement::new(&progress.plan.component, turn, &progress.layout)),
+        stored,
+    ) {
         (Some(complement), Stored::Memory(layer)) => complement.join(layer, layer, run),
         (Some(complement), Stored::Disk(spilled)) => spilled.join(&complement, run),
         (None, Stored::Memory(layer)) => Ok(layer.total()),

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::Sweep;
 use super::beam::log_answers;
-use super::plan::{Planned, logarithm, power_of_two};
+use super::plan::{Plans, logarithm, power_of_two};
 use super::strips::bits_by_stage;
 use super::sweeper::Sweeper;
 use super::trend::extrapolate;
@@ -41,7 +41,7 @@ const LIMB_WORK: f64 = 1.3;
 
 impl Forecast {
     /// The forecast of a sweep with nothing to do.
-    pub(super) const NOTHING: Self = Self {
+    const NOTHING: Self = Self {
         states: 0.0,
         states_seen: 0.0,
         peak_states: 0.0,
@@ -51,40 +51,23 @@ impl Forecast {
         exact: true,
     };
 
-    /// Adds a component.
-    pub(super) fn add(
-        &mut self,
-        planned: &Planned,
-        run: &Run,
-        beam: usize,
-        random: &mut Random,
-    ) -> Result<(), Stop> {
-        let log_answers = log_answers(&planned.component, &planned.whole, run, beam, random)?;
-        self.ln_answers += log_answers * LN_2;
-        let bits_per_stage = log_answers.max(0.0) / f64::from(planned.whole.stage_count());
-        let effort = 50.0 * beam as f64 * f64::from(planned.whole.stage_count());
-        self.add_states(planned, run, bits_per_stage, Vec::new, |_, so_far| {
-            so_far.spent + so_far.last_step * so_far.growth < effort && so_far.bytes <= 64 << 20
-        })
-    }
-
     /// Sweeps a component without its counts while `go_on`, and extrapolates the rest with the help of
     /// its `strips`.
     fn add_states(
         &mut self,
-        planned: &Planned,
+        plans: &Plans,
         run: &Run,
         bits_per_stage: f64,
         strips: impl FnOnce() -> Vec<f64>,
         mut go_on: impl FnMut(&Self, &Effort) -> bool,
     ) -> Result<(), Stop> {
-        let plan = planned.counting();
+        let plan = plans.counting();
         let limbs = |stage: u32| (bits_per_stage * f64::from(stage) / 64.0).floor() + 1.0;
-        let mut sweeper = Sweeper::start(false, run)?;
+        let mut sweeper = Sweeper::start(plan, false, run)?;
         let (mut so_far, mut seen) = (Effort::default(), Vec::new());
-        while !sweeper.is_finished(plan) && (seen.len() < 2 || go_on(self, &so_far)) {
+        while !sweeper.is_finished() && (seen.len() < 2 || go_on(self, &so_far)) {
             let (stage, before) = (sweeper.progress.stage, sweeper.layer.size.states as f64);
-            sweeper = sweeper.advance(&planned.component, plan, run)?.0;
+            sweeper = sweeper.advance(run)?.0;
             let layer = &sweeper.layer;
             let (states, bytes) = (layer.size.states as f64, layer.bytes() as f64);
             let probing =
@@ -98,7 +81,7 @@ impl Forecast {
                 seen.push(Seen { states, probing, bytes });
             }
         }
-        if sweeper.is_finished(plan) {
+        if sweeper.is_finished() {
             return Ok(());
         }
 
@@ -109,7 +92,7 @@ impl Forecast {
             (mean(|seen| seen.states), mean(|seen| seen.probing), mean(|seen| seen.bytes));
         let mut before = sweeper.layer.size.states as f64;
         let later =
-            extrapolate(planned, &Vec::from_iter(seen.iter().map(|seen| seen.states)), &strips());
+            extrapolate(plans, &Vec::from_iter(seen.iter().map(|seen| seen.states)), &strips());
         for (stage, states) in (sweeper.progress.stage..).zip(later) {
             // Key sets and blocks grow more slowly than the states.
             let growth = power_of_two(0.85 * logarithm(states / usual) + 64.0) / power_of_two(64.0);
@@ -126,14 +109,36 @@ impl Forecast {
     }
 }
 
-/// The two halves of a forecast, for a caller that goes by the clock.
 impl Sweep<'_> {
-    /// [`Forecast::ln_answers`] alone.
+    /// Predicts the cost from probes that take about as long as a sweep of `beam` states a step.
+    pub fn forecast(&self, run: &Run, beam: usize, seed: u64) -> Result<Forecast, Stop> {
+        let (run, mut random, mut forecast) = (run.aside(), Random::new(seed), Forecast::NOTHING);
+        let Some(components) = self.open_components(&run)? else {
+            return Ok(Forecast { ln_answers: f64::NEG_INFINITY, ..forecast });
+        };
+        for plans in components {
+            let log_answers = log_answers(&plans.whole, &run, beam, &mut random)?;
+            forecast.ln_answers += log_answers * LN_2;
+            let stages = f64::from(plans.whole.stage_count());
+            let effort = 50.0 * beam as f64 * stages;
+            forecast.add_states(
+                plans,
+                &run,
+                log_answers.max(0.0) / stages,
+                Vec::new,
+                |_, so_far| {
+                    so_far.spent + so_far.last_step * so_far.growth < effort
+                        && so_far.bytes <= 64 << 20
+                },
+            )?;
+        }
+        Ok(forecast)
+    }
+
+    /// [`Forecast::ln_answers`] alone, for a caller that goes by the clock.
     pub fn probe_answers(&self, run: &Run, beam: usize, random: &mut Random) -> Result<f64, Stop> {
         let Some(components) = self.open_components(run)? else { return Ok(f64::NEG_INFINITY) };
-        let of = |planned: &Planned| {
-            Ok(LN_2 * log_answers(&planned.component, &planned.whole, run, beam, random)?)
-        };
+        let of = |plans: &Plans| Ok(LN_2 * log_answers(&plans.whole, run, beam, random)?);
         components.iter().map(of).sum()
     }
 
@@ -146,11 +151,10 @@ impl Sweep<'_> {
     ) -> Result<(Forecast, Vec<[f64; 2]>), Stop> {
         let (start, mut forecast) = (Instant::now(), Forecast { ln_answers, ..Forecast::NOTHING });
         let (mut last_step, room, mut steps) = (start, run.memory_left() / 8, Vec::new());
-        for planned in self.open_components(run)?.unwrap_or_default() {
-            let bits_per_stage =
-                ln_answers.max(0.0) / LN_2 / f64::from(planned.whole.stage_count());
-            let strips = || bits_by_stage(self.cover, planned, &run.aside().time_budget(time / 3));
-            forecast.add_states(planned, run, bits_per_stage, strips, |forecast, so_far| {
+        for plans in self.open_components(run)?.unwrap_or_default() {
+            let bits_per_stage = ln_answers.max(0.0) / LN_2 / f64::from(plans.whole.stage_count());
+            let strips = || bits_by_stage(self.cover, plans, &run.aside().time_budget(time / 3));
+            forecast.add_states(plans, run, bits_per_stage, strips, |forecast, so_far| {
                 steps.push([forecast.states, forecast.work]);
                 let took = std::mem::replace(&mut last_step, Instant::now()).elapsed();
                 start.elapsed() + took.mul_f64(so_far.growth) < time && so_far.bytes < room
@@ -160,7 +164,7 @@ impl Sweep<'_> {
     }
 }
 
-/// How far a probe has come.
+/// What a probe has cost so far.
 #[derive(Default)]
 struct Effort {
     /// The work of all its steps, and of the last.

@@ -4,11 +4,12 @@
 //! lie from the one in use, and swept again when needed.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::layer::Layer;
-use super::plan::{Component, Plan};
+use super::plan::Plan;
 use super::step::Step;
 use super::sweeper::Sweeper;
 use crate::search::run::Reservation;
@@ -18,8 +19,7 @@ use crate::search::{Run, Stop};
 const FEW_LAYERS: u64 = 24;
 
 pub(super) struct History<'a> {
-    component: &'a Component,
-    plan: &'a Plan,
+    pub plan: Arc<Plan>,
     run: &'a Run,
     /// Step `i` leads from layer `i` to the next.
     steps: Vec<Step>,
@@ -32,28 +32,14 @@ pub(super) struct History<'a> {
 
 impl<'a> History<'a> {
     /// Sweeps to the end. `None` if no state gets there.
-    pub fn new(
-        component: &'a Component,
-        plan: &'a Plan,
-        counted: bool,
-        run: &'a Run,
-    ) -> Result<Option<Self>, Stop> {
+    pub fn new(plan: Arc<Plan>, counted: bool, run: &'a Run) -> Result<Option<Self>, Stop> {
         let most_bytes = run.memory_left() / 4;
-        let budget = component.tuning.history_bytes.min(most_bytes);
+        let budget = plan.component.tuning.history_bytes.min(most_bytes);
         let (steps, steps_held, kept) = (Vec::new(), run.reserve(0)?, BTreeMap::new());
-        let mut history = Self {
-            component,
-            plan,
-            run,
-            steps,
-            steps_held,
-            kept,
-            kept_bytes: 0,
-            budget,
-            most_bytes,
-        };
-        history.keep(0, Sweeper::start(counted, run)?);
-        while !history.kept[&history.len()].is_finished(plan) {
+        let mut history =
+            Self { plan, run, steps, steps_held, kept, kept_bytes: 0, budget, most_bytes };
+        history.keep(0, Sweeper::start(&history.plan, counted, run)?);
+        while !history.kept[&history.len()].is_finished() {
             let step = history.extend(history.len())?;
             let bytes = history.steps_held.bytes() + step.bytes();
             history.steps_held.resize(bytes)?;
@@ -95,7 +81,7 @@ impl<'a> History<'a> {
         } else {
             self.kept[&index].share(self.run)?
         };
-        let (sweeper, step) = sweeper.advance(self.component, self.plan, self.run)?;
+        let (sweeper, step) = sweeper.advance(self.run)?;
         self.keep(index + 1, sweeper);
         Ok(step)
     }

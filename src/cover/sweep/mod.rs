@@ -31,7 +31,7 @@ use std::sync::OnceLock;
 pub(crate) use forecast::Forecast;
 use history::History;
 use num_bigint::BigUint;
-use plan::{Component, Plan, Planned, colouring};
+use plan::{Plans, colouring};
 use tuning::Tuning;
 
 use super::{Cover, Visit};
@@ -48,7 +48,7 @@ const MAX_WIDTH: u32 = 4096;
 pub(crate) struct Sweep<'a> {
     cover: &'a Cover,
     /// Cheapest first, so that a component with no cover is met early. `None` if an item lacks options.
-    components: Option<Vec<Planned>>,
+    components: Option<Vec<Plans>>,
     tuning: Tuning,
     refuted: OnceLock<bool>,
 }
@@ -65,13 +65,13 @@ impl<'a> Sweep<'a> {
 
     /// Roughly the nanoseconds of `count`, from the plan alone. It may be far off.
     pub fn rough_work(&self) -> f64 {
-        self.components.iter().flatten().map(|planned| STATE_WORK * planned.counting().cost).sum()
+        self.components.iter().flatten().map(|plans| STATE_WORK * plans.counting().cost).sum()
     }
 
     fn tuned(cover: &'a Cover, tuning: Tuning) -> Self {
         let components = plan::components(cover, tuning).map(|components| {
-            let mut components: Vec<Planned> =
-                components.into_iter().map(|component| Planned::new(cover, component)).collect();
+            let mut components: Vec<Plans> =
+                components.into_iter().map(|component| Plans::new(cover, component)).collect();
             components.sort_by(|a, b| a.whole.cost.total_cmp(&b.whole.cost));
             components
         });
@@ -80,7 +80,7 @@ impl<'a> Sweep<'a> {
 
     /// The bits of the widest frontier, or `None` if it is too wide to sweep at all.
     pub fn width(&self) -> Option<u32> {
-        let widths = self.components.iter().flatten().map(|planned| planned.whole.width);
+        let widths = self.components.iter().flatten().map(|plans| plans.whole.width);
         Some(widths.max().unwrap_or(0)).filter(|&width| width <= MAX_WIDTH)
     }
 
@@ -88,29 +88,17 @@ impl<'a> Sweep<'a> {
     /// time that sweeping would, and at most about a second.
     pub fn is_refuted(&self, run: &Run) -> bool {
         let Some(components) = &self.components else { return true };
-        let refutes = |planned: &Planned| {
-            let passes = 100.0 * planned.component.options.total() as f64;
-            let effort = (self.tuning.most_saved(&planned.whole) / 16.0).min(passes + 3e6);
-            colouring::refutes(&planned.component, &planned.component.positions(self.cover), effort)
+        let refutes = |Plans { whole, .. }: &Plans| {
+            let component = &whole.component;
+            let passes = 100.0 * component.options.total() as f64;
+            let effort = (self.tuning.most_saved(whole) / 16.0).min(passes + 3e6);
+            colouring::refutes(component, &component.positions(self.cover), effort)
         };
         let refuted = *self.refuted.get_or_init(|| components.iter().any(refutes));
         if refuted {
             run.meter().note("sweep", "not needed: a colouring shows that there is no answer");
         }
         refuted
-    }
-
-    /// Predicts the cost from probes that take about as long as a sweep of `beam` states a step.
-    pub fn forecast(&self, run: &Run, beam: usize, seed: u64) -> Result<Forecast, Stop> {
-        let (run, mut random) = (run.aside(), Random::new(seed));
-        let mut forecast = Forecast::NOTHING;
-        match self.open_components(&run)? {
-            Some(components) => components
-                .iter()
-                .try_for_each(|planned| forecast.add(planned, &run, beam, &mut random))?,
-            None => forecast.ln_answers = f64::NEG_INFINITY,
-        }
-        Ok(forecast)
     }
 
     pub fn count(&self, run: &Run) -> Result<BigUint, Stop> {
@@ -127,16 +115,12 @@ impl<'a> Sweep<'a> {
     }
 
     pub fn list(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        self.walk_back(false, run, |component, history| {
-            traceback::list(component, history, run, None, visit)
-        })
+        self.walk_back(false, run, |history| traceback::list(history, run, None, visit))
     }
 
     /// Lists the stretch `shard.ranks(count)` of the answers, going straight to its start.
     pub fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
-        self.walk_back(true, run, |component, history| {
-            traceback::list(component, history, run, Some(shard), visit)
-        })
+        self.walk_back(true, run, |history| traceback::list(history, run, Some(shard), visit))
     }
 
     pub fn sample(
@@ -146,13 +130,11 @@ impl<'a> Sweep<'a> {
         random: &mut Random,
         visit: Visit,
     ) -> Result<(), Stop> {
-        self.walk_back(true, run, |component, history| {
-            traceback::sample(component, history, run, draws, random, visit)
-        })
+        self.walk_back(true, run, |history| traceback::sample(history, run, draws, random, visit))
     }
 
     /// The components to sweep, or `None` if there is plainly no answer.
-    fn open_components(&self, run: &Run) -> Result<Option<&[Planned]>, Stop> {
+    fn open_components(&self, run: &Run) -> Result<Option<&[Plans]>, Stop> {
         let Some(components) = self.components.as_deref().filter(|_| !self.is_refuted(run)) else {
             return Ok(None);
         };
@@ -171,39 +153,10 @@ impl<'a> Sweep<'a> {
         &self,
         counted: bool,
         run: &Run,
-        walk: impl FnOnce(&Component, &mut History) -> Result<(), Stop>,
+        walk: impl FnOnce(&mut History) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let joined;
-        let (component, plan) = match self.open_components(run)? {
-            None => return Ok(()),
-            Some([planned]) => (&planned.component, &planned.whole),
-            Some(components) => {
-                let mut numbers = vec![u32::MAX; self.cover.item_count()];
-                let component = Component::new(
-                    self.cover,
-                    plan::open_options(self.cover),
-                    &mut numbers,
-                    self.tuning,
-                );
-                let cover_items = |planned: &'_ Planned| -> Vec<u32> {
-                    planned
-                        .whole
-                        .order
-                        .iter()
-                        .map(|&item| planned.component.cover_items[item as usize])
-                        .collect()
-                };
-                let order = components
-                    .iter()
-                    .flat_map(cover_items)
-                    .map(|item| numbers[item as usize])
-                    .collect();
-                let plan = Plan::new(&component, order, None);
-                joined = (component, plan);
-                (&joined.0, &joined.1)
-            }
-        };
-        History::new(component, plan, counted, run)?
-            .map_or(Ok(()), |mut history| walk(component, &mut history))
+        let Some(components) = self.open_components(run)? else { return Ok(()) };
+        let plan = plan::joined(self.cover, components, self.tuning);
+        History::new(plan, counted, run)?.map_or(Ok(()), |mut history| walk(&mut history))
     }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::balance::Side;
 use super::layer::{Layer, Pattern, Size};
-use super::plan::{Component, Plan, power_of_two};
+use super::plan::power_of_two;
 use super::prune::dead_patterns;
 use super::step::Step;
 use super::sweeper::{Progress, Sweeper};
@@ -27,21 +27,15 @@ pub(super) struct Cut {
 
 impl Cut {
     /// The cut that lasts longest, from one stage up to `most_stages`, and keeps `bits` bits.
-    pub fn new(
-        component: &Component,
-        plan: &Plan,
-        progress: &Progress,
-        bits: u32,
-        most_stages: u32,
-    ) -> Self {
-        let Progress { stage, ref layout, .. } = *progress;
+    pub fn new(progress: &Progress, bits: u32, most_stages: u32) -> Self {
+        let Progress { stage, ref plan, ref layout, .. } = *progress;
         let mut mask = vec![0; layout.words()];
         layout.fields().iter().for_each(|(_, field)| mask[field.word] |= field.mask());
         let highest = plan.entropy_before(stage) + MOST_GROWTH_BITS;
         let mut until = stage;
         while until < plan.stage_count().min(stage + most_stages) {
             let mut narrower = mask.clone();
-            let held = plan.options[until].iter().flat_map(|&option| component.items(option));
+            let held = plan.options[until].iter().flat_map(|&option| plan.component.items(option));
             for at in held
                 .chain(plan.leaving[until].iter().copied())
                 .filter_map(|item| layout.position(item))
@@ -60,9 +54,7 @@ impl Cut {
 }
 
 /// The steps that every chunk takes.
-pub(super) struct Pass<'a> {
-    component: &'a Component,
-    plan: &'a Plan,
+pub(super) struct Pass {
     size: Size,
     steps: Vec<PassStep>,
     /// The progress after them.
@@ -79,29 +71,17 @@ struct PassStep {
     dead: OnceLock<Vec<Pattern>>,
 }
 
-impl<'a> Pass<'a> {
+impl Pass {
     /// The stages from `progress` to `until`, for a layer of `size`.
-    pub fn new(
-        component: &'a Component,
-        plan: &'a Plan,
-        mut progress: Progress,
-        until: u32,
-        size: Size,
-    ) -> Self {
-        let (first, mut rise, mut steps) = (plan.entropy_before(progress.stage), 0.0, Vec::new());
+    pub fn new(mut progress: Progress, until: u32, size: Size) -> Self {
+        let entropy = |progress: &Progress| progress.plan.entropy_before(progress.stage);
+        let (first, mut rise, mut steps) = (entropy(&progress), 0.0, Vec::new());
         while progress.stage < until {
-            let step = progress.next_stage(component, plan, size);
+            let step = progress.next_stage(size);
             steps.push(PassStep { step, after: Some(progress.clone()), dead: OnceLock::new() });
-            rise = f32::max(rise, plan.entropy_before(progress.stage) - first);
+            rise = f32::max(rise, entropy(&progress) - first);
         }
-        Self {
-            component,
-            plan,
-            size,
-            steps,
-            progress,
-            growth: 1.2 * power_of_two(rise.clamp(0.0, 8.0).into()),
-        }
+        Self { size, steps, progress, growth: 1.2 * power_of_two(rise.clamp(0.0, 8.0).into()) }
     }
 
     pub fn len(&self) -> usize {
@@ -110,7 +90,7 @@ impl<'a> Pass<'a> {
 
     /// Adds a last step that makes blocks smaller, and says whether there is one.
     pub fn split_blocks(&mut self) -> bool {
-        let Some(step) = self.progress.shift(self.component, Side::High) else { return false };
+        let Some(step) = self.progress.shift(Side::High) else { return false };
         self.steps.push(PassStep { step, after: None, dead: OnceLock::new() });
         true
     }
@@ -128,8 +108,7 @@ impl<'a> Pass<'a> {
             let mut patterns = &[][..];
             if let Some(progress) = after.as_ref().filter(|_| chunk.size.states > 0) {
                 run.spend(chunk.size.states)?;
-                let learn =
-                    || dead_patterns(self.component, self.plan, progress, self.size, &chunk, step);
+                let learn = || dead_patterns(progress, self.size, &chunk, step);
                 patterns = dead.get_or_init(learn);
             }
             chunk = chunk.advance(step, patterns, grain, run)?;
@@ -144,26 +123,22 @@ impl<'a> Pass<'a> {
 
 impl Sweeper {
     /// Takes one step, or a whole pass where chunks pay.
-    pub fn step_or_pass(
-        self,
-        component: &Component,
-        plan: &Plan,
-        modulus: Option<u64>,
-        run: &Run,
-    ) -> Result<Self, Stop> {
+    pub fn step_or_pass(self, modulus: Option<u64>, run: &Run) -> Result<Self, Stop> {
         // A pass cannot be saved halfway, so it should not take more than some seconds.
         let most_stages = (2_000_000_000 / self.layer.size.states).clamp(3, 64) as u32;
-        let chunks = self.chunks(component, run.thread_count());
-        let cut = (chunks > 1)
-            .then(|| Cut::new(component, plan, &self.progress, chunks.ilog2() + 4, most_stages));
+        let chunks = self.chunks(run.thread_count());
+        let cut = (chunks > 1).then(|| Cut::new(&self.progress, chunks.ilog2() + 4, most_stages));
         let Some(cut) = cut.filter(|cut| cut.until > self.progress.stage + 1) else {
-            let mut sweeper = self.advance(component, plan, run)?.0;
+            let mut sweeper = self.advance(run)?.0;
             sweeper.layer.reduce(modulus);
             return Ok(sweeper);
         };
-        let pass = Pass::new(component, plan, self.progress, cut.until, self.layer.size);
-        let grain =
-            if chunks < run.thread_count() { component.tuning.grain } else { Layer::ONE_THREAD };
+        let pass = Pass::new(self.progress, cut.until, self.layer.size);
+        let grain = if chunks < run.thread_count() {
+            pass.progress.tuning().grain
+        } else {
+            Layer::ONE_THREAD
+        };
         let chunks = self.layer.split(&cut.mask, chunks, run)?;
         let apply = |chunk| Ok(pass.apply(chunk, modulus, grain, run)?.0);
         let chunks = match run.thread_count() {
@@ -180,11 +155,10 @@ impl Sweeper {
 
     /// Enough chunks for each to stay in the cache, and at least one for each thread; but each
     /// repeats the work on key sets, which must stay a small share of the whole.
-    fn chunks(&self, component: &Component, threads: usize) -> usize {
+    fn chunks(&self, threads: usize) -> usize {
         let Self { layer, progress } = self;
-        let tuning = component.tuning;
-        if layer.size.states < 8 * tuning.grain as u64
-            || progress.would_rebalance(component, layer.size)
+        let tuning = progress.tuning();
+        if layer.size.states < 8 * tuning.grain as u64 || progress.short_side(layer.size).is_some()
         {
             return 1;
         }

@@ -8,8 +8,8 @@
 use rustc_hash::FxHashMap;
 
 use super::layer::{Layer, Pattern, Size, hash};
-use super::layout::{Field, Layout};
-use super::plan::{Component, Kind, Plan};
+use super::layout::Field;
+use super::plan::Kind;
 use super::step::{Step, apply};
 use super::sweeper::Progress;
 use crate::search::ones;
@@ -48,14 +48,12 @@ struct Lookahead {
 /// Patterns of dead results of `step`, one word after another. `progress` is the one after it, and
 /// `layer` is all or part of a layer of `size`.
 pub(super) fn dead_patterns(
-    component: &Component,
-    plan: &Plan,
     progress: &Progress,
     size: Size,
     layer: &Layer,
     step: &Step,
 ) -> Vec<Pattern> {
-    let lookahead = Lookahead::new(component, plan, progress.stage - 1, &progress.layout);
+    let lookahead = Lookahead::new(progress);
     let mut reasons: Vec<(Reason, u32)> = Vec::new();
     let wanted = size.states.isqrt() / 4 + 8;
     for_sample(layer, step, wanted, |key| {
@@ -111,7 +109,9 @@ fn for_sample(layer: &Layer, step: &Step, wanted: u64, mut visit: impl FnMut(&[u
 }
 
 impl Lookahead {
-    fn new(component: &Component, plan: &Plan, stage: u32, layout: &Layout) -> Self {
+    fn new(progress: &Progress) -> Self {
+        let Progress { plan, layout, stage, .. } = progress;
+        let component = &plan.component;
         let is_flag = |item: u32| matches!(component.kind(item), Kind::Flag { .. });
         let mut flags: Vec<_> =
             layout.fields().iter().filter(|&&(item, _)| is_flag(item)).collect();
@@ -131,7 +131,7 @@ impl Lookahead {
                 lookahead.required |= 1 << number;
                 for &option in component.holders[item]
                     .iter()
-                    .filter(|&&option| plan.stage_of[option as usize] > stage)
+                    .filter(|&&option| plan.stage_of[option as usize] >= *stage)
                 {
                     let mut items: Items = 0;
                     for other in component.items(option).filter(|&other| is_flag(other)) {

@@ -89,8 +89,8 @@ impl Step {
     }
 
     /// The rules of a stage. `layout` holds the items that enter and those that leave.
-    pub fn of_stage(component: &Component, plan: &Plan, stage: u32, layout: &Layout) -> Self {
-        let (words, options) = (layout.words(), &plan.options[stage]);
+    pub fn of_stage(plan: &Plan, stage: u32, layout: &Layout) -> Self {
+        let (component, words, options) = (&plan.component, layout.words(), &plan.options[stage]);
         let mut changes = Vec::with_capacity(words * (options.len() + 1));
         changes.resize(words, Change::NONE);
         for &item in &plan.entering[stage] {

@@ -5,10 +5,11 @@
 //! leaves a strip is cut off at its edge; what that distorts, it distorts alike in the overlap.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::plan::{Component, Plan, Planned, logarithm};
+use super::plan::{Component, Plan, Plans, logarithm};
 use super::sweeper::Sweeper;
 use super::tuning::Tuning;
 use crate::cover::{Bounds, Cover};
@@ -19,8 +20,7 @@ const STRIP_BITS: f64 = 9.0;
 const NARROWEST: i32 = 4;
 
 struct Strip {
-    component: Component,
-    plan: Plan,
+    plan: Arc<Plan>,
     /// The rank that each item has in the sweep of the whole board.
     ranks: Vec<u32>,
     is_overlap: bool,
@@ -28,19 +28,19 @@ struct Strip {
 
 /// About the binary logarithm of the states after each stage, for as many stages as `run` allows.
 /// None unless the items lie in space, and the frontier is long enough to cut.
-pub(super) fn bits_by_stage(cover: &Cover, planned: &Planned, run: &Run) -> Vec<f64> {
+pub(super) fn bits_by_stage(cover: &Cover, plans: &Plans, run: &Run) -> Vec<f64> {
     let mut bits = Vec::new();
     // Meeting a limit only leaves fewer stages.
-    let _ = cut(cover, planned, run).and_then(|strips| sweep(&strips, planned, run, &mut bits));
+    let _ = cut(cover, plans, run).and_then(|strips| sweep(&strips, plans, run, &mut bits));
     bits
 }
 
 /// Strips of equal width, evenly spaced from edge to edge, and their overlaps.
-fn cut(cover: &Cover, planned: &Planned, run: &Run) -> Result<Vec<Strip>, Stop> {
-    let (plan, positions) = (planned.counting(), planned.component.positions(cover));
+fn cut(cover: &Cover, plans: &Plans, run: &Run) -> Result<Vec<Strip>, Stop> {
+    let (plan, positions) = (plans.counting(), plans.whole.component.positions(cover));
     let widest = (1..).zip(&plan.entropy).max_by(|a, b| a.1.total_cmp(b.1));
     let Some((stage, &entropy)) = widest else { return Ok(Vec::new()) };
-    let frontier = plan.frontier(&planned.component, stage);
+    let frontier = plan.frontier(stage);
     let frontier = frontier.iter().filter_map(|&item| positions.get(item as usize));
     let length = |&axis: &usize| span(frontier.clone().map(|at| at[axis])).len();
     let axis = (0..3).max_by_key(length).unwrap_or(0);
@@ -57,18 +57,20 @@ fn cut(cover: &Cover, planned: &Planned, run: &Run) -> Result<Vec<Strip>, Stop> 
     let wholes = (0..=steps).map(|step| (start(step)..start(step) + width, false));
     let overlaps = (0..steps).map(|step| (start(step + 1)..start(step) + width, true));
     let strip = |(within, is_overlap)| {
-        run.check().map(|()| Strip::new(cover, planned, &places, within, is_overlap))
+        run.check().map(|()| Strip::new(cover, plans, &places, within, is_overlap))
     };
     wholes.chain(overlaps).map(strip).collect()
 }
 
 /// Sweeps the strips side by side, and adds to `bits` after each stage of the whole board.
-fn sweep(strips: &[Strip], planned: &Planned, run: &Run, bits: &mut Vec<f64>) -> Result<(), Stop> {
-    let (plan, mut rank) = (planned.counting(), 0);
-    let mut sweepers: Vec<Sweeper> =
-        strips.iter().map(|_| Sweeper::start(false, run)).collect::<Result<_, _>>()?;
+fn sweep(strips: &[Strip], plans: &Plans, run: &Run, bits: &mut Vec<f64>) -> Result<(), Stop> {
+    let (plan, mut rank) = (plans.counting(), 0);
+    let mut sweepers: Vec<Sweeper> = strips
+        .iter()
+        .map(|strip| Sweeper::start(&strip.plan, false, run))
+        .collect::<Result<_, _>>()?;
     for stage in (0..plan.stage_count()).take_while(|_| !strips.is_empty()) {
-        rank = pivot(&planned.component, plan, &plan.ranks, stage).unwrap_or(rank);
+        rank = pivot(plan, &plan.ranks, stage).unwrap_or(rank);
         let advance = |(strip, sweeper): (&Strip, _)| strip.advance(sweeper, rank, run);
         sweepers = strips.iter().zip(sweepers).map(advance).collect::<Result<_, _>>()?;
         let own = |(strip, sweeper): (&Strip, &Sweeper)| {
@@ -85,20 +87,20 @@ fn span(values: impl Iterator<Item = i32> + Clone) -> Range<i32> {
 }
 
 /// The rank of the item that `stage` decides, if it decides one.
-fn pivot(component: &Component, plan: &Plan, ranks: &[u32], stage: u32) -> Option<u32> {
-    component.items(*plan.options[stage].first()?).map(|item| ranks[item as usize]).min()
+fn pivot(plan: &Plan, ranks: &[u32], stage: u32) -> Option<u32> {
+    plan.component.items(*plan.options[stage].first()?).map(|item| ranks[item as usize]).min()
 }
 
 impl Strip {
     /// The items whose `places` are `within`, and as much as they need of any piece's supply.
     fn new(
         cover: &Cover,
-        planned: &Planned,
+        plans: &Plans,
         places: &[i32],
         within: Range<i32>,
         is_overlap: bool,
     ) -> Self {
-        let board = &planned.component;
+        let board = &plans.whole.component;
         let bounds = (0..board.primary_count).map(|item| {
             let bounds = cover.bounds()[board.cover_items[item] as usize];
             if item < places.len() { bounds } else { Bounds { low: 0, ..bounds } }
@@ -120,21 +122,21 @@ impl Strip {
         // A strip and its overlap would learn different dead states.
         let tuning = Tuning { prune_from: u64::MAX, ..board.tuning };
         let component = Component::new(&part, options.collect(), &mut numbers, tuning);
-        let rank = |&item: &u32| planned.counting().ranks[item as usize];
+        let rank = |&item: &u32| plans.counting().ranks[item as usize];
         let ranks: Vec<u32> = component.cover_items.iter().map(rank).collect();
         let mut order: Vec<u32> = (0..ranks.len() as u32).collect();
         order.sort_unstable_by_key(|&item| ranks[item as usize]);
-        let plan = Plan::new(&component, order, None);
-        Self { component, plan, ranks, is_overlap }
+        let plan = Arc::new(Plan::new(&Arc::new(component), order, None));
+        Self { plan, ranks, is_overlap }
     }
 
     /// The sweeper once the items up to `rank` are decided.
     fn advance(&self, mut sweeper: Sweeper, rank: u32, run: &Run) -> Result<Sweeper, Stop> {
-        let Self { component, plan, ranks, .. } = self;
-        while !sweeper.is_finished(plan)
-            && pivot(component, plan, ranks, sweeper.progress.stage).is_none_or(|next| next <= rank)
+        let Self { plan, ranks, .. } = self;
+        while !sweeper.is_finished()
+            && pivot(plan, ranks, sweeper.progress.stage).is_none_or(|next| next <= rank)
         {
-            sweeper = sweeper.advance(component, plan, run)?.0;
+            sweeper = sweeper.advance(run)?.0;
         }
         Ok(sweeper)
     }

@@ -3,20 +3,24 @@
 //! Each step depends on the sweeper alone, never on the threads or the clock, so a sweeper that is
 //! copied or restored takes the same steps again.
 
+use std::sync::Arc;
+
 use super::balance::{self, Side};
 use super::layer::{Layer, Pattern, Size};
 use super::layout::Layout;
-use super::plan::{Component, Plan};
+use super::plan::Plan;
 use super::prune::dead_patterns;
 use super::step::Step;
+use super::tuning::Tuning;
 use crate::search::{Run, Stop};
 
 /// The most steps between two stages that only move items.
 const MOST_SHIFTS: u32 = 3;
 
 /// A sweeper without its states.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Progress {
+    pub plan: Arc<Plan>,
     /// The next stage.
     pub stage: u32,
     pub layout: Layout,
@@ -35,40 +39,51 @@ pub(super) struct Sweeper {
 }
 
 impl Progress {
-    pub fn new(stage: u32, layout: Layout) -> Self {
-        Self { stage, layout, shifting: None, misses: 0, keys_merged: 0 }
+    pub fn start(plan: &Arc<Plan>) -> Self {
+        Self::new(Arc::clone(plan), 0, Layout::new())
+    }
+
+    pub fn new(plan: Arc<Plan>, stage: u32, layout: Layout) -> Self {
+        Self { plan, stage, layout, shifting: None, misses: 0, keys_merged: 0 }
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.plan.component.tuning
     }
 
     /// The side that items should move to before the next stage, if any.
-    fn short_side(&self, component: &Component, size: Size) -> Option<Side> {
+    pub fn short_side(&self, size: Size) -> Option<Side> {
         let allowed = |&side: &Side| {
             self.shifting.is_none_or(|(shifting, shifts)| shifting == side && shifts < MOST_SHIFTS)
         };
-        balance::short_side(component, size).filter(allowed)
+        balance::short_side(&self.plan.component, size).filter(allowed)
     }
 
-    pub fn would_rebalance(&self, component: &Component, size: Size) -> bool {
-        self.short_side(component, size).is_some()
-    }
-
-    fn rebalance(&mut self, component: &Component, size: Size) -> Option<Step> {
-        let side = self.short_side(component, size)?;
+    fn rebalance(&mut self, size: Size) -> Option<Step> {
+        let side = self.short_side(size)?;
         self.shifting.get_or_insert((side, 0)).1 += 1;
-        self.shift(component, side)
+        self.shift(side)
     }
 
     /// The step that moves a few items to `side`, if any can go.
-    pub fn shift(&mut self, component: &Component, side: Side) -> Option<Step> {
-        let moves = balance::shift(component, &mut self.layout, side);
+    pub fn shift(&mut self, side: Side) -> Option<Step> {
+        let moves = balance::shift(&self.plan.component, &mut self.layout, side);
         (!moves.is_empty()).then(|| Step::of_moves(self.layout.words(), &moves))
     }
 
     /// The step of the next stage.
-    pub fn next_stage(&mut self, component: &Component, plan: &Plan, size: Size) -> Step {
+    pub fn next_stage(&mut self, size: Size) -> Step {
+        let plan = &self.plan;
         for &item in &plan.entering[self.stage] {
-            balance::place(component, &mut self.layout, size, item, plan.ranks[item as usize]);
+            balance::place(
+                &plan.component,
+                &mut self.layout,
+                size,
+                item,
+                plan.ranks[item as usize],
+            );
         }
-        let step = Step::of_stage(component, plan, self.stage, &self.layout);
+        let step = Step::of_stage(plan, self.stage, &self.layout);
         plan.leaving[self.stage].iter().for_each(|&item| self.layout.remove(item));
         self.stage += 1;
         self.shifting = None;
@@ -76,26 +91,20 @@ impl Progress {
     }
 
     /// Patterns of dead results of the stage just compiled into `step`.
-    fn dead(
-        &mut self,
-        component: &Component,
-        plan: &Plan,
-        layer: &Layer,
-        step: &Step,
-    ) -> Vec<Pattern> {
+    fn dead(&mut self, layer: &Layer, step: &Step) -> Vec<Pattern> {
         let skipped = !self.stage.is_multiple_of(1 + self.misses / 2);
-        if layer.size.states < component.tuning.prune_from || skipped {
+        if layer.size.states < self.tuning().prune_from || skipped {
             return Vec::new();
         }
-        let dead = dead_patterns(component, plan, self, layer.size, layer, step);
+        let dead = dead_patterns(self, layer.size, layer, step);
         self.misses = if dead.is_empty() { (self.misses + 1).min(14) } else { 0 };
         dead
     }
 }
 
 impl Sweeper {
-    pub fn start(counted: bool, run: &Run) -> Result<Self, Stop> {
-        Ok(Self { progress: Progress::new(0, Layout::new()), layer: Layer::start(counted, run)? })
+    pub fn start(plan: &Arc<Plan>, counted: bool, run: &Run) -> Result<Self, Stop> {
+        Ok(Self { progress: Progress::start(plan), layer: Layer::start(counted, run)? })
     }
 
     pub fn share(&self, run: &Run) -> Result<Self, Stop> {
@@ -103,28 +112,23 @@ impl Sweeper {
     }
 
     /// Whether the stages or the states have run out.
-    pub fn is_finished(&self, plan: &Plan) -> bool {
-        self.progress.stage == plan.stage_count() || self.layer.size.states == 0
+    pub fn is_finished(&self) -> bool {
+        self.progress.stage == self.progress.plan.stage_count() || self.layer.size.states == 0
     }
 
     /// Takes one step, and returns it as well.
-    pub fn advance(
-        self,
-        component: &Component,
-        plan: &Plan,
-        run: &Run,
-    ) -> Result<(Self, Step), Stop> {
+    pub fn advance(self, run: &Run) -> Result<(Self, Step), Stop> {
         let Self { mut progress, layer } = self;
-        let (step, dead) = match progress.rebalance(component, layer.size) {
+        let (step, dead) = match progress.rebalance(layer.size) {
             Some(step) => (step, Vec::new()),
             None => {
                 run.spend(layer.size.states)?;
-                let step = progress.next_stage(component, plan, layer.size);
-                let dead = progress.dead(component, plan, &layer, &step);
+                let step = progress.next_stage(layer.size);
+                let dead = progress.dead(&layer, &step);
                 (step, dead)
             }
         };
-        let layer = layer.advance(&step, &dead, component.tuning.grain, run)?;
+        let layer = layer.advance(&step, &dead, progress.tuning().grain, run)?;
         progress.keys_merged = (7 * progress.keys_merged + layer.keys_merged) / 8;
         Ok((Self { progress, layer }, step))
     }

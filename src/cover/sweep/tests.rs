@@ -357,18 +357,19 @@ fn a_forecast_is_exact_when_cheap_and_close_when_not() {
 fn strips_foresee_the_states_that_the_first_rows_do_not_show() {
     let (cover, run) = (l_trominoes(&region(16, 18, |_, _| true)), Run::new().threads(1));
     let sweep = Sweep::new(&cover);
-    let planned = &sweep.components.as_ref().unwrap()[0];
-    let (plan, mut sweeper) = (planned.counting(), Sweeper::start(false, &run).unwrap());
+    let plans = &sweep.components.as_ref().unwrap()[0];
+    let plan = plans.counting();
+    let mut sweeper = Sweeper::start(plan, false, &run).unwrap();
     let mut states = vec![0.0; plan.stage_count() as usize];
-    while !sweeper.is_finished(plan) {
-        sweeper = sweeper.advance(&planned.component, plan, &run).unwrap().0;
+    while !sweeper.is_finished() {
+        sweeper = sweeper.advance(&run).unwrap().0;
         states[sweeper.progress.stage as usize - 1] = sweeper.layer.size.states as f64;
     }
     let (seen, later) = states.split_at(24);
     let ratio = |strips: &[f64]| {
-        extrapolate(planned, seen, strips).iter().sum::<f64>() / later.iter().sum::<f64>()
+        extrapolate(plans, seen, strips).iter().sum::<f64>() / later.iter().sum::<f64>()
     };
-    let strips = bits_by_stage(&cover, planned, &run);
+    let strips = bits_by_stage(&cover, plans, &run);
     assert_eq!(strips.len(), states.len());
     assert!(ratio(&[]) < 0.5, "{}", ratio(&[]));
     for strips in [&strips[..], &strips[..80]] {

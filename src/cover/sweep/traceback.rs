@@ -2,11 +2,12 @@
 //!
 //! Every state of a layer was reached from the start, so a walk back never meets a dead end.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use super::history::History;
 use super::layer::Layer;
-use super::plan::Component;
 use super::step::{Change, Step, apply};
 use crate::cover::Visit;
 use crate::search::run::Shard;
@@ -26,12 +27,12 @@ type Predecessor = (Option<u32>, State);
 /// Visits every answer, or a shard's even stretch of them, in an order that depends on the cover
 /// alone. A shard needs the layers counted.
 pub(super) fn list(
-    component: &Component,
     history: &mut History,
     run: &Run,
     shard: Option<Shard>,
     visit: Visit,
 ) -> Result<(), Stop> {
+    let component = Arc::clone(&history.plan.component);
     let (mut skip, mut left) = (BigUint::ZERO, u128::MAX);
     if let Some(shard) = shard {
         let ranks = shard.ranks(&history.total()?);
@@ -85,7 +86,6 @@ struct Pending {
 
 /// Visits `draws` uniform answers. Each draw is a rank, and many walk back together.
 pub(super) fn sample(
-    component: &Component,
     history: &mut History,
     run: &Run,
     mut draws: u64,
@@ -93,6 +93,7 @@ pub(super) fn sample(
     visit: Visit,
 ) -> Result<(), Stop> {
     const BATCH_BYTES: u64 = 16 << 20;
+    let component = Arc::clone(&history.plan.component);
     let total = history.total()?;
     let mut end = Vec::new();
     push_key(history.layer(history.len())?, State::default(), &mut end);

@@ -1,7 +1,7 @@
 //! The states of the stages that a probe did not reach. The constants were fitted to boards and
 //! covers swept in full.
 
-use super::plan::{Kind, Plan, Planned, logarithm, power_of_two};
+use super::plan::{Kind, Plan, Plans, logarithm, power_of_two};
 
 /// A trend is averaged over windows of this share of the stages seen.
 const WINDOWS: usize = 16;
@@ -22,17 +22,17 @@ const LOCKED_SHARE: f64 = 0.6;
 
 /// The states after each stage past those `seen`, which must not be empty. `strips` has the bits
 /// that [strips](super::strips) give for the first stages.
-pub(super) fn extrapolate(planned: &Planned, seen: &[f64], strips: &[f64]) -> Vec<f64> {
-    let plan = planned.counting();
+pub(super) fn extrapolate(plans: &Plans, seen: &[f64], strips: &[f64]) -> Vec<f64> {
+    let plan = plans.counting();
     let mut bits: Vec<f64> = seen.iter().map(|&states| logarithm(states.max(1.0))).collect();
     if strips.len() > seen.len() {
         let is_locked =
             bits[seen.len() - 1] < LOCKED_SHARE * f64::from(plan.entropy[seen.len() - 1]);
         let most = |trend: f64| trend + MOST_OUTBID[usize::from(is_locked)];
-        let both = like_strips(&bits, strips).into_iter().zip(trend(planned, &bits));
+        let both = like_strips(&bits, strips).into_iter().zip(trend(plans, &bits));
         bits.extend(both.map(|(by_strips, trend)| by_strips.min(most(trend))));
     }
-    bits.extend(trend(planned, &bits));
+    bits.extend(trend(plans, &bits));
     bits[seen.len()..].iter().map(|&bits| power_of_two(bits.min(plan.width.into()))).collect()
 }
 
@@ -53,12 +53,12 @@ fn like_strips(seen: &[f64], strips: &[f64]) -> Vec<f64> {
 }
 
 /// The bits of each later stage, from the plan's entropy and the bits `seen` alone.
-fn trend(planned: &Planned, seen: &[f64]) -> Vec<f64> {
-    let (plan, whole) = (planned.counting(), planned.whole.stage_count() as usize);
-    let lifetime = lifetime(&planned.whole, seen.len() as u32);
+fn trend(plans: &Plans, seen: &[f64]) -> Vec<f64> {
+    let (plan, whole) = (plans.counting(), plans.whole.stage_count() as usize);
+    let lifetime = lifetime(&plans.whole, seen.len() as u32);
     let excess = seen[seen.len() - 1] - f64::from(plan.entropy[seen.len() - 1]);
     match 2 * lifetime >= whole && excess < LEAST_EXCESS {
-        true => filling(planned, seen),
+        true => filling(plans, seen),
         false => rolling(plan, seen, lifetime),
     }
 }
@@ -90,11 +90,11 @@ fn rolling(plan: &Plan, seen: &[f64], lifetime: usize) -> Vec<f64> {
 
 /// A frontier that holds most items most of the time, as for queens. Its bits follow a parabola,
 /// like those of a binomial coefficient.
-fn filling(planned: &Planned, seen: &[f64]) -> Vec<f64> {
-    let (plan, component) = (planned.counting(), &planned.component);
+fn filling(plans: &Plans, seen: &[f64]) -> Vec<f64> {
+    let (plan, component) = (plans.counting(), &plans.whole.component);
     let has_slack =
         (0..component.item_count() as u32).any(|item| component.kind(item) != Kind::NEEDED);
-    let latest_peak = LATEST_PEAK[usize::from(has_slack)] * f64::from(planned.whole.stage_count());
+    let latest_peak = LATEST_PEAK[usize::from(has_slack)] * f64::from(plans.whole.stage_count());
     let (now, half) = (seen.len(), seen.len() / 2);
     let (last, middle) = (seen[now - 1], half.checked_sub(1).map_or(0.0, |at| seen[at]));
     let (early, late) = (middle / half.max(1) as f64, (last - middle) / (now - half) as f64);

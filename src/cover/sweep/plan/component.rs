@@ -59,7 +59,7 @@ pub(in crate::cover::sweep) struct Component {
 }
 
 /// The options that no bound of 0 forbids.
-pub(in crate::cover::sweep) fn open_options(cover: &Cover) -> Vec<u32> {
+pub(super) fn open_options(cover: &Cover) -> Vec<u32> {
     let forbids =
         |entry: &Entry| cover.bounds().get(entry.item as usize).is_some_and(|b| b.high == 0);
     let open = cover.usable_options().filter(|(_, option)| !option.iter().any(forbids));

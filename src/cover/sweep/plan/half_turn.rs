@@ -4,6 +4,8 @@
 //! place. Sweeping one option of each pair counts the ways to reach each state; the ways to
 //! finish from it are the ways to reach its turned complement.
 
+use std::sync::Arc;
+
 use super::{Component, Kind, Plan};
 use crate::cover::{Cover, Entry};
 
@@ -71,11 +73,11 @@ impl HalfTurn {
     }
 
     /// The half of a sweep in `order`, if its last states determine their complements.
-    pub fn plan(&self, component: &Component, order: Vec<u32>) -> Option<Plan> {
+    pub fn plan(&self, component: &Arc<Component>, order: Vec<u32>) -> Option<Plan> {
         let choices = self.middle_choices(component)?.len() as f64;
         let mut plan = Plan::new(component, order, Some(self));
         let exact = |&item: &u32| component.kind(item).exactly().is_some();
-        if !plan.frontier(component, plan.stage_count()).iter().all(exact) {
+        if !plan.frontier(plan.stage_count()).iter().all(exact) {
             return None;
         }
         // The join costs about as much as a few stages for each choice in the middle.

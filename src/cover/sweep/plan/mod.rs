@@ -6,25 +6,28 @@ mod half_turn;
 mod order;
 mod stages;
 
-pub(super) use component::{Component, Kind, components, open_options};
+use std::sync::Arc;
+
+use component::open_options;
+pub(super) use component::{Component, Kind, components};
 pub(super) use half_turn::HalfTurn;
 pub(super) use stages::{Plan, logarithm, power_of_two};
 
+use super::tuning::Tuning;
 use crate::cover::Cover;
 
-/// A component with the plans that sweep it.
-pub(super) struct Planned {
-    pub component: Component,
+/// The plans that sweep one component.
+pub(super) struct Plans {
     /// The best plan that sweeps all of it.
-    pub whole: Plan,
+    pub whole: Arc<Plan>,
     /// A cheaper plan that stops halfway, for counting.
-    pub half: Option<Plan>,
+    half: Option<Arc<Plan>>,
 }
 
-impl Planned {
+impl Plans {
     /// Tries more orders only while the sweep looks dearer than the trying.
     pub fn new(cover: &Cover, component: Component) -> Self {
-        let positions = component.positions(cover);
+        let (positions, component) = (component.positions(cover), Arc::new(component));
         let effort = component.options.total() as f64;
         let priced = |order| Plan::new(&component, order, None);
         let mut plans = vec![priced(order::straight(&component, &positions))];
@@ -53,17 +56,17 @@ impl Planned {
         }
         let whole = plans.swap_remove(0);
         let half = half.filter(|half| half.cost < whole.cost * component.tuning.planning_effort);
-        Self { component, whole, half }
+        Self { whole: Arc::new(whole), half: half.map(Arc::new) }
     }
 
     /// The plan that counting follows.
-    pub fn counting(&self) -> &Plan {
+    pub fn counting(&self) -> &Arc<Plan> {
         self.half.as_ref().unwrap_or(&self.whole)
     }
 
     /// The whole sweep from the other end: the items in the opposite order.
-    pub fn backwards(&self) -> Plan {
-        let Self { component, whole, .. } = self;
+    pub fn backwards(&self) -> Arc<Plan> {
+        let (whole, component) = (&self.whole, &self.whole.component);
         let mut order = whole.order.clone();
         order.reverse();
         // Items that span most of the sweep, such as a piece's supply, stay last.
@@ -83,6 +86,21 @@ impl Planned {
         order.sort_by_cached_key(|&item| {
             !is_pivot(item) && 4 * span(item) > 3 * whole.stage_count()
         });
-        Plan::new(component, order, None)
+        Arc::new(Plan::new(component, order, None))
     }
+}
+
+/// One plan for all the `components` of `cover`, each after the other.
+pub(super) fn joined(cover: &Cover, components: &[Plans], tuning: Tuning) -> Arc<Plan> {
+    if let [only] = components {
+        return Arc::clone(&only.whole);
+    }
+    let (mut numbers, mut order) = (vec![u32::MAX; cover.item_count()], Vec::new());
+    let all = Arc::new(Component::new(cover, open_options(cover), &mut numbers, tuning));
+    for Plans { whole, .. } in components {
+        let cover_items =
+            whole.order.iter().map(|&item| whole.component.cover_items[item as usize]);
+        order.extend(cover_items.map(|item| numbers[item as usize]));
+    }
+    Arc::new(Plan::new(&all, order, None))
 }

@@ -1,5 +1,7 @@
 //! An order of the items, turned into the stages of a sweep and priced.
 
+use std::sync::Arc;
+
 use super::{Component, HalfTurn, Kind};
 use crate::cover::rows::Rows;
 
@@ -9,6 +11,7 @@ pub(in crate::cover::sweep) const BEYOND: u32 = u32::MAX;
 /// A sweep as a sequence of stages. At each, some items enter the frontier, at most one of some
 /// options is chosen, and the items that no later option holds leave.
 pub(in crate::cover::sweep) struct Plan {
+    pub component: Arc<Component>,
     pub options: Rows<u32>,
     pub entering: Rows<u32>,
     pub leaving: Rows<u32>,
@@ -29,7 +32,7 @@ pub(in crate::cover::sweep) struct Plan {
 }
 
 impl Plan {
-    pub fn new(component: &Component, order: Vec<u32>, turn: Option<&HalfTurn>) -> Self {
+    pub fn new(component: &Arc<Component>, order: Vec<u32>, turn: Option<&HalfTurn>) -> Self {
         let mut ranks = vec![u32::MAX; component.item_count()];
         for (rank, &item) in (0..).zip(&order) {
             ranks[item as usize] = rank;
@@ -45,6 +48,7 @@ impl Plan {
 
         let mut pending: Vec<usize> = component.holders.iter().map(<[u32]>::len).collect();
         let mut plan = Self {
+            component: Arc::clone(component),
             options: Rows::new(),
             entering: Rows::new(),
             leaving: Rows::new(),
@@ -113,8 +117,8 @@ impl Plan {
     }
 
     /// The items in the frontier before `stage`.
-    pub fn frontier(&self, component: &Component, stage: u32) -> Vec<u32> {
-        let mut left = vec![false; component.item_count()];
+    pub fn frontier(&self, stage: u32) -> Vec<u32> {
+        let mut left = vec![false; self.component.item_count()];
         (0..stage)
             .flat_map(|stage| &self.leaving[stage])
             .for_each(|&item| left[item as usize] = true);

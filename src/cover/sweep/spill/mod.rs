@@ -14,7 +14,6 @@ use super::balance::{self, Side};
 use super::join::Complement;
 use super::layer::{Layer, Size};
 use super::pass::{Cut, Pass};
-use super::plan::{Component, Plan};
 use super::sweeper::Progress;
 use crate::search::run::format_bytes;
 use crate::search::{Run, Stop};
@@ -35,21 +34,12 @@ pub(super) struct Spilled {
 impl Spilled {
     /// An empty layer before `progress`'s next stage, that will take about `footprint`. It leaves part
     /// of the `free` memory for chunks that grow more than expected.
-    pub fn new(
-        component: &Component,
-        plan: &Plan,
-        progress: &Progress,
-        footprint: u64,
-        free: u64,
-        run: &Run,
-    ) -> Result<Self, Stop> {
+    pub fn new(progress: &Progress, footprint: u64, free: u64, run: &Run) -> Result<Self, Stop> {
         let room = free / 8 * 7;
-        Self::with_extra_bits(component, plan, progress, footprint, room, FIRST_EXTRA_BITS, run)
+        Self::with_extra_bits(progress, footprint, room, FIRST_EXTRA_BITS, run)
     }
 
     fn with_extra_bits(
-        component: &Component,
-        plan: &Plan,
         progress: &Progress,
         footprint: u64,
         room: u64,
@@ -58,7 +48,7 @@ impl Spilled {
     ) -> Result<Self, Stop> {
         let chunks = (4 * footprint / room.max(1)).max(2);
         let bits = 3 * chunks.ilog2() / 2 + extra_bits;
-        let Cut { mask, until } = Cut::new(component, plan, progress, bits, 64);
+        let Cut { mask, until } = Cut::new(progress, bits, 64);
         Ok(Self {
             file: ScratchFile::new(mask, 16 * chunks as usize, run)?,
             until,
@@ -81,8 +71,6 @@ impl Spilled {
     /// nothing.
     pub fn pass(
         &self,
-        component: &Component,
-        plan: &Plan,
         progress: &Progress,
         modulus: Option<u64>,
         run: &Run,
@@ -99,31 +87,23 @@ impl Spilled {
         };
         let mut stages = self.until - progress.stage;
         let mut split = (crowded && stages == 1)
-            || balance::short_side(component, self.size()) == Some(Side::High);
+            || balance::short_side(&progress.plan.component, self.size()) == Some(Side::High);
         let mut last_stop = None;
         // Where a bucket outgrows memory, go less far and make the blocks smaller.
         loop {
-            let mut pass =
-                Pass::new(component, plan, progress.clone(), progress.stage + stages, self.size());
+            let mut pass = Pass::new(progress.clone(), progress.stage + stages, self.size());
             let has_split = split && pass.split_blocks();
             if let Some(stop) = last_stop.filter(|_| stages == 0 && !has_split) {
                 return Err(stop);
             }
             let expected = (self.file.footprint() as f64 * pass.growth) as u64;
-            let mut next = Self::with_extra_bits(
-                component,
-                plan,
-                &pass.progress,
-                expected,
-                self.room,
-                extra_bits,
-                run,
-            )?;
+            let mut next =
+                Self::with_extra_bits(&pass.progress, expected, self.room, extra_bits, run)?;
             let apply = |chunk: &[Extent], grain| {
                 pass.apply(self.file.load(chunk, run).map_err(stop)?, modulus, grain, run)
             };
             let mut chunker = Chunker::new(&extents, self.room, pass.growth, stages <= 1);
-            match next.fill(&mut chunker, apply, component.tuning.grain, run) {
+            match next.fill(&mut chunker, apply, progress.tuning().grain, run) {
                 Ok(()) => return Ok((pass.progress, next)),
                 Err(stop @ Stop::Memory { .. }) if stages > 0 => {
                     (stages, split, last_stop) = (stages / 2, true, Some(stop));
