@@ -150,9 +150,8 @@ fn assert_agrees_with_plain(cover: &Cover) {
         return;
     };
     truth.sort();
-    let one_thread = Run::new().threads(1);
-    for tuning in [Tuning::MEASURED, TINY] {
-        let sweep = Sweep::tuned(cover, tuning);
+    for (tuning, run) in [(Tuning::MEASURED, Run::new()), (TINY, Run::miniature())] {
+        let (sweep, one_thread) = (Sweep::tuned(cover, tuning), run.threads(1));
         let mut listed = collect(|visit| sweep.list(&one_thread, visit)).unwrap();
         let drawn =
             collect(|visit| sweep.sample(&one_thread, 3, &mut Random::new(1), visit)).unwrap();

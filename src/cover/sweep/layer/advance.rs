@@ -48,7 +48,8 @@ impl Layer {
 
         let keys_merged = batches.iter().map(|batch| batch.source_states() as u64).sum();
         let shared = Shared { run, parallel, grain, held: &held, key_sets: Mutex::default() };
-        let workspace = || (MergePlan::new(Isa::fastest()), LocalReservation::new(&held));
+        let workspace =
+            || (MergePlan::new(Isa::fastest(), run.scale()), LocalReservation::new(&held));
         let make = |(plan, memory): &mut (MergePlan, LocalReservation), batch| {
             shared.make(batch, plan, memory)
         };

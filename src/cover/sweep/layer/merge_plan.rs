@@ -9,14 +9,17 @@ use super::merge;
 use super::{KeySet, Pattern};
 use crate::cover::sweep::layout::LOW_BITS;
 use crate::cover::sweep::step::Change;
+use crate::search::run::{Scale, Threshold};
 use crate::search::vector::Isa;
 
 /// A transition's number is kept beneath its key, so that the merge tells where it ends.
 const NUMBER_BITS: u32 = u64::BITS - LOW_BITS;
+const MOST_NUMBERED: Threshold<usize> = Threshold { full: 1 << NUMBER_BITS, miniature: 16 };
 
 /// A merge plan, and room to work out the next one.
 pub(super) struct MergePlan {
     isa: Isa,
+    scale: Scale,
     /// The low words of the new block, sorted.
     pub keys: Vec<u64>,
     /// For each source, its transitions; `None` if every state stays in its place.
@@ -33,16 +36,16 @@ pub(super) struct MergePlan {
 pub(super) const ROOM_PER_STATE: u64 = 32;
 
 impl MergePlan {
-    pub fn new(isa: Isa) -> Self {
+    pub fn new(isa: Isa, scale: Scale) -> Self {
         let (keys, spans, from, to, fan_in, merged, spare) = Default::default();
-        Self { isa, keys, spans, from, to, fan_in, merged, spare }
+        Self { isa, scale, keys, spans, from, to, fan_in, merged, spare }
     }
 
     /// Applies each change to its key set, merges the results, and drops those that match a pattern.
     /// Without `counted`, only `keys` is worked out.
     pub fn build(&mut self, sources: &[(Arc<KeySet>, Change)], dead: &[Pattern], counted: bool) {
         let ends = self.gather(sources);
-        if self.merged.len() >> NUMBER_BITS == 0 {
+        if self.merged.len() < MOST_NUMBERED.at(self.scale) {
             self.merge_numbered(sources, &ends);
         } else {
             self.merge_by_search();
@@ -177,5 +180,70 @@ impl MergePlan {
         }
         sum.trim();
         (Arc::new(sum), freed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    use num_bigint::BigUint;
+
+    use super::*;
+    use crate::search::run::wire::from_limbs;
+    use crate::search::{Random, Run};
+
+    /// Few bits, so that keys meet; the top one shows whether numbering loses any.
+    const BITS: u64 = 1 << (LOW_BITS - 1) | 0b11111;
+
+    fn sparse(random: &mut Random) -> u64 {
+        random.word() & random.word() & random.word() & BITS
+    }
+
+    /// Half of the counts are as large as their limbs allow, so that every sum needs its carry.
+    fn random_source(random: &mut Random) -> ((Arc<KeySet>, Change), Arc<Counts>) {
+        let most = 1 << random.below(8);
+        let keys: BTreeSet<u64> = (0..=random.below(most)).map(|_| random.word() & BITS).collect();
+        let (mask, set, clear) = (sparse(random), sparse(random), sparse(random));
+        let change = Change { add: 0, mask, value: random.word() & mask, set, clear };
+        let (limbs, shift) = (1 + random.below(5) as usize, random.below(4));
+        let limb = |_| if random.below(2) == 0 { u64::MAX } else { random.word() } >> shift;
+        let counts = Counts::new(limbs, (0..limbs * keys.len()).map(limb).collect());
+        ((Arc::new(KeySet::new(&Vec::from_iter(keys))), change), Arc::new(counts))
+    }
+
+    #[test]
+    fn both_merges_add_up_each_live_transition() {
+        let random = &mut Random::new(1);
+        let scales = Run::each_scale().map(|run| run.scale());
+        let mut plans: Vec<MergePlan> = Isa::available()
+            .flat_map(|isa| scales.map(|scale| MergePlan::new(isa, scale)))
+            .collect();
+        for _ in 0..2000 {
+            let (sources, counts): (Vec<_>, Vec<_>) =
+                (0..=random.below(4)).map(|_| random_source(random)).unzip();
+            let mut dead = vec![Pattern::default(); random.below(3) as usize];
+            for pattern in &mut dead {
+                pattern.mask = sparse(random) | 3;
+                pattern.value = random.word() & pattern.mask;
+            }
+            let mut expected: BTreeMap<u64, BigUint> = BTreeMap::new();
+            for ((key_set, change), counts) in sources.iter().zip(&counts) {
+                for (place, &key) in key_set.keys.iter().enumerate() {
+                    let result = change.result(key);
+                    if change.allows(key) && !dead.iter().any(|dead| dead.matches(result)) {
+                        *expected.entry(result).or_default() += from_limbs(counts.get(place));
+                    }
+                }
+            }
+            for plan in &mut plans {
+                plan.build(&sources, &dead, true);
+                assert!(plan.keys.iter().eq(expected.keys()));
+                let sum = plan.apply(&mut counts.clone()).0;
+                for (place, count) in expected.values().enumerate() {
+                    assert_eq!(from_limbs(sum.get(place)), *count);
+                }
+            }
+        }
     }
 }
