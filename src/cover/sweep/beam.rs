@@ -13,7 +13,7 @@ use super::sweeper::Progress;
 use crate::search::{Random, Run, Stop};
 
 /// The binary logarithm of an unbiased estimate of the count, from a sweep that keeps about `beam`
-/// states. A light state survives with a chance in proportion to its importance, and is made heavier.
+/// states. A light state survives with a chance proportional to its importance, and is made heavier.
 pub(super) fn log_answers(
     plan: &Arc<Plan>,
     run: &Run,
@@ -27,8 +27,7 @@ pub(super) fn log_answers(
     while progress.stage < plan.stage_count() {
         run.check()?;
         let (importances, light) = if weights.len() > beam {
-            let importances =
-                Importance::new(&progress, logarithm_so_far).importances(&keys, &weights);
+            let importances = importances(&progress, logarithm_so_far, &keys, &weights);
             let light = importances.iter().sum::<f64>() / beam as f64;
             (importances, light)
         } else {
@@ -68,57 +67,39 @@ pub(super) fn log_answers(
 }
 
 /// Guesses what each state will add to the count. A bad guess costs precision, and never bias.
-struct Importance {
-    /// The bits of each word of a key that belong to counters.
-    counters: Vec<u64>,
-    /// How much the ways have grown at each stage so far.
-    bits_per_stage: f64,
-}
-
-impl Importance {
-    fn new(progress: &Progress, log_ways: f64) -> Self {
-        let mut counters = vec![0; progress.layout.words()];
-        for &(item, field) in progress.layout.fields() {
-            if matches!(progress.plan.component.kind(item), Kind::Counter(_)) {
-                counters[field.word] |= field.mask();
-            }
-        }
-        Self {
-            counters,
-            bits_per_stage: (log_ways / f64::from(progress.stage.max(1))).clamp(0.0, 1.5),
+fn importances(progress: &Progress, log_ways: f64, keys: &KeyTable, weights: &[f64]) -> Vec<f64> {
+    let mut counters = vec![0; progress.layout.words()];
+    for &(item, field) in progress.layout.fields() {
+        if matches!(progress.plan.component.kind(item), Kind::Counter(_)) {
+            counters[field.word] |= field.mask();
         }
     }
-
-    fn importances(&self, keys: &KeyTable, weights: &[f64]) -> Vec<f64> {
-        let words = |number| keys.key(number).iter().zip(&self.counters);
-        // A state that has covered more items ahead has more ways behind it, and fewer before it.
-        let covered =
-            |number| words(number).map(|(word, mask)| (word & !mask).count_ones()).sum::<u32>();
-        let fewest = (0..weights.len()).map(covered).min().unwrap_or(0);
-        let cost = |number| {
-            power_of_two((self.bits_per_stage * f64::from(covered(number) - fewest)).min(40.0))
-        };
-        let mut importances: Vec<f64> =
-            weights.iter().enumerate().map(|(at, weight)| weight / cost(at)).collect();
-        if self.counters.iter().all(|&mask| mask == 0) {
-            return importances;
-        }
-        // Spending a supply early gives the most ways so far and few later, so each state of the
-        // counters keeps a share of the beam.
-        let supply = |number| {
-            words(number).fold(0u64, |all, (word, mask)| all.rotate_left(29) ^ word & mask)
-        };
-        let mut totals: FxHashMap<u64, f64> = FxHashMap::default();
-        importances
-            .iter()
-            .enumerate()
-            .for_each(|(at, importance)| *totals.entry(supply(at)).or_default() += importance);
-        for (at, importance) in importances.iter_mut().enumerate() {
-            let root = totals[&supply(at)].max(f64::MIN_POSITIVE).sqrt();
-            *importance /= root * root.sqrt();
-        }
-        importances
+    let words = |number| keys.key(number).iter().zip(&counters);
+    // A state that has covered more items ahead has more ways behind it, and fewer before it.
+    let covered =
+        |number| words(number).map(|(word, mask)| (word & !mask).count_ones()).sum::<u32>();
+    let fewest = (0..weights.len()).map(covered).min().unwrap_or(0);
+    let bits_per_stage = (log_ways / f64::from(progress.stage.max(1))).clamp(0.0, 1.5);
+    let cost =
+        |number| power_of_two((bits_per_stage * f64::from(covered(number) - fewest)).min(40.0));
+    let mut importances: Vec<f64> =
+        weights.iter().enumerate().map(|(at, weight)| weight / cost(at)).collect();
+    if counters.iter().all(|&mask| mask == 0) {
+        return importances;
     }
+    // Spending a supply early gives the most ways so far and few later, so each state of the
+    // counters keeps a share of the beam.
+    let supply =
+        |number| words(number).fold(0u64, |all, (word, mask)| all.rotate_left(29) ^ word & mask);
+    let mut totals: FxHashMap<u64, f64> = FxHashMap::default();
+    for (at, importance) in importances.iter().enumerate() {
+        *totals.entry(supply(at)).or_default() += importance;
+    }
+    for (at, importance) in importances.iter_mut().enumerate() {
+        let root = totals[&supply(at)].max(f64::MIN_POSITIVE).sqrt();
+        *importance /= root * root.sqrt();
+    }
+    importances
 }
 
 /// `log2(value)` by repeated squaring, which every machine rounds alike.

@@ -27,7 +27,7 @@ pub(crate) struct Forecast {
     pub peak_bytes: f64,
     /// Roughly the nanoseconds of one thread of a present-day processor; never from a clock.
     pub work: f64,
-    /// An unbiased estimate of the count, as its natural logarithm; minus infinity if none was seen.
+    /// An unbiased estimate of the count, as its natural logarithm; minus infinity for none.
     pub ln_answers: f64,
     /// Whether the probe was the whole sweep, so that the states are exact.
     pub exact: bool,
@@ -51,8 +51,7 @@ impl Forecast {
         exact: true,
     };
 
-    /// Sweeps a component without its counts while `go_on`, and extrapolates the rest with the help of
-    /// its `strips`.
+    /// Sweeps a component without its counts while `go_on`, and extrapolates by its `strips`.
     fn add_states(
         &mut self,
         plans: &Plans,
@@ -142,7 +141,7 @@ impl Sweep<'_> {
         components.iter().map(of).sum()
     }
 
-    /// The rest of a forecast, from sweeping for about `time`; and its states and work step by step.
+    /// The rest of a forecast, from sweeping for about `time`; and its states and work by step.
     pub fn probe_states(
         &self,
         run: &Run,

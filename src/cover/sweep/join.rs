@@ -132,7 +132,7 @@ impl Complement {
         let mut sums = [Products::default(), Products::default()];
         let mut cursors: Vec<Cursor> =
             (0..partners.blocks.len()).map(|block| Cursor::new(partners, block)).collect();
-        // Blocks of one key set whose images agree in their high words meet the same partner blocks.
+        // Blocks of one key set whose images have equal high words meet the same partner blocks.
         let (mut links, mut linked) = (Vec::new(), FxHashMap::default());
         for blocks in blocks.chunk_by(|a, b| a.image[1..] == b.image[1..]) {
             for (at, Prepared { block, image, twice }) in blocks.iter().enumerate() {

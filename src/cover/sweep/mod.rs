@@ -1,5 +1,5 @@
-//! The sweep: pass over the items in order, keeping each way the frontier can look with the number
-//! of ways to get there.
+//! The sweep, a transfer-matrix method: pass over the items in order, keeping each state of the
+//! frontier with the number of ways to get there. `docs/sweep.md` has an example and a glossary.
 //!
 //! Invariant: after a stage, the layer holds every state that lies on the way to some answer, with
 //! the exact number of sets of swept options that lead to it. It may also hold dead states.
@@ -47,7 +47,7 @@ const MAX_WIDTH: u32 = 4096;
 /// A cover with its sweep planned: components found and items ordered.
 pub(crate) struct Sweep<'a> {
     cover: &'a Cover,
-    /// Cheapest first, so that a component with no cover is met early. `None` if an item lacks options.
+    /// Cheapest first, to meet one with no cover early. `None` if an item lacks options.
     components: Option<Vec<Plans>>,
     tuning: Tuning,
     refuted: OnceLock<bool>,
@@ -106,8 +106,8 @@ impl<'a> Sweep<'a> {
             .map_or(Ok(BigUint::ZERO), |components| count::count(self.cover, components, run))
     }
 
-    /// The count's remainder, by a method that shares little with `count`: the items in the opposite
-    /// order, no symmetry, no colouring, and no wide counts.
+    /// The count's remainder, by a method that shares little with `count`: the items in the
+    /// opposite order, no symmetry, no colouring, and no wide counts.
     pub fn count_modulo(&self, run: &Run, modulus: u64) -> Result<u64, Stop> {
         self.components
             .as_deref()
@@ -148,7 +148,7 @@ impl<'a> Sweep<'a> {
         Ok(Some(components))
     }
 
-    /// Sweeps all the components as one, and lets `walk` go back through the layers if any answer exists.
+    /// Sweeps all components as one, and lets `walk` trace back the layers if there is an answer.
     fn walk_back(
         &self,
         counted: bool,

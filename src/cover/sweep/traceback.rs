@@ -123,7 +123,7 @@ pub(super) fn sample(
     Ok(())
 }
 
-/// The predecessor that the answer of this `rank` takes; `rank` becomes its rank among those that do.
+/// The predecessor that the answer of this `rank` takes; `rank` becomes its rank from there.
 fn pick(layer: &Layer, predecessors: &[Predecessor], rank: &mut BigUint) -> usize {
     for (at, (_, state)) in predecessors[..predecessors.len() - 1].iter().enumerate() {
         let counts = from_limbs(layer.counts(state.block).get(state.place));

@@ -93,7 +93,7 @@ impl Layer {
         pack(counts.values(), counts.limbs(), counts.ceiling(), out)
     }
 
-    /// Writes each key set, followed by its blocks. Several layers may share a stream: it is their sum.
+    /// Writes each key set, followed by its blocks. A stream of several layers is their sum.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut blocks: Vec<usize> = (0..self.blocks.len()).collect();
         blocks.sort_by_key(|&block| self.blocks[block].key_set);

@@ -41,7 +41,7 @@ impl MergePlan {
         Self { isa, scale, keys, spans, from, to, fan_in, merged, spare }
     }
 
-    /// Applies each change to its key set, merges the results, and drops those that match a pattern.
+    /// Applies each change to its key set, merges the results, and drops the `dead` ones.
     /// Without `counted`, only `keys` is worked out.
     pub fn build(&mut self, sources: &[(Arc<KeySet>, Change)], dead: &[Pattern], counted: bool) {
         let ends = self.gather(sources);

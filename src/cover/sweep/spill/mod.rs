@@ -32,7 +32,7 @@ pub(super) struct Spilled {
 }
 
 impl Spilled {
-    /// An empty layer before `progress`'s next stage, that will take about `footprint`. It leaves part
+    /// An empty layer at `progress`, which will take about `footprint` bytes. It leaves part
     /// of the `free` memory for chunks that grow more than expected.
     pub fn new(progress: &Progress, footprint: u64, free: u64, run: &Run) -> Result<Self, Stop> {
         let room = free / 8 * 7;
