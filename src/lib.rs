@@ -1,10 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 #![warn(clippy::undocumented_unsafe_blocks)]
-#![cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "some verbs are only offered by the command line")
-)]
 
 // The layers. Each uses only those above it.
 pub mod text;
@@ -19,12 +15,7 @@ pub mod families;
 
 pub mod render;
 
-#[cfg(feature = "cli")]
-mod contest;
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+pub mod contest;
 
 pub use num_bigint::BigUint;
 

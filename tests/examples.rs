@@ -19,3 +19,21 @@ lessons! {
     queens: "../examples/4_queens.rs",
     tour: "../examples/5_tour.rs",
 }
+
+#[path = "../examples/6_shards.rs"]
+mod shards;
+
+/// The shards' processes are this same test, told their shard by the environment.
+#[test]
+fn shards_are_killed_resumed_and_merged() {
+    if let (Some(folder), Ok(shard)) = (std::env::var_os("SHARD_FOLDER"), std::env::var("SHARD")) {
+        return shards::count_shard(folder.as_ref(), &shard).unwrap();
+    }
+    let process = |folder: &std::path::Path, shard: &str| {
+        let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+        command.args(["--exact", "shards_are_killed_resumed_and_merged"]);
+        command.env("SHARD_FOLDER", folder).env("SHARD", shard).stdout(std::process::Stdio::null());
+        command
+    };
+    shards::count_all(process).unwrap();
+}

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::search::Stop;
-use crate::text::{InputError, harmless};
+use wantam::search::Stop;
+use wantam::text::{InputError, harmless};
 
 pub(super) type Outcome = Result<Done, Failure>;
 
@@ -36,7 +36,7 @@ impl From<Stop> for Failure {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        Self::Output(error)
+        error.downcast().map_or_else(Self::Output, Self::Stopped)
     }
 }
 

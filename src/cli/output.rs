@@ -6,9 +6,10 @@ use std::ops::ControlFlow;
 use anstream::{AutoStream, ColorChoice};
 use clap::{Args, ValueEnum};
 
-use crate::families::Answer;
-use crate::render::pictures::{self, Sheet};
-use crate::search::{Cell, Picture};
+use super::exit::say;
+use wantam::families::{Answer, Sink};
+use wantam::render::pictures::{self, Sheet};
+use wantam::search::{Cell, Picture};
 
 /// The largest sheet. It is held in memory, because an SVG file starts with its size.
 const MAX_SHEET_BYTES: usize = 256 << 20;
@@ -48,6 +49,7 @@ pub(super) struct Printer {
     buffer: Vec<u8>,
     /// The bytes that may wait. A person at a terminal sees each answer as soon as it is found.
     patience: usize,
+    has_answers: bool,
     error: Option<io::Error>,
 }
 
@@ -60,15 +62,14 @@ impl Printer {
             Format::Svg => Form::Svg(Sheet::new()),
         };
         let patience = if io::stdout().is_terminal() { 0 } else { 1 << 16 };
-        Self { form, buffer: Vec::new(), patience, error: None }
+        Self { form, buffer: Vec::new(), patience, has_answers: false, error: None }
     }
 
-    /// Whether `text` may stand in for `answer`, for answers that hold no pieces to colour.
-    pub fn is_plain(&self) -> bool {
-        matches!(self.form, Form::Plain | Form::Coloured)
+    pub fn has_answers(&self) -> bool {
+        self.has_answers
     }
 
-    pub fn answer(&mut self, answer: &dyn Answer) -> ControlFlow<()> {
+    fn print(&mut self, answer: &dyn Answer) -> ControlFlow<()> {
         match &mut self.form {
             Form::Plain => answer.write_text(&mut self.buffer),
             Form::Coloured => match answer.picture().filter(has_pieces) {
@@ -93,7 +94,7 @@ impl Printer {
         if self.buffer.len() <= self.patience {
             return ControlFlow::Continue(());
         }
-        self.text(&[])
+        self.send(&[])
     }
 
     fn add_line(&mut self, line: &str) {
@@ -102,7 +103,7 @@ impl Printer {
     }
 
     /// Writes whatever is waiting, then the plain text of some answers.
-    pub fn text(&mut self, text: &[u8]) -> ControlFlow<()> {
+    fn send(&mut self, text: &[u8]) -> ControlFlow<()> {
         let write =
             |out: &mut dyn Write| out.write_all(&self.buffer).and_then(|()| out.write_all(text));
         let written = match self.form {
@@ -114,16 +115,6 @@ impl Printer {
         self.check(written)
     }
 
-    /// Hands every answer so far to the system. It breaks if any could not be, as with a sheet,
-    /// which is written whole at the end.
-    pub fn flush(&mut self) -> ControlFlow<()> {
-        if self.error.is_some() || matches!(self.form, Form::Svg(_)) {
-            return ControlFlow::Break(());
-        }
-        self.text(&[])?;
-        self.check(io::stdout().flush())
-    }
-
     fn check(&mut self, written: io::Result<()>) -> ControlFlow<()> {
         let Err(error) = written else { return ControlFlow::Continue(()) };
         self.error = Some(error);
@@ -131,7 +122,7 @@ impl Printer {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        let _ = self.text(&[]);
+        let _ = self.send(&[]);
         match (self.error, self.form) {
             (Some(error), _) => Err(error),
             (None, Form::Svg(sheet)) if sheet.bytes() > 0 => {
@@ -143,7 +134,43 @@ impl Printer {
     }
 }
 
-fn wants_colour() -> bool {
+impl Sink for Printer {
+    fn answer(&mut self, answer: &dyn Answer) -> ControlFlow<()> {
+        self.has_answers = true;
+        self.print(answer)
+    }
+
+    /// The families that write in bulk have no pieces to colour.
+    fn text(&mut self) -> Option<&mut dyn Write> {
+        matches!(self.form, Form::Plain | Form::Coloured).then_some(self)
+    }
+
+    /// A sheet cannot be flushed, since it is written whole at the end.
+    fn flush(&mut self) -> ControlFlow<()> {
+        if self.error.is_some() || matches!(self.form, Form::Svg(_)) {
+            return ControlFlow::Break(());
+        }
+        self.send(&[])?;
+        self.check(io::stdout().flush())
+    }
+
+    fn resume(&mut self, answers: u64) {
+        say(&format!("wantam: going on after the first {answers} answers"));
+    }
+}
+
+/// The true error is kept for `finish`.
+impl Write for Printer {
+    fn write(&mut self, text: &[u8]) -> io::Result<usize> {
+        self.send(text).continue_value().map(|()| text.len()).ok_or(io::ErrorKind::Other.into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+pub(super) fn wants_colour() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 

@@ -5,8 +5,8 @@ use clap::{Args, ValueEnum, value_parser};
 use super::exit::{Failure, say};
 use super::quantities::parse_size;
 use super::{allocator, progress};
-use crate::cover::Engine;
-use crate::search::Run;
+use wantam::cover::Engine;
+use wantam::search::Run;
 
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
@@ -61,7 +61,7 @@ impl RunFlags {
         let result = progress::showing(&run, || work(&run));
         say_remarks(&run);
         if self.stats {
-            for (name, value) in run.meter().notes() {
+            for (name, value) in run.statistics() {
                 say(&format!("{name}: {value}"));
             }
             say(&format!("nodes: {}", run.nodes()));
@@ -71,7 +71,7 @@ impl RunFlags {
 }
 
 pub(super) fn say_remarks(run: &Run) {
-    for remark in run.meter().remarks() {
+    for remark in run.remarks() {
         say(&format!("wantam: {remark}"));
     }
 }

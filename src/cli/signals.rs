@@ -8,7 +8,7 @@ use signal_hook::consts::{SIGINT, SIGTERM, TERM_SIGNALS};
 use signal_hook::flag;
 
 use super::exit::INTERRUPTED;
-use crate::search::Canceller;
+use wantam::search::Canceller;
 
 /// Whether the next signal ends the process. Handlers belong to the whole process, so this does too.
 static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
@@ -28,7 +28,7 @@ pub(super) fn exit_at_once() {
 pub(super) fn cancel_first(canceller: &Canceller) {
     EXIT_AT_ONCE.store(false, std::sync::atomic::Ordering::SeqCst);
     for signal in [SIGINT, SIGTERM] {
-        let _ = flag::register(signal, Arc::clone(&canceller.0));
+        let _ = flag::register(signal, canceller.flag());
     }
     let _ = flag::register(SIGINT, Arc::clone(&EXIT_AT_ONCE));
 }
@@ -37,9 +37,9 @@ pub(super) fn cancel_first(canceller: &Canceller) {
 /// of their own and do not hear the terminal's signals, so it has to end them first.
 pub(super) fn cancel_only(canceller: &Canceller) -> std::io::Result<()> {
     #[cfg(unix)]
-    flag::register(libc::SIGHUP, Arc::clone(&canceller.0))?;
+    flag::register(signal_hook::consts::SIGHUP, canceller.flag())?;
     for &signal in TERM_SIGNALS {
-        flag::register(signal, Arc::clone(&canceller.0))?;
+        flag::register(signal, canceller.flag())?;
     }
     Ok(())
 }

@@ -1,17 +1,26 @@
 //! Command lines with one argument damaged. Each is refused, or read and then searched a little.
 
-use std::ops::ControlFlow;
-
-use clap::{Args, Command, CommandFactory, FromArgMatches};
+use clap::{Command, CommandFactory, FromArgMatches, Subcommand};
 
 use super::Arguments;
-use super::families::Subject;
-use crate::families::checks::mutated;
-use crate::search::{Random, Run};
+use super::subject::FamilyArguments;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+use wantam::search::Run;
+
+/// `word` with one character lost, replaced or added.
+fn mutated(word: &str, random: &mut ChaCha8Rng) -> String {
+    const STRAYS: [&str; 12] =
+        ["", " ", ",", "-", "+", "0", "7", "99999999999999999999", "/", "x", "한", "\n"];
+    let mut below = |bound: usize| random.next_u32() as usize % bound;
+    let (at, mut word) = (below(word.len()), word.to_owned());
+    word.replace_range(at..at + below(2), STRAYS[below(STRAYS.len())]);
+    word
+}
 
 /// `line` many times, with a slip in one of the words that are marked with `@`.
 fn damaged(line: &str) -> impl Iterator<Item = Vec<String>> {
-    let (mut random, words) = (Random::new(1), Vec::from_iter(line.split(' ')));
+    let (mut random, words) = (ChaCha8Rng::seed_from_u64(1), Vec::from_iter(line.split(' ')));
     let marked: Vec<usize> = (0..words.len()).filter(|&at| words[at].starts_with('@')).collect();
     let lines = marked.into_iter().flat_map(|at| [at; 100]).map(move |at| {
         let mut words: Vec<String> = words.iter().map(|word| word.replace('@', "")).collect();
@@ -39,7 +48,8 @@ fn damaged_flags_are_read_or_refused() {
 
 #[test]
 fn damaged_problems_are_searched_or_refused() {
-    let mut command = Subject::augment_args(Command::new("verb").no_binary_name(true));
+    let mut command =
+        FamilyArguments::augment_subcommands(Command::new("verb").no_binary_name(true));
     for line in [
         "tilings @3x4 --pieces @L3,2x2:0..1,domino:2",
         "pairings @king:2x4",
@@ -50,12 +60,13 @@ fn damaged_problems_are_searched_or_refused() {
         "subsets @4",
         "products @2 @3 --items @a,b,c",
         "partitions @12",
+        "queens @6",
     ] {
         let search = |words: Vec<String>| {
             let matches = command.try_get_matches_from_mut(words).ok()?;
-            let family = Subject::from_arg_matches(&matches).unwrap().build().ok()?;
+            let family = FamilyArguments::from_arg_matches(&matches).unwrap().read().ok()?;
             let run = Run::new().threads(1).memory(64 << 20).node_budget(20_000);
-            family.find_answer(&run, &mut |_| ControlFlow::Break(())).ok()
+            family.find(&run).ok().map(drop)
         };
         let outcomes: Vec<Option<()>> = damaged(line).map(search).collect();
         assert!(outcomes.contains(&Some(())) && outcomes.contains(&None), "{line}");

@@ -1,4 +1,18 @@
-//! The judges' formats, and the counterexample hunt.
+//! Contest problems: a [`Judge`]'s right output for an input, and the hunt for an input on which a
+//! program is wrong. The hunt needs the Cargo feature `stress`.
+//!
+//! ```
+//! use wantam::{contest::Judge, search::Run, text::Source};
+//!
+//! let cases = Judge::Picnic.read(&Source::new("input", "1  4 4  0 1  1 2  2 3  3 0"))?;
+//! assert_eq!(cases.output(&Run::new())?, "2\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub(crate) mod hunt;
-pub(crate) mod judges;
+#[cfg(feature = "stress")]
+mod hunt;
+mod judges;
+
+#[cfg(feature = "stress")]
+pub use hunt::{Hunt, Report, Stage, Verdict};
+pub use judges::{Cases, Judge};

@@ -1,6 +1,4 @@
-use std::ops::ControlFlow;
-
-use super::rows::Rows;
+use crate::search::Rows;
 use crate::search::run::Fingerprint;
 
 /// An exact cover problem: items, and options that each hold some of them.
@@ -53,8 +51,8 @@ pub(crate) struct Hints {
     pub symmetries: Vec<Vec<u32>>,
 }
 
-/// Receives each answer as the indices of its options, in any order, and says whether to go on.
-pub(crate) type Visit<'a> = &'a mut (dyn FnMut(&[u32]) -> ControlFlow<()> + Send);
+/// Receives each answer as the indices of its options, in any order.
+pub(crate) type Visit<'a> = crate::search::Visit<'a, [u32]>;
 
 impl Cover {
     /// A problem with these primary items, then `secondary` more, and no options yet.

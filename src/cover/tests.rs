@@ -1,21 +1,24 @@
 //! The walking engines, preprocessing and the front door against `plain`, on seeded random covers.
-//! Slices, batches and budgets are tiny in tests, so that small covers take every path.
+//! Most runs are miniature, so that small covers take every path.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::reduce::reduce;
-use super::walk::{Rules, Start, Walk};
+use super::rules::Rules;
+use super::solve::{list, list_shard};
+use super::walk::Walk;
 use super::{
-    Bounds, Cover, Engine, Entry, Visit, WalkTree, count, count_shard, list, list_shard, plain,
-    sample,
+    Bounds, Cover, Engine, Entry, Visit, count, count_shard, plain, sample, textbook_tree,
 };
-use crate::search::run::Shard;
+use crate::search::run::{Shard, in_fits};
+use crate::search::tree::{self, Start, Task};
 use crate::search::vector::Isa;
-use crate::search::{Random, Run, Stop, Tree};
+use crate::search::{Order, Random, Run, Stop, Tree};
 
 const ENGINES: [Engine; 3] = [Engine::Auto, Engine::Bits, Engine::Cells];
 
@@ -124,16 +127,17 @@ fn cases(
     let solved = move |seed| {
         let mut random = Random::new(seed);
         let cover = shape(&mut random).cover(&mut random);
-        let truth = answers(|visit| plain::list(&cover, &Run::new().node_budget(20_000), visit));
+        let truth =
+            answers(|visit| plain::list(&cover, &Run::miniature().node_budget(20_000), visit));
         Some((cover, sorted(truth.ok()?)))
     };
     (0..).filter_map(solved).take(count)
 }
 
-fn walks(cover: &Cover) -> Vec<Walk> {
-    let (rules, run) = (Arc::new(Rules::new(cover)), Run::new());
-    let bits = Isa::available().map(|isa| Walk::with_bits(Arc::clone(&rules), isa, &run));
-    bits.chain([Walk::with_cells(Arc::clone(&rules), &run)]).map(Result::unwrap).collect()
+fn walks(cover: &Cover, run: &Run) -> Vec<Walk> {
+    let rules = Arc::new(Rules::new(cover, run.scale()));
+    let bits = Isa::available().map(|isa| Walk::with_bits(Arc::clone(&rules), isa, run));
+    bits.chain([Walk::with_cells(Arc::clone(&rules), run)]).map(Result::unwrap).collect()
 }
 
 fn nodes_below(tree: &mut dyn Tree) -> u64 {
@@ -148,14 +152,18 @@ fn nodes_below(tree: &mut dyn Tree) -> u64 {
 
 /// Every engine and instruction set gives these answers, in one order, from one tree.
 fn check_walks(cover: &Cover, truth: &[Vec<u32>]) {
-    let nodes = nodes_below(&mut WalkTree::new(cover, ()).unwrap());
+    let nodes = nodes_below(&mut *textbook_tree(cover, &(), Order::Canonical).unwrap());
     let mut order = None;
-    for (walk, threads) in walks(cover).iter().zip([1, 1, 3].into_iter().cycle()) {
-        let run = Run::new().threads(threads);
-        let listed = answers(|visit| walk.list(Start::at_the_root(), &run, visit)).unwrap();
+    let walks = Run::each_scale()
+        .map(|run| walks(cover, &run).into_iter().map(move |walk| (walk, run.aside())));
+    for ((ref walk, run), threads) in walks.into_iter().flatten().zip([1, 1, 3].into_iter().cycle())
+    {
+        let run = run.threads(threads);
+        let listed =
+            answers(|visit| tree::list(walk, vec![Task::whole_tree()], &run, visit)).unwrap();
         assert_eq!(order.get_or_insert_with(|| listed.clone()), &listed, "{cover:?}");
         let counted =
-            walk.count_all(Start::at_the_root(), || cover.fingerprint("test"), &run).unwrap();
+            tree::count(walk, Start::at_the_root(), || cover.fingerprint("test"), &run).unwrap();
         assert_eq!((counted, run.nodes()), (listed.len().into(), 2 * nodes), "{cover:?}");
         assert_eq!(sorted(listed), truth, "{cover:?}");
     }
@@ -180,16 +188,16 @@ fn the_walks_agree_with_plain_on_large_covers() {
 fn the_front_door_agrees_with_plain() {
     let (mut forced, mut split, mut dropped) = (0, 0, 0);
     for (cover, truth) in cases(Shape::small, 700).chain(cases(Shape::large, 30)) {
-        for engine in ENGINES {
+        for (engine, run) in ENGINES.into_iter().cartesian_product(Run::each_scale()) {
             let listed = |threads| {
-                answers(|visit| list(&cover, engine, &Run::new().threads(threads), visit))
+                answers(|visit| list(&cover, engine, &run.clone().threads(threads), visit))
             };
             let alone = listed(1).unwrap();
             assert_eq!(listed(3).as_ref(), Ok(&alone), "{engine:?} {cover:?}");
             assert_eq!(sorted(alone), truth, "{engine:?} {cover:?}");
-            assert_eq!(count(&cover, engine, &Run::new()), Ok(truth.len().into()), "{cover:?}");
+            assert_eq!(count(&cover, engine, &run), Ok(truth.len().into()), "{cover:?}");
         }
-        if let Some(reduced) = reduce(&cover, &Run::new()).unwrap() {
+        if let Some(reduced) = reduce(&cover, &Run::miniature()).unwrap() {
             let left = reduced.rest.cover.usable_options().count();
             forced += usize::from(!reduced.forced.is_empty());
             split += usize::from(reduced.parts.len() > 1);
@@ -209,7 +217,7 @@ fn shards_partition_the_answers() {
             [Engine::Auto, Engine::Bits, Engine::Cells, Engine::Plain][number % 4],
             [1, 3, 7][number % 3],
         );
-        let (run, mut all, mut cut) = (Run::new().threads(1 + number % 2), Vec::new(), None);
+        let (run, mut all, mut cut) = (Run::miniature().threads(1 + number % 2), Vec::new(), None);
         for shard in (0..count).map(|index| Shard { index, count }) {
             let listed = answers(|visit| list_shard(&cover, engine, &run, shard, visit)).unwrap();
             let part = count_shard(&cover, engine, &run, shard).unwrap();
@@ -223,24 +231,17 @@ fn shards_partition_the_answers() {
 
 #[test]
 fn a_count_stopped_again_and_again_resumes_on_any_engine_and_threads() {
-    let (cover, folder) = (ring(16, 4), tempfile::tempdir().unwrap());
-    let (path, problem) = (folder.path().join("saved"), cover.fingerprint("test"));
-    for stops in 0.. {
-        let run = Run::new().threads(1 + stops % 3).node_budget(1000);
-        let run = run.checkpoint(&path, &problem, None).unwrap();
-        if let Ok(total) = count(&cover, [Engine::Bits, Engine::Cells][stops % 2], &run) {
-            assert_eq!(Ok(total), plain::count(&cover, &Run::new()));
-            return assert!(stops > 5, "it stopped only {stops} times");
-        }
-        assert!(stops < 1000, "it makes no progress");
-    }
+    let (cover, fits) = (ring(16, 4), std::cell::Cell::new(0));
+    let engine = || [Engine::Bits, Engine::Cells][fits.replace(fits.get() + 1) % 2];
+    let total = in_fits(|run| count(&cover, engine(), run));
+    assert_eq!(Ok(total), plain::count(&cover, &Run::new()));
 }
 
 #[test]
 fn a_second_route_agrees() {
     let (cover, truth) = cases(Shape::large, 20).find(|(_, truth)| truth.len() > 5).unwrap();
     for engine in [Engine::Sweep, Engine::Bits] {
-        let run = Run::new().verifying().unwrap();
+        let run = Run::miniature().verifying().unwrap();
         assert_eq!(count(&cover, engine, &run), Ok(truth.len().into()));
         assert!(run.meter().remarks().concat().contains("verified by"), "{engine:?}");
     }
@@ -254,7 +255,8 @@ fn samples_are_uniform_and_do_not_depend_on_the_threads() {
     for (cover, truth) in small.chain(cases(Shape::large, usize::MAX).filter(varied).take(2)) {
         let draws = 20 * truth.len() as u64;
         let drawn = |engine, threads| {
-            let (run, mut random) = (Run::new().threads(threads), Random::new(freedom as u64));
+            let (run, mut random) =
+                (Run::miniature().threads(threads), Random::new(freedom as u64));
             answers(|visit| sample(&cover, engine, &run, draws, &mut random, visit)).unwrap()
         };
         let samples = drawn(Engine::Bits, 1);
@@ -279,7 +281,7 @@ fn ring(items: u32, reach: u32) -> Cover {
 #[test]
 fn a_walk_stops_at_its_budget() {
     for engine in [Engine::Bits, Engine::Cells] {
-        let run = Run::new().threads(2).node_budget(1000);
+        let run = Run::miniature().threads(2).node_budget(1000);
         assert_eq!(count(&ring(80, 9), engine, &run), Err(Stop::Budget));
     }
 }
@@ -288,7 +290,7 @@ fn a_walk_stops_at_its_budget() {
 fn a_visitor_that_panics_does_not_hang_the_other_threads() {
     let mut answers = 0;
     let walk = std::panic::AssertUnwindSafe(|| {
-        list(&ring(40, 5), Engine::Bits, &Run::new().threads(3), &mut |_| {
+        list(&ring(40, 5), Engine::Bits, &Run::miniature().threads(3), &mut |_| {
             answers += 1;
             assert!(answers < 500, "as the test intends");
             ControlFlow::Continue(())
@@ -304,6 +306,6 @@ fn independent_parts_multiply() {
         cover.push([part, part + 100, part + 200]);
     }
     for engine in ENGINES {
-        assert_eq!(count(&cover, engine, &Run::new()), Ok(BigUint::from(3u32).pow(100)));
+        assert_eq!(count(&cover, engine, &Run::miniature()), Ok(BigUint::from(3u32).pow(100)));
     }
 }

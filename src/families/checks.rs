@@ -1,65 +1,84 @@
-//! Checks that any family's tests can run on its verbs.
+//! The one test of every verb, for any family's tests to run on its own answers.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{Solver, Visit};
-use crate::search::run::{Fingerprint, Shard};
-use crate::search::{Order, Random, Run, Stop, Tree};
+use super::describe::Request;
+use super::{Answer, Family, Selection};
+use crate::search::run::Part;
+use crate::search::{Order, Random, Run, Shard, Tree, Verb, merge};
+use crate::text::Source;
 
-/// The text of every answer that `search` visits.
-pub fn texts(search: impl FnOnce(&Run, Visit) -> Result<(), Stop>) -> Vec<String> {
+/// The text of each selected answer.
+pub fn texts(family: &dyn Family, run: &Run, selection: Selection) -> Vec<String> {
     let mut texts = Vec::new();
-    search(&Run::new(), &mut |answer| {
-        serde_json::from_str::<serde_json::Map<_, _>>(&answer.json()).expect("a JSON object");
+    let keep = &mut |answer: &dyn Answer| {
         texts.push(answer.text());
         ControlFlow::Continue(())
-    })
-    .unwrap();
+    };
+    family.select(run, &selection, keep).unwrap();
     texts
 }
 
-/// Checks every verb against `expected`, the text of all the answers in order.
-pub fn assert_answers(family: &dyn Solver, expected: &[String]) {
-    let count = expected.len();
-    assert_eq!(family.count_answers(&Run::new()), Ok(BigUint::from(count)), "{expected:?}");
-    assert_eq!(texts(|run, visit| family.list_answers(run, visit)), expected);
-    let shards = [0, 1, 2].map(|index| Shard { index, count: 3 });
-    let lists = shards.map(|shard| texts(|run, visit| family.list_shard(run, shard, visit)));
-    assert_eq!(lists.concat(), expected);
-    for (shard, list) in shards.into_iter().zip(lists) {
-        assert_eq!(family.count_shard(&Run::new(), shard).unwrap().count, list.len().into());
-    }
-    for skip in [1, count / 2, count.saturating_sub(1), count + 1] {
-        let rest = texts(|run, visit| family.list_from(run, &skip.into(), visit));
-        assert_eq!(rest, expected[skip.min(count)..]);
-    }
-    let found = texts(|run, visit| family.find_answer(run, visit));
-    assert_eq!(found.len(), count.min(1));
-    assert!(found.iter().all(|found| expected.iter().any(|answer| found.starts_with(answer))));
-    let drawn = samples(family, 5);
-    assert_eq!(drawn.len(), 5 * count.min(1));
-    assert!(drawn.iter().all(|drawn| expected.contains(drawn)), "{drawn:?}");
-    assert_eq!(tree_answers(&mut *family.tree(Order::Canonical).unwrap()), count);
+/// Each scale, with and without threads and shortcuts.
+pub fn runs() -> impl Iterator<Item = Run> {
+    let kinds = [(1, false), (3, false), (2, true)].into_iter();
+    kinds.flat_map(|(threads, shuns_shortcuts)| {
+        Run::each_scale().map(|run| run.threads(threads).without_shortcuts_if(shuns_shortcuts))
+    })
 }
 
-/// Counts with a checkpoint, in several runs that each stop after about `nodes` more than the last.
-pub fn count_in_fits(count: impl Fn(&Run) -> Result<BigUint, Stop>, nodes: u64) -> BigUint {
-    let (folder, problem) = (tempfile::tempdir().unwrap(), Fingerprint::new("problem"));
-    let (path, always) = (folder.path().join("checkpoint"), Some(std::time::Duration::ZERO));
-    for fits in 1.. {
-        let run = Run::miniature().threads(1).node_budget(fits * nodes);
-        match count(&run.clone().checkpoint(&path, &problem, always).unwrap()) {
-            Err(stop) => assert_eq!(stop, Stop::Budget),
-            Ok(count) => {
-                assert!(run.meter().notes().iter().any(|(name, _)| *name == "resumed from"));
-                return count;
-            }
-        }
+pub fn shards(count: u32) -> impl Iterator<Item = Shard> {
+    (0..count).map(move |index| Shard::new(index, count).unwrap())
+}
+
+/// Checks the verbs against `expected`, the text of all the answers in order, in one of the `runs`.
+pub fn assert_answers(family: &dyn Family, expected: &[String]) {
+    let pick = family.erased().name().value() as usize;
+    assert_answers_in(&runs().nth(pick % 6).unwrap(), family, expected, [3, 2, 7, 1][pick / 6 % 4]);
+}
+
+pub fn assert_answers_in(run: &Run, family: &dyn Family, expected: &[String], shard_count: u32) {
+    let (count, texts) = (expected.len(), |selection| texts(family, run, selection));
+    assert_eq!(family.count(run), Ok(count.into()), "{expected:?}");
+    assert_eq!(family.count(&run.clone().verify()), Ok(count.into()));
+    assert_eq!(texts(Selection::all()), expected);
+    for skip in [1, count / 2, count.saturating_sub(1), count + 1] {
+        let rest = expected.iter().skip(skip).take(9).cloned().collect_vec();
+        assert_eq!(texts(Selection::all().skip(skip).limit(9)), rest);
     }
-    unreachable!("the budget grows without end")
+
+    let lists = shards(shard_count).flat_map(|shard| texts(Selection::all().shard(shard)));
+    assert!(lists.sorted().eq(expected.iter().cloned().sorted()));
+    // Shards need not agree on their threads.
+    let line = |shard: Shard| {
+        family.count_shard(&run.clone().threads(1 + shard.index as usize % 2), shard)
+    };
+    let lines = shards(shard_count).map(|shard| line(shard).unwrap()).join("\n");
+    assert_eq!(merge(&[Source::new("shards", &lines)]), Ok(count.into()));
+
+    let found = texts(Selection::one());
+    assert_eq!(found.len(), count.min(1));
+    assert!(found.iter().all(|found| expected.iter().any(|answer| found.starts_with(answer))));
+    let drawn = texts(Selection::sample(5, 1));
+    assert_eq!(drawn.len(), 5 * count.min(1));
+    assert!(drawn.iter().all(|drawn| expected.contains(drawn)), "{drawn:?}");
+    assert_eq!(tree_answers(&mut *tree(family, Order::Canonical).unwrap()), count);
+}
+
+/// A shard's part of a count, before it is written down.
+pub fn part(family: &dyn Family, run: &Run, shard: Shard) -> Part {
+    let mut part = Part::new(BigUint::ZERO, "nothing");
+    let count = Verb::Count { shard: Some(shard), part: &mut part };
+    family.erased().perform(Request::Verb(count), run).unwrap();
+    part
+}
+
+pub fn tree(family: &dyn Family, order: Order) -> Option<Box<dyn Tree + '_>> {
+    family.erased().textbook_tree(order)
 }
 
 /// The answers below the tree's present node, all of whose nodes must describe themselves.
@@ -69,7 +88,6 @@ pub fn tree_answers(tree: &mut dyn Tree) -> usize {
     assert!(answers + branches > 0 || !tree.dead_end().is_empty());
     tree.picture();
     for branch in 0..branches {
-        tree.branches();
         tree.descend(branch);
         assert!(!tree.last_choice().is_empty());
         answers += tree_answers(tree);
@@ -78,8 +96,8 @@ pub fn tree_answers(tree: &mut dyn Tree) -> usize {
     answers
 }
 
-pub fn samples(family: &dyn Solver, draws: u64) -> Vec<String> {
-    texts(|run, visit| family.sample_answers(run, draws, &mut Random::new(1), visit))
+pub fn samples(family: &dyn Family, draws: u64) -> Vec<String> {
+    texts(family, &Run::new(), Selection::sample(draws, 1))
 }
 
 /// Pearson's test, five standard deviations out, that `draws` are even over `kinds` values.
@@ -96,11 +114,11 @@ pub fn looks_uniform<T: std::hash::Hash + Eq>(draws: &[T], kinds: usize) -> bool
 }
 
 /// Checks that `sample` is uniform, and returns whether picking each step evenly is too.
-pub fn assert_uniform(family: &dyn Solver) -> bool {
-    let kinds = usize::try_from(family.count_answers(&Run::new()).unwrap()).unwrap();
+pub fn assert_uniform(family: &dyn Family) -> bool {
+    let kinds = usize::try_from(family.count(&Run::new()).unwrap()).unwrap();
     let draws = 60 * kinds.max(30);
     assert!(looks_uniform(&samples(family, draws as u64), kinds));
-    let (mut tree, mut random) = (family.tree(Order::Canonical).unwrap(), Random::new(2));
+    let (mut tree, mut random) = (tree(family, Order::Canonical).unwrap(), Random::new(2));
     let evenly = std::iter::repeat_with(|| step_evenly(&mut *tree, &mut random));
     looks_uniform(&evenly.flatten().take(draws).collect::<Vec<_>>(), kinds)
 }

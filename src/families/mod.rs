@@ -1,20 +1,61 @@
 //! The families of problems. Each is a [`Family`], so every verb works on it.
+//!
+//! Build one from its own types, or by name from [`Arguments`]:
+//!
+//! ```
+//! use wantam::families::{Arguments, Family, Selection, Value};
+//! use wantam::search::Run;
+//!
+//! let queens: Box<dyn Family> = Arguments::new("queens").with("n", "6").read()?;
+//! assert_eq!(queens.count(&Run::new())?, 4u32.into());
+//!
+//! for answer in queens.answers(&Run::new(), Selection::all().limit(2)) {
+//!     let Value::Queens { columns, .. } = answer?.value() else { unreachable!() };
+//!     assert_eq!(columns.len(), 6);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+// What a family is made of, and the verbs that it gets.
+mod answer;
+mod arguments;
 #[cfg(test)]
 pub(crate) mod checks;
+pub(crate) mod describe;
+mod graph_argument;
+#[cfg(test)]
+mod tests;
+mod verbs;
+
+// The families.
 pub mod choices;
 pub mod covers;
-mod digits;
-pub(crate) mod estimate;
-mod family;
+mod custom;
 pub mod inputs;
-mod pace;
 pub mod pairings;
+pub mod queens;
 pub mod signs;
 pub mod tilings;
-mod verify;
 pub mod words;
 
-pub use family::{Answer, Family};
-pub(crate) use family::{Solver, Terms, Visit, within};
-pub(crate) use verify::verified_count;
+pub use answer::{Answer, Piece, Value};
+pub use arguments::{Arguments, Parameter, ParameterKind, Signature};
+pub use custom::Custom;
+pub(crate) use describe::{Describe, Job};
+pub use verbs::{Answers, Family, Selection, Sink};
+
+/// Every family that [`Arguments`] can name.
+pub const SIGNATURES: &[Signature] = &[
+    tilings::SIGNATURE,
+    pairings::SIGNATURE,
+    words::SIGNATURE,
+    signs::SIGNATURE,
+    choices::COMBINATIONS,
+    choices::PERMUTATIONS,
+    choices::SUBSETS,
+    choices::PRODUCTS,
+    choices::PARTITIONS,
+    queens::SIGNATURE,
+    covers::SIGNATURE,
+    inputs::SIGNATURE,
+];

@@ -1,32 +1,36 @@
-//! What a search problem is, and what can be done to any problem. Knows no family.
+//! The descriptions of a search, the one driver of each, and the run. Knows no family.
+//!
+//! The drivers are in `tree`, `frontier` and `ranked`. A [`Problem`] is the public way to write a
+//! tree.
 
 mod audit;
+mod count;
 pub(crate) mod estimate;
+pub(crate) mod frontier;
 mod lock;
 mod ones;
 mod picture;
 mod prime;
 mod problem;
-mod problem_tree;
 mod random;
+pub(crate) mod ranked;
+mod rows;
 pub(crate) mod run;
-mod tour;
-mod tree;
+pub(crate) mod tree;
 pub(crate) mod vector;
-mod verbs;
-mod walk;
+mod verb;
 
 pub use audit::{Audit, Mistake, MistakeKind, audit};
-pub use estimate::{Estimate, Figure};
+pub(crate) use count::Count;
+pub use estimate::{Estimate, Figure, Probing};
 pub(crate) use lock::lock;
 pub(crate) use ones::ones;
 pub use picture::{Cell, Grid, Picture};
 pub(crate) use prime::is_prime;
-pub use problem::{Problem, State, Step};
-pub(crate) use problem_tree::ProblemTree;
+pub use problem::{Found, Problem, Search, State, Step};
+pub(crate) use problem::{ProblemTree, Root};
 pub(crate) use random::Random;
-pub use run::{Canceller, Run, Stop};
-pub(crate) use tour::{Move, Tour};
-pub(crate) use tree::{Order, Tree};
-pub use verbs::{Found, Search};
-pub(crate) use walk::Walk;
+pub(crate) use rows::Rows;
+pub use run::{Canceller, Monitor, Progress, Run, Shard, ShardResult, Stop, merge};
+pub(crate) use tree::{Move, Order, Tour, Tree};
+pub(crate) use verb::{Verb, Visit, first, go_on, within};

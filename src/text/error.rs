@@ -21,7 +21,7 @@ pub(super) struct Place {
 
 impl InputError {
     /// A fault that belongs to no file.
-    pub(crate) fn new(cause: impl Into<String>) -> Self {
+    pub fn new(cause: impl Into<String>) -> Self {
         Self { cause: cause.into(), origin: None, place: None }
     }
 

@@ -7,8 +7,9 @@ pub(crate) fn is_harmful(c: char) -> bool {
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// One line, with spaces for its tabs and U+FFFD for whatever else is harmful.
-pub(crate) fn harmless(line: &str) -> String {
+/// One line that is safe to show: spaces for its tabs, and U+FFFD for whatever else a terminal would
+/// act on.
+pub fn harmless(line: &str) -> String {
     line.replace('\t', " ").replace(is_harmful, "\u{fffd}")
 }
 

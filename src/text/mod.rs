@@ -1,12 +1,20 @@
 //! Text as people save and type it: the one reader every format shares, its errors, and the way to
 //! show such text safely.
 
+mod digits;
 mod error;
 mod harmless;
 mod source;
 mod suggest;
 
+pub(crate) use digits::{push_decimal, push_line};
 pub use error::InputError;
-pub(crate) use harmless::{escape_markup, harmless, is_harmful};
+pub use harmless::harmless;
+pub(crate) use harmless::{escape_markup, is_harmful};
 pub use source::Source;
 pub(crate) use suggest::nearest;
+
+/// One of our own types as JSON, on one line.
+pub(crate) fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("its keys are all strings")
+}

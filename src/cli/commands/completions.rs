@@ -3,15 +3,15 @@ use std::io::{self, Write};
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use crate::cli::Arguments;
-use crate::cli::exit::{Done, Outcome};
+use crate::Arguments;
+use crate::exit::{Done, Outcome};
 
 /// Print a shell's completion script
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  wantam completions bash > ~/.local/share/bash-completion/completions/wantam"
 )]
-pub(in crate::cli) struct Completions {
+pub(crate) struct Completions {
     /// The shell to complete in
     #[arg(ignore_case = true)]
     shell: Shell,

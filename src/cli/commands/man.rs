@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use clap::{Args, Command, CommandFactory};
 use roff::{Roff, bold, italic, roman};
 
-use crate::cli::Arguments;
-use crate::cli::exit::{Done, Outcome};
+use crate::Arguments;
+use crate::exit::{Done, Outcome};
 
 /// Print the man page
 #[derive(Args)]
 #[command(after_help = "Example:\n  wantam man > ~/.local/share/man/man1/wantam.1")]
-pub(in crate::cli) struct Man {}
+pub(crate) struct Man {}
 
 impl Man {
     /// One page: every verb, then the flags that they share, then every family once.

@@ -3,14 +3,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::count::print_count;
-use crate::cli::exit::Outcome;
-use crate::cli::shard_file;
-use crate::text::Source;
+use crate::exit::Outcome;
+use wantam::search::merge;
+use wantam::text::Source;
 
 /// Add up the results of `count --shard`
 #[derive(Args)]
 #[command(after_help = "Example:\n  wantam merge shard-*.json")]
-pub(in crate::cli) struct Merge {
+pub(crate) struct Merge {
     /// Files that together hold each shard's line once
     #[arg(required = true, value_name = "SHARD_FILE")]
     files: Vec<PathBuf>,
@@ -23,6 +23,6 @@ pub(in crate::cli) struct Merge {
 impl Merge {
     pub fn run(self) -> Outcome {
         let sources: Vec<Source> = self.files.iter().map(Source::open).collect::<Result<_, _>>()?;
-        print_count(&shard_file::merge(&sources)?, self.json)
+        print_count(&merge(&sources)?, self.json)
     }
 }

@@ -6,15 +6,14 @@ use std::time::Duration;
 use clap::{ArgGroup, Args, value_parser};
 use indicatif::ProgressBar;
 
-use crate::cli::exit::{Done, Outcome, say};
-use crate::cli::families::inputs::CapFlags;
-use crate::cli::output::canvas;
-use crate::cli::quantities::{parse_size, parse_time};
-use crate::cli::signals;
-use crate::contest::hunt::{Hunt, Problem, Stage};
-use crate::contest::judges::Judge;
-use crate::search::Run;
-use crate::text::InputError;
+use crate::exit::{Done, Outcome, say};
+use crate::output::canvas;
+use crate::quantities::{parse_size, parse_time};
+use crate::signals;
+use wantam::contest::{Hunt, Stage};
+use wantam::families::inputs::{Cap, Inputs};
+use wantam::search::Run;
+use wantam::text::{InputError, Source};
 
 /// Find the smallest input on which a program is wrong
 ///
@@ -24,7 +23,7 @@ use crate::text::InputError;
     wantam stress --input problem.spec --reference slow.py -- ./main")]
 #[command(group(ArgGroup::new("inputs").args(["problem", "input", "generator"]).required(true).multiple(true)))]
 #[command(group(ArgGroup::new("narrowing").arg("max").requires("input")))]
-pub(in crate::cli) struct Stress {
+pub(crate) struct Stress {
     /// boggle, picnic, boardcover or guess
     #[arg(conflicts_with_all = ["input", "generator", "reference", "checker", "tolerance", "max"])]
     problem: Option<String>,
@@ -37,8 +36,9 @@ pub(in crate::cli) struct Stress {
     #[arg(long, value_name = "SPEC")]
     input: Option<PathBuf>,
 
-    #[command(flatten)]
-    caps: CapFlags,
+    /// Narrow the spec's ranges to -K..K: all of them, or the one called NAME
+    #[arg(long, value_name = "[NAME=]K", value_delimiter = ',')]
+    max: Vec<Cap>,
 
     /// Prints an input, given a seed as its last argument or in place of {seed}
     #[arg(long, value_name = "COMMAND")]
@@ -95,22 +95,15 @@ pub(in crate::cli) struct Stress {
 
 impl Stress {
     pub fn run(self) -> Outcome {
-        let hunt = Hunt {
-            problem: self.problem()?,
-            command: self.command,
-            budget: self.budget,
-            time_limit: self.time_limit,
-            memory_limit: self.memory,
-            sanitize: self.sanitize,
-            seed: self.seed,
-        };
+        let hunt = self.hunt()?;
         let run = self.threads.map_or_else(Run::new, |threads| Run::new().threads(threads.into()));
         signals::cancel_only(&run.canceller())?;
         let bar = ProgressBar::new_spinner();
-        let report = hunt.run(&run, &|stage| match stage {
+        let report = hunt.run(&run, |stage| match stage {
             Stage::Building => bar.set_message("building"),
-            Stage::Trying { cases } => bar.set_message(format!("{cases} cases tried")),
+            Stage::Trying { cases, .. } => bar.set_message(format!("{cases} cases tried")),
             Stage::Shrinking => bar.set_message("found a failure; shrinking it"),
+            _ => bar.tick(),
         });
         bar.finish_and_clear();
         let report = report?;
@@ -119,7 +112,7 @@ impl Stress {
         let text = if self.json { report.json() } else { report.text(draw) };
         let printed = out.write_all(text.as_bytes());
         if self.stats {
-            say(&format!("runs: {}\nseconds: {:.3}", report.runs, report.time.as_secs_f64()));
+            say(&format!("runs: {}\nseconds: {:.3}", report.runs(), report.time().as_secs_f64()));
         }
         let Some(input) = report.failing_input() else {
             return Ok(printed.map(|()| Done::Success)?);
@@ -136,24 +129,28 @@ impl Stress {
         }
     }
 
-    fn problem(&self) -> Result<Problem, InputError> {
+    fn hunt(&self) -> Result<Hunt, InputError> {
+        let mut hunt = Hunt::new(&self.command)
+            .budget(self.budget)
+            .time_limit(self.time_limit)
+            .sanitize(self.sanitize)
+            .seed(self.seed);
+        if let Some(bytes) = self.memory {
+            hunt = hunt.memory_limit(bytes);
+        }
         if let Some(name) = &self.problem {
-            return Judge::named(name).map(Problem::Builtin);
+            return Ok(hunt.judge(name.parse()?));
         }
         if self.reference.is_none() && self.checker.is_none() {
             return Err(InputError::new("name a right program with --reference, or a --checker"));
         }
-        Ok(Problem::Described {
-            inputs: self
-                .input
-                .as_ref()
-                .map(|spec| self.caps.read(spec).map(Box::new))
-                .transpose()?,
-            generator: self.generator.clone(),
-            reference: self.reference.clone(),
-            checker: self.checker.clone(),
-            tolerance: self.tolerance,
-        })
+        if let Some(spec) = &self.input {
+            hunt = hunt.inputs(Inputs::read_capped(&Source::open(spec)?, &self.max)?);
+        }
+        hunt = self.generator.iter().fold(hunt, Hunt::generator);
+        hunt = self.reference.iter().fold(hunt, Hunt::reference);
+        hunt = self.checker.iter().fold(hunt, Hunt::checker);
+        Ok(self.tolerance.into_iter().fold(hunt, Hunt::tolerance))
     }
 }
 

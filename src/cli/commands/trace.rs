@@ -1,18 +1,16 @@
 use std::io::{self, BufWriter, Write};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use anstream::AutoStream;
 use clap::{Args, value_parser};
-use serde_json::json;
+use wantam::families::Family;
+use wantam::render::trace::{self, Comparison, Form};
+use wantam::search::{Run, Stop};
+use wantam::text::InputError;
 
-use crate::cli::exit::{Done, Failure, Outcome, say};
-use crate::cli::families::Subject;
-use crate::cli::output::canvas;
-use crate::families::Solver;
-use crate::render::pictures;
-use crate::render::trace::{self, Event, compare};
-use crate::search::{Order, Run, Stop};
-use crate::text::InputError;
+use crate::exit::{Done, Failure, Outcome, say};
+use crate::output::wants_colour;
+use crate::subject::Subject;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +21,7 @@ Examples:
 /// Show the search step by step, as text or as a page
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct Trace {
+pub(crate) struct Trace {
     /// Write one self-contained page to explore the search in
     #[arg(long, global = true, value_name = "FILE", conflicts_with = "json")]
     html: Option<PathBuf>,
@@ -65,77 +63,45 @@ impl Trace {
         Ok(Done::Success)
     }
 
-    fn trace<'a>(&self, family: &'a dyn Solver) -> Result<trace::Trace<'a>, Stop> {
-        let (order, refusal) = match self.every_order {
-            true => (Order::Every, "the choices of this problem have only one order"),
-            false => (Order::Canonical, "this problem has no search to trace"),
+    fn trace<'a>(&self, family: &'a dyn Family) -> Result<trace::Trace<'a>, Stop> {
+        let trace = match self.every_order {
+            true => trace::Trace::in_every_order(family)
+                .ok_or("the choices of this problem have only one order"),
+            false => trace::Trace::of_family(family).ok_or("this problem has no search to trace"),
         };
-        let trace = trace::Trace::of_tree(family.tree(order).ok_or(Stop::Refused(refusal.into()))?);
+        let trace = trace.map_err(|cause| Stop::Refused(cause.into()))?;
+        let trace = if self.no_pictures { trace.without_pictures() } else { trace };
         Ok(self.limit.into_iter().fold(trace, trace::Trace::limit))
     }
 
     /// Returns what is left to say on stderr.
     fn print_log(&self, trace: trace::Trace, run: &Run) -> Result<Option<String>, Failure> {
-        let (draw, out) = canvas();
-        let (mut out, mut written) = (BufWriter::new(out), Ok(()));
-        let summary = trace.log(run, !self.no_pictures, &mut |event| {
-            let mut text = String::new();
-            if self.json {
-                text = event_json(event);
-            } else {
-                event.write(&mut text, draw);
-            }
-            written = out.write_all(text.as_bytes());
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        written?;
-        if self.json {
-            let trace::Summary { nodes, answers, dead_ends, is_cut_short } = summary;
-            let end = json!({"event": "end", "nodes": nodes, "answers": answers,
-                "dead_ends": dead_ends, "cut_short": is_cut_short});
-            writeln!(out, "{end}")?;
-        } else {
-            writeln!(out, "{summary}")?;
-        }
+        let text = if wants_colour() { Form::Coloured } else { Form::Plain };
+        let mut out = BufWriter::new(AutoStream::always(io::stdout()));
+        let summary = trace.write(run, if self.json { Form::Json } else { text }, &mut out)?;
         out.flush()?;
         let hint = summary.is_cut_short && self.limit.is_none();
         Ok(hint.then(|| "--limit N shows more, and --html FILE writes a page".into()))
     }
 
-    fn print_comparison(&self, family: &dyn Solver, run: &Run) -> Result<(), Failure> {
-        let comparison = compare::compare(family, run, self.limit.unwrap_or(compare::NODES))?;
-        let mut out = io::stdout().lock();
-        if !self.json {
-            return Ok(write!(out, "{comparison}")?);
-        }
-        for (name, size) in &comparison.searches {
-            let Some(size) = size else { continue };
-            let (nodes, answers) = (size.nodes.json(), size.answers.json());
-            writeln!(out, r#"{{"search":"{name}","nodes":{nodes},"answers":{answers}}}"#)?;
-        }
-        Ok(())
+    fn print_comparison(&self, family: &dyn Family, run: &Run) -> Result<(), Failure> {
+        let comparison = Comparison::of(family, run, self.limit)?;
+        let text = if self.json { comparison.json() } else { comparison.to_string() };
+        Ok(io::stdout().write_all(text.as_bytes())?)
     }
-}
-
-fn event_json(event: &Event) -> String {
-    let mut object =
-        json!({"event": event.kind.name(), "depth": event.depth, "text": event.detail});
-    if let Some(picture) = &event.picture {
-        object["picture"] = pictures::plain(picture).into();
-    }
-    format!("{object}\n")
 }
 
 /// Returns what is left to say on stderr.
 fn write_page(trace: trace::Trace, run: &Run, file: &Path) -> Result<Option<String>, Failure> {
-    let (page, summary) = trace.title(title()).page(run)?;
+    let mut page = Vec::new();
+    let summary = trace.title(title()).write(run, Form::Html, &mut page)?;
     if file == Path::new("-") {
-        io::stdout().write_all(page.as_bytes())?;
+        io::stdout().write_all(&page)?;
         return Ok(None);
     }
     let mut out = std::fs::File::create(file)
         .map_err(|error| InputError::new(format!("cannot write {}: {error}", file.display())))?;
-    out.write_all(page.as_bytes())?;
+    out.write_all(&page)?;
     Ok(Some(format!("wrote {}: {summary}", file.display())))
 }
 

@@ -2,7 +2,7 @@
 //! An input with no number of cases is one case.
 
 use super::builtin::Builtin;
-use super::tape::Tape;
+use super::parsed::Parsed;
 use crate::families::inputs::spec::{Action, Draw, Shape, Spec, Step};
 use crate::families::inputs::walk::MAX_TEXT_BYTES;
 use crate::search::Run;
@@ -37,8 +37,8 @@ impl<'a> Format<'a> {
 
     /// The input that holds these cases. If they are too few, they are repeated.
     pub fn pack(&self, cases: &[String]) -> String {
-        if let Some(pose) = self.builtin.and_then(|builtin| builtin.pose) {
-            return pose(&cases[0]);
+        if let Some(to_input) = self.builtin.and_then(|builtin| builtin.to_input) {
+            return to_input(&cases[0]);
         }
         let count = cases.len().max(self.fewest_cases);
         let mut input = if self.spec.has_cases { format!("{count}\n") } else { String::new() };
@@ -58,7 +58,7 @@ impl<'a> Format<'a> {
         !cases.is_empty()
             && self.is_short_enough(cases)
             && (!has_conditions
-                || Tape::read(self.spec, &self.spec.steps, &self.pack(cases), self.run).is_ok())
+                || Parsed::read(self.spec, &self.spec.steps, &self.pack(cases), self.run).is_ok())
     }
 
     /// A number of leading cases that fit together, at least half the most that do; or 0.

@@ -8,14 +8,14 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::format::Format;
-use super::varied::{self, EXTREMES, Scale, any_magnitude, one_in};
+use super::sample::{self, EXTREMES, Scale, any_magnitude, one_in};
 use crate::families::inputs::effort::Halt;
 use crate::families::inputs::smallest::Smallest;
 use crate::families::inputs::walk::Walker;
 use crate::search::{Random, Stop};
 
 /// The steps that listing may take between two cases, before it is given up.
-const PATIENCE: u64 = 10_000_000;
+const MAX_STEPS: u64 = 10_000_000;
 const MAX_MISFITS: usize = 10_000;
 const LISTED_PACK: usize = 1000;
 const SAMPLED_PACK: usize = 200;
@@ -37,8 +37,8 @@ pub(super) struct Listing<'a> {
     smallest: Smallest<'a>,
     /// Cases that are made but not yet packed, with their sizes.
     waiting: VecDeque<(u64, String)>,
-    /// The inputs so far, where several cases may pose the same one.
-    posed: FxHashSet<String>,
+    /// The inputs so far, where several cases may give the same one.
+    seen: FxHashSet<String>,
     has_ended: bool,
     packs: u32,
     pub coverage: Coverage,
@@ -60,7 +60,7 @@ impl<'a> Listing<'a> {
             format,
             smallest: Smallest::new(Walker::new(format.spec, format.run), format.case),
             waiting: VecDeque::new(),
-            posed: FxHashSet::default(),
+            seen: FxHashSet::default(),
             has_ended: false,
             packs: 0,
             coverage: Coverage::default(),
@@ -69,15 +69,15 @@ impl<'a> Listing<'a> {
 
     /// The next case and its size, or `None` when there are no more or they are too hard to find.
     pub fn next_case(&mut self) -> Result<Option<(u64, String)>, Stop> {
-        let is_posed = self.format.builtin.is_some_and(|builtin| builtin.pose.is_some());
+        let may_repeat = self.format.builtin.is_some_and(|builtin| builtin.to_input.is_some());
         while !self.has_ended {
-            match self.smallest.advance(PATIENCE) {
+            match self.smallest.advance(MAX_STEPS) {
                 Ok(Some(size)) => {
                     let case = self.smallest.walker.text.clone();
                     let alone = std::slice::from_ref(&case);
                     if !self.format.is_short_enough(alone) {
                         self.has_ended = true;
-                    } else if !is_posed || self.posed.insert(self.format.pack(alone)) {
+                    } else if !may_repeat || self.seen.insert(self.format.pack(alone)) {
                         return Ok(Some((size, case)));
                     }
                 }
@@ -207,7 +207,7 @@ pub(super) fn sampled_pack(format: &Format, seed: u64, number: u64) -> Result<Ve
         });
         let case = match planted {
             Some(builtin) => Some((builtin.plant)(scale, random)),
-            None => varied::case(format, scale, random).map_err(|halt| {
+            None => sample::case(format, scale, random).map_err(|halt| {
                 Walker::new(format.spec, format.run).explain(halt, || Stop::Budget)
             })?,
         };

@@ -1,11 +1,11 @@
 use super::builtin;
 use super::format::Format;
+use super::parsed::Parsed;
 use super::schedule::{Listing, sampled_pack};
-use super::tape::Tape;
-use crate::contest::judges::Judge;
+use crate::contest::{Hunt, Judge};
 use crate::families::checks::mutated;
 use crate::families::inputs::{Cap, Inputs};
-use crate::search::{Random, Run};
+use crate::search::{Random, Run, Stop};
 use crate::text::Source;
 
 /// The example specs, narrowed so that their largest inputs are quick to make.
@@ -24,13 +24,25 @@ fn assert_packs_are_valid(format: &Format) -> Vec<String> {
         assert!((1..=format.most_cases).contains(&cases.len()), "{name}");
         for case in &cases {
             assert!(
-                Tape::read(format.spec, format.case, case, format.run).is_ok(),
+                Parsed::read(format.spec, format.case, case, format.run).is_ok(),
                 "{name}:\n{case}"
             );
         }
         format.pack(&cases)
     };
     listed.chain(sampled).map(check).collect()
+}
+
+#[test]
+fn a_hunt_with_too_little_or_too_much_to_go_on_is_refused() {
+    let hunt = || Hunt::new(["cat"]);
+    let judged = || hunt().judge(Judge::Guess);
+    for hunt in
+        [hunt(), hunt().reference("cat"), hunt().generator("echo"), judged().checker("true")]
+    {
+        let stop = hunt.run(&Run::new(), |stage| panic!("{stage:?}")).unwrap_err();
+        assert!(matches!(stop, Stop::Refused(cause) if cause.contains("a hunt needs")));
+    }
 }
 
 #[test]
@@ -45,8 +57,7 @@ fn every_example_gives_valid_packs() {
 fn planted_cases_keep_to_the_judges_limits_and_often_have_answers() {
     let run = Run::new();
     for judge in [Judge::Boggle, Judge::Picnic, Judge::Boardcover, Judge::Guess] {
-        let builtin = builtin::of(judge);
-        let inputs = Inputs::read(&Source::new("spec", builtin.spec)).unwrap();
+        let (builtin, inputs) = (builtin::of(judge), builtin::inputs(judge));
         let (mut lines, mut with_answers) = (0, 0);
         for input in assert_packs_are_valid(&Format::new(&inputs.spec, Some(builtin), &run))
             .iter()
@@ -75,7 +86,7 @@ fn reading_refuses_what_the_spec_forbids() {
         ("d[2][2] in 1..9 symmetric", "0 3\n3 0\n", ["0 3\n4 0\n", "1 3\n3 1\n", "0 0\n0 0\n"]),
     ] {
         let spec = Inputs::read(&Source::new("spec", spec)).unwrap().spec;
-        let reads = |text| Tape::read(&spec, &spec.steps, text, &run).is_ok();
+        let reads = |text| Parsed::read(&spec, &spec.steps, text, &run).is_ok();
         assert!(reads(valid) && !invalid.into_iter().any(reads), "{valid}");
     }
 }
@@ -103,8 +114,8 @@ fn a_damaged_answer_to_guess_is_accepted_only_if_it_still_fits() {
         let output = mutated("3 -3\n", &mut random);
         let numbers: Result<Vec<i64>, _> = output.split_whitespace().map(str::parse).collect();
         let fits = matches!(numbers.as_deref(), Ok(&[a @ 1..=10, b]) if b == -a);
-        let objection = builtin::guess::objection(b"2\n+0-\n", output.as_bytes());
-        assert_eq!(objection.is_none(), fits, "{output:?}");
+        let rejection = builtin::guess::rejection(b"2\n+0-\n", output.as_bytes());
+        assert_eq!(rejection.is_none(), fits, "{output:?}");
         accepted += usize::from(fits);
     }
     assert!(accepted > 50, "{accepted}");

@@ -1,19 +1,20 @@
-//! Reads each judge's input. Sizes past the judges' own limits are allowed.
+//! Reads each judge's input.
 
 use super::tokens::Tokens;
-use super::{Case, Judge};
+use super::{Case, Cases, Judge};
 use crate::text::{InputError, Source};
 
 const BOGGLE_SIDE: usize = 5;
 
 impl Judge {
-    pub fn read(self, source: &Source) -> Result<Vec<Case>, InputError> {
+    /// Reads an input in this judge's format. Sizes past the judge's own limits are allowed.
+    pub fn read(self, source: &Source) -> Result<Cases, InputError> {
         let mut tokens = Tokens::new(source);
         let read_case = match self {
             Self::Boggle => boggle,
             Self::Picnic => picnic,
             Self::Boardcover => boardcover,
-            Self::Guess => return Ok(vec![guess(&mut tokens)?]),
+            Self::Guess => return Ok(Cases(vec![guess(&mut tokens)?])),
         };
         let (count, _) = tokens.number("the number of cases")?;
         let numbered = |number| {
@@ -25,7 +26,7 @@ impl Judge {
                 extra,
                 format!("after case {count}: more input than the headers promise"),
             )),
-            None => Ok(cases),
+            None => Ok(Cases(cases)),
         }
     }
 }

@@ -15,7 +15,7 @@ const INPUTS: [(Judge, &str, &str); 4] = [
 
 fn output(judge: Judge, text: &str) -> Result<String, String> {
     let cases = judge.read(&Source::new("input", text)).map_err(|error| error.to_string())?;
-    right_output(&cases, &Run::new()).map_err(|stop| stop.to_string())
+    cases.output(&Run::new()).map_err(|stop| stop.to_string())
 }
 
 #[test]
@@ -28,21 +28,6 @@ fn any_whitespace_separates_tokens() {
     }
     assert_eq!(output(Judge::Boardcover, "2 2 2\n. #\n. .\n3 0").as_deref(), Ok("1\n1\n"));
     assert_eq!(output(Judge::Guess, "2\n+ 0\n-").as_deref(), Ok("1 -1\n"));
-}
-
-#[test]
-fn small_boards_agree_with_the_tilings_family() {
-    let (mut random, mut coverable) = (Random::new(2), 0);
-    for _ in 0..1500 {
-        let (height, width) = (1 + random.below(9), 1 + random.below(12));
-        let mut cell = |_| if random.below(9) == 0 { '#' } else { '.' };
-        let rows: Vec<String> = (0..height).map(|_| (0..width).map(&mut cell).collect()).collect();
-        if let Some(count) = trominoes::count_small(&rows) {
-            assert_eq!(boardcover(&rows).unwrap().count(&Run::new()), Ok(count.into()), "{rows:?}");
-            coverable += usize::from(count > 1);
-        }
-    }
-    assert!(coverable > 50, "{coverable}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Some options, numbered densely, with a bit set of them for each slot.
 
-use crate::cover::walk::Rules;
+use crate::cover::rules::Rules;
 
 #[derive(Default)]
 pub(super) struct Frame {

@@ -4,13 +4,14 @@ use super::few_items::FewItems;
 use super::few_options::{self, FewOptions, Tables};
 use super::frame::Frame;
 use super::{Bits, extend_with_ones};
-use crate::cover::walk::Rules;
+use crate::cover::rules::Rules;
+use crate::search::run::Threshold;
 
 /// The passes after which the history knows enough to prefer one kernel to the other.
-pub(super) const WARM_UP: u64 = if cfg!(test) { 10 } else { 1000 };
+pub(super) const WARM_UP: Threshold<u64> = Threshold { full: 1000, miniature: 10 };
 
 /// A kernel cannot be interrupted or shared, so it gives up after a few milliseconds.
-const MAX_STEPS: u64 = if cfg!(test) { 1 << 9 } else { 1 << 18 };
+const MAX_STEPS: Threshold<u64> = Threshold { full: 1 << 18, miniature: 1 << 9 };
 
 /// What a kernel is given.
 pub(super) struct Subtree<'a> {
@@ -83,7 +84,9 @@ impl Kernels {
         expected: f32,
         is_shallow: bool,
     ) -> Option<Choice> {
-        if (live > 64 && !is_shallow) || !(6.0..(MAX_STEPS / 16) as f32).contains(&expected) {
+        if (live > 64 && !is_shallow)
+            || !(6.0..(MAX_STEPS.at(rules.scale) / 16) as f32).contains(&expected)
+        {
             return None;
         }
         if self.too_many.is_some_and(|too_many| live >= too_many) {
@@ -118,7 +121,7 @@ impl Kernels {
             rules,
             options: &self.options,
             open: &self.open,
-            max_steps: MAX_STEPS,
+            max_steps: MAX_STEPS.at(rules.scale),
             scratch: &mut self.scratch,
             lanes: &mut self.lanes,
         };

@@ -13,13 +13,15 @@ mod settle;
 
 use std::sync::Arc;
 
-use super::walk::{Node, Rules, Tally, Walker};
+use super::node::Node;
+use super::rules::Rules;
 use frame::Frame;
 use history::{Effort, History};
 use kernels::{Counted, Kernels, Subtree};
 use settle::{Settle, Taken};
 
 use crate::search::ones;
+use crate::search::tree::Tally;
 use crate::search::vector::Isa;
 
 /// What all threads share.
@@ -168,8 +170,8 @@ impl BitsWalker {
     }
 }
 
-impl Walker for BitsWalker {
-    fn descend(&mut self, branch: u32) -> Node {
+impl BitsWalker {
+    pub fn descend(&mut self, branch: u32) -> Node {
         let is_prepared = self.levels.last().is_some_and(|level| level.candidates.is_some());
         let preparation = if is_prepared { 0 } else { self.prepare() };
         let is_root = self.levels.len() == 1;
@@ -204,7 +206,7 @@ impl Walker for BitsWalker {
         node
     }
 
-    fn ascend(&mut self) {
+    pub fn ascend(&mut self) {
         let level = self.levels.pop().expect("a node to leave");
         self.taken.keep_first(level.chosen, &self.shared.rules);
         if let Some(start) = level.candidates {
@@ -220,11 +222,12 @@ impl Walker for BitsWalker {
         }
     }
 
-    fn chosen(&self) -> &[u32] {
+    pub fn chosen(&self) -> &[u32] {
         &self.taken.options
     }
 
-    fn count_below(&mut self) -> Option<Tally> {
+    /// Counts everything below the node just entered, if a kernel suits it.
+    pub fn count_below(&mut self) -> Option<Tally> {
         let rules = &*self.shared.rules;
         if rules.has_multiples || rules.has_extras {
             return None;
@@ -233,7 +236,8 @@ impl Walker for BitsWalker {
         let frame = frame(&self.shared, &self.frames, level.frame);
         let (open, live) = self.words[level.words..].split_at(self.open_words);
         let expected = self.history.expect(level.live, level.branches)?.in_all;
-        let is_shallow = self.taken.passes > kernels::WARM_UP && self.history.narrow_steps() < 24.0;
+        let is_shallow = self.taken.passes > kernels::WARM_UP.at(rules.scale)
+            && self.history.narrow_steps() < 24.0;
         let kernel = self.kernels.choose(rules, level.live, open, expected, is_shallow)?;
         let live = &live[..frame.stride];
         let (counted, work) = self.kernels.count(kernel, &self.shared, frame, open, live)?;

@@ -1,7 +1,8 @@
 //! Entering a node: take the chosen option and all forced ones, then find the item to branch on.
 
 use super::frame::Frame;
-use crate::cover::walk::{Node, Rules};
+use crate::cover::node::Node;
+use crate::cover::rules::Rules;
 use crate::search::ones;
 use crate::search::vector::{Kernel, Vector};
 

@@ -10,11 +10,11 @@ mod slack;
 
 use std::sync::Arc;
 
-use super::rows::Rows;
-use super::walk::{Node, Rules, Walker};
+use super::node::Node;
+use super::rules::Rules;
 use slack::{CLOSED, Slack};
 
-use crate::search::ones;
+use crate::search::{Rows, ones};
 
 /// Some of the options `64 * index..64 * index + 64`.
 #[derive(Clone, Copy, Default)]
@@ -221,15 +221,15 @@ fn slack_gain(uses: u32, low: u32) -> i32 {
     i32::from(uses <= low) + if uses == low { CLOSED } else { 0 }
 }
 
-impl Walker for CellsWalker {
-    fn descend(&mut self, branch: u32) -> Node {
+impl CellsWalker {
+    pub fn descend(&mut self, branch: u32) -> Node {
         let (shared, state) = (&*self.shared, &mut self.state);
         let mut level = Level {
             trail: state.trail.len(),
             chosen: state.chosen.len(),
             live_count: state.live_count,
             candidates: self.candidates.len(),
-            has_snapshot: state.slack.try_snapshot(),
+            has_snapshot: state.slack.try_snapshot(shared.rules.scale),
             is_shared: true,
         };
         state.steps = 0;
@@ -265,7 +265,7 @@ impl Walker for CellsWalker {
         Node { branches, item, live: state.live_count, work }
     }
 
-    fn ascend(&mut self) {
+    pub fn ascend(&mut self) {
         let (shared, state) = (&*self.shared, &mut self.state);
         let level = self.levels.pop().expect("a node to leave");
         self.candidates.truncate(level.candidates);
@@ -295,7 +295,7 @@ impl Walker for CellsWalker {
         }
     }
 
-    fn chosen(&self) -> &[u32] {
+    pub fn chosen(&self) -> &[u32] {
         &self.state.chosen
     }
 }

@@ -3,6 +3,8 @@
 //! Invariant: the items lie in blocks, and a block that is not marked stale knows its least slack.
 //! With about as many blocks as a block has items, a search reads few of a million items.
 
+use crate::search::run::{Scale, Threshold};
+
 /// Added to the slack of an item that needs nothing more. No item has half as many options.
 pub(super) const CLOSED: i32 = 1 << 30;
 
@@ -60,9 +62,8 @@ impl Slack {
     }
 
     /// Saves all slacks for [`Self::restore`], unless there are too many.
-    pub fn try_snapshot(&mut self) -> bool {
-        // Tests must meet both ways of undoing.
-        let room = if cfg!(test) { 16 } else { SNAPSHOT_TOTAL };
+    pub fn try_snapshot(&mut self, scale: Scale) -> bool {
+        let room = Threshold { full: SNAPSHOT_TOTAL, miniature: 16 }.at(scale);
         let fits = self.values.len() <= SNAPSHOT_ITEMS && self.snapshots.len() < room;
         if fits {
             self.snapshots.extend_from_slice(&self.values);

@@ -28,7 +28,7 @@ fn reads_bounds_colours_and_comments() {
 fn what_is_written_reads_back() {
     let written = parsed(EVERYTHING).unwrap();
     let mut text = Vec::new();
-    write(&written.cover, &written.item_names, &mut text).unwrap();
+    write(&written.cover, &written, &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
     assert_eq!(text, "p 2|q 0:2|r | x y\np q x:1\nq r y\nq x:1\nr\n");
 }

@@ -2,11 +2,24 @@
 
 use std::io::{self, Write};
 
-use crate::cover::{Bounds, Cover};
+use super::matrix;
+use crate::cover::{Bounds, Cover, Names};
+use crate::text::harmless;
 
-/// Writes a file that has as many answers as `cover`. The names must be distinct and free of
-/// spaces, `:` and `|`; Knuth's own programs read only those of at most 8 bytes.
-pub(crate) fn write(cover: &Cover, item_names: &[String], out: &mut dyn Write) -> io::Result<()> {
+/// Writes a file that has as many answers as `cover`. Knuth's own programs read only names of at most
+/// 8 bytes.
+pub(crate) fn write(cover: &Cover, names: &dyn Names, out: &mut dyn Write) -> io::Result<()> {
+    let mut legend = names.legend();
+    let mut item_names: Vec<String> =
+        (0..cover.item_count() as u32).map(|at| names.item(at)).collect();
+    let is_special = |c: char| c.is_whitespace() || c == ':' || c == '|';
+    if item_names.iter().any(|name| name.is_empty() || name.contains(is_special)) {
+        for (name, item) in item_names.iter_mut().zip(0..) {
+            let given = std::mem::replace(name, ().item(item));
+            legend.push(format!("{name} is {given}"));
+        }
+    }
+    legend.iter().try_for_each(|line| writeln!(out, "| {}", harmless(line)))?;
     // The format has no upper bound of zero: such an item is left out, with its options.
     let is_banned = |item: u32| cover.bounds().get(item as usize).is_some_and(|b| b.high == 0);
     let (primary, secondary) = item_names.split_at(cover.bounds().len());
@@ -22,7 +35,8 @@ pub(crate) fn write(cover: &Cover, item_names: &[String], out: &mut dyn Write) -
         // Nor can it do without a primary item, so one stands for the empty answer.
         return out.write_all(b"nothing\nnothing\n");
     }
-    if !secondary.is_empty() {
+    // The bar also keeps names of zeros and ones from being read as a row of a matrix.
+    if !secondary.is_empty() || matrix::is_row(&words.join(" ")) {
         words.push("|".into());
         words.extend_from_slice(secondary);
     }

@@ -1,8 +1,8 @@
 //! Options that block an item: they lack it, yet clash with every option that holds it. The idea is
 //! that of Knuth's DLX-PRE.
 
-use crate::cover::rows::Rows;
 use crate::cover::{Cover, Entry};
+use crate::search::Rows;
 
 /// The steps allowed for each entry of the cover. Items with few options are the likeliest to be
 /// blocked and the cheapest to check, so they go first.

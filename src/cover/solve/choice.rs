@@ -8,8 +8,9 @@ use num_bigint::BigUint;
 
 use super::note;
 use crate::cover::sweep::Sweep;
-use crate::cover::walk::{Start, Trial, Walk};
+use crate::cover::walk::{Trial, Walk};
 use crate::cover::{Cover, Engine};
+use crate::search::tree::Start;
 use crate::search::{Run, Stop};
 
 /// A frontier of this many bits has too few states to be worth a second thought.
@@ -49,18 +50,18 @@ pub(super) struct Counting<'a> {
     /// The work of a walk, or the states of a sweep, after which the other takes over.
     pub patience: u64,
     /// A sweep worth trying for this many states before a long walk.
-    long_shot: Option<(Sweep<'a>, u64)>,
+    trial_sweep: Option<(Sweep<'a>, u64)>,
 }
 
 impl<'a> Counting<'a> {
     fn new(choice: Choice<'a>, why: impl Into<String>, work: f64) -> Self {
         let (why, start) = (why.into(), Start::at_the_root());
-        Self { choice, why, work, start, patience: u64::MAX, long_shot: None }
+        Self { choice, why, work, start, patience: u64::MAX, trial_sweep: None }
     }
 
-    /// The long shot's sweep and its count, or why it did not finish under the conditions `aside`.
-    pub fn try_long_shot(&mut self, aside: Run, run: &Run) -> Result<(Sweep<'a>, BigUint), Stop> {
-        let (sweep, states) = self.long_shot.take().ok_or(Stop::Budget)?;
+    /// The trial sweep and its count, or why it did not finish under the conditions `aside`.
+    pub fn try_the_sweep(&mut self, aside: Run, run: &Run) -> Result<(Sweep<'a>, BigUint), Stop> {
+        let (sweep, states) = self.trial_sweep.take().ok_or(Stop::Budget)?;
         let aside = aside.node_budget(states);
         let count = sweep.count(&aside)?;
         let _ = run.spend(aside.nodes());
@@ -142,18 +143,18 @@ pub(super) fn for_count<'a>(
     }
     if trial.is_done() {
         let counting = Counting::new(Choice::Walk(walk), SHORT, 0.0);
-        return Ok(Counting { start: trial.into_start(), ..counting });
+        return Ok(Counting { start: trial.into_start(run), ..counting });
     }
 
     let sweep = Sweep::rivalling(cover, walking / shards / 4.0);
     let sweeping = sweep_work(&sweep, run) * shards;
-    // Random dives usually fall short of a lopsided tree, so a low forecast is looked at again.
+    // Random probes usually fall short of a lopsided tree, so a low forecast is looked at again.
     if walking < 10.0 * sweeping {
         let effort = (PROBE_SHARE * walking.min(sweeping) / shards).min(LONGEST_PROBE);
         trial.walk(effort / 2.0, run)?;
         walking = trial.foresee(effort / 2.0, run)?;
     }
-    let by_dives = walking;
+    let by_probes = walking;
     if walking < sweeping {
         let effort = |walking: f64| match walking < sweeping {
             true => (PROBE_SHARE * walking / shards).min(LONGEST_PROBE),
@@ -169,12 +170,12 @@ pub(super) fn for_count<'a>(
     }
     // A plan cannot see that secondary items, say, leave far fewer states than their bits allow.
     let is_worth_a_try = walking > 1e9 && (sweeping < 1e3 * walking || walking > 6e11);
-    // Every shard repeats the try. It gets longer where dives died young, as a sweep's states do too.
-    let share = if walking > 4.0 * by_dives { 5.0 * PROBE_SHARE } else { PROBE_SHARE / shards };
+    // Every shard repeats the try. It gets longer where probes died young, as a sweep's states do too.
+    let share = if walking > 4.0 * by_probes { 5.0 * PROBE_SHARE } else { PROBE_SHARE / shards };
     let states = (share * walking / SLOW_STATE).min(2e8) as u64;
-    let long_shot = (is_worth_a_try && sweeping.is_finite()).then_some((sweep, states));
-    let (start, patience) = (trial.into_start(), (3.0 * sweeping) as u64);
-    Ok(Counting { start, patience, long_shot, ..Counting::new(Choice::Walk(walk), why, walking) })
+    let trial_sweep = (is_worth_a_try && sweeping.is_finite()).then_some((sweep, states));
+    let (start, patience) = (trial.into_start(run), (3.0 * sweeping) as u64);
+    Ok(Counting { start, patience, trial_sweep, ..Counting::new(Choice::Walk(walk), why, walking) })
 }
 
 pub(super) fn would_a_walk_finish(cover: &Cover, run: &Run) -> Result<bool, Stop> {

@@ -7,8 +7,9 @@ use super::choice::{self, Choice, Counting};
 use super::{Approach, approach, note, note_choice, note_walk};
 use crate::cover::reduce::Part;
 use crate::cover::sweep::Sweep;
-use crate::cover::walk::{Start, Walk};
+use crate::cover::walk::Walk;
 use crate::cover::{Cover, Engine, Entry, plain};
+use crate::search::tree::{self, Start};
 use crate::search::{Run, Stop};
 
 /// The kinds of job in a checkpoint. A change to the walk's tree must rename the walks'.
@@ -54,7 +55,7 @@ pub(super) fn product(parts: &[Part], engine: Engine, run: &Run) -> Result<BigUi
 fn count_part(cover: &Cover, mut counting: Counting, run: &Run) -> Result<BigUint, Stop> {
     note_choice(run, &counting.choice, &counting.why);
     if !run.has_begun(|| cover.fingerprint(WALK))
-        && let Ok((sweep, count)) = counting.try_long_shot(run.aside(), run)
+        && let Ok((sweep, count)) = counting.try_the_sweep(run.aside(), run)
     {
         return checked_sweep(&sweep, count, run);
     }
@@ -116,12 +117,12 @@ fn checked_walk(
     patience: u64,
     run: &Run,
 ) -> Result<Option<BigUint>, Stop> {
-    let count = walk.count(start, patience, || cover.fingerprint(WALK), run)?;
+    let count = tree::count_within(walk, start, patience, || cover.fingerprint(WALK), run)?;
     if let Some(count) = count.as_ref().filter(|_| run.is_verifying()) {
         let other = reversed(cover);
         let job = || other.fingerprint(SECOND_WALK);
         let again =
-            Walk::new(&other, Engine::Auto, run)?.count_all(Start::at_the_root(), job, run)?;
+            tree::count(&Walk::new(&other, Engine::Auto, run)?, Start::at_the_root(), job, run)?;
         run.confirm(count, &again, "a walk with items and options reversed")?;
     }
     Ok(count)

@@ -7,8 +7,8 @@ use super::product::{self, Wheel};
 use super::{Approach, approach, note_choice};
 use crate::cover::reduce::{Part, Reduced};
 use crate::cover::sweep::Sweep;
-use crate::cover::walk::Start;
 use crate::cover::{Cover, Engine, Visit, plain};
+use crate::search::tree::{self, Task};
 use crate::search::{Run, Stop};
 
 pub(crate) fn list(cover: &Cover, engine: Engine, run: &Run, visit: Visit) -> Result<(), Stop> {
@@ -41,7 +41,7 @@ fn list_parts(reduced: &Reduced, engine: Engine, run: &Run, visit: Visit) -> Res
     let (part, choice) = lead.unwrap_or_else(|| (&swept, Choice::Sweep(Sweep::new(&swept.cover))));
     led_by(part, &reduced.forced, &mut wheels, run, visit, |relay| match choice {
         Choice::Sweep(sweep) => sweep.list(run, relay),
-        Choice::Walk(walk) => walk.list(Start::at_the_root(), run, relay),
+        Choice::Walk(walk) => tree::list(&walk, vec![Task::whole_tree()], run, relay),
     })
 }
 

@@ -17,9 +17,29 @@ pub(crate) use shard::{count_shard, list_shard};
 use super::reduce::{Reduced, reduce};
 use super::sweep::Sweep;
 use super::walk::Walk;
-use super::{Cover, Engine};
-use crate::search::{Run, Stop};
+use super::{Cover, Engine, Visit};
+use crate::search::{Run, Stop, Verb, first, within};
 use choice::Choice;
+
+/// Every verb of a cover.
+pub(crate) fn perform(
+    cover: &Cover,
+    engine: Engine,
+    verb: Verb,
+    run: &Run,
+    visit: Visit,
+) -> Result<(), Stop> {
+    let list = |visit: Visit| list(cover, engine, run, visit);
+    match verb {
+        Verb::Count { shard: None, part } => part.count = count(cover, engine, run)?,
+        Verb::Count { shard: Some(shard), part } => *part = count_shard(cover, engine, run, shard)?,
+        Verb::List { skip } => within(skip, None, visit, list)?,
+        Verb::ListShard(shard) => list_shard(cover, engine, run, shard, visit)?,
+        Verb::Find => first(visit, list)?,
+        Verb::Sample { draws, random } => sample(cover, engine, run, draws, random, visit)?,
+    }
+    Ok(())
+}
 
 /// How a whole cover is taken on.
 enum Approach<'a> {

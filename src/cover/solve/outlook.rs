@@ -3,7 +3,8 @@
 use super::choice::{self, Choice};
 use super::{Approach, approach};
 use crate::cover::reduce::Part;
-use crate::cover::{Bounds, Cover, Engine, WalkTree};
+use crate::cover::walk::Walk;
+use crate::cover::{Bounds, Cover, Engine};
 use crate::search::{Run, Stop, Tree};
 
 /// How one independent part would be counted.
@@ -17,11 +18,13 @@ pub(crate) fn outlook(cover: &Cover, engine: Engine, run: &Run) -> Result<Vec<Ou
     let of_part = |part: &Part| {
         Ok(match choice::for_count(&part.cover, engine, 1, run)?.choice {
             Choice::Sweep(_) => Outlook::Sweep(part.cover().clone()),
-            Choice::Walk(walk) => Outlook::Walk(Box::new(WalkTree::over(walk, ()))),
+            Choice::Walk(walk) => Outlook::Walk(Box::new(walk.named(&()))),
         })
     };
     Ok(match approach(cover, engine, run)? {
-        Approach::Plain => vec![Outlook::Walk(Box::new(WalkTree::new(cover, ())?))],
+        Approach::Plain => {
+            vec![Outlook::Walk(Box::new(Walk::new(cover, Engine::Auto, run)?.named(&())))]
+        }
         Approach::Sweep(_) => vec![Outlook::Sweep(cover.clone())],
         Approach::Parts(reduced) => return reduced.each_part().iter().map(of_part).collect(),
         Approach::NoAnswer => vec![Outlook::Sweep(Cover::with_items(vec![Bounds::ONCE], 0))],

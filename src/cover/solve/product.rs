@@ -7,12 +7,14 @@ use std::ops::ControlFlow;
 
 use crate::cover::Visit;
 use crate::cover::reduce::Part;
-use crate::cover::rows::Rows;
-use crate::cover::walk::{Answers, Walk};
+use crate::cover::walk::{Walk, WalkTree};
+use crate::search::Rows;
+use crate::search::run::{Reservation, Threshold};
+use crate::search::tree::{Cursor, Task, Walk as _, gather};
 use crate::search::{Run, Stop};
 
 /// A wheel keeps its answers while they hold at most this many options.
-const KEPT_OPTIONS: usize = if cfg!(test) { 8 } else { 1 << 14 };
+const KEPT_OPTIONS: Threshold<usize> = Threshold { full: 1 << 14, miniature: 8 };
 
 pub(super) struct Wheel<'a> {
     part: &'a Part<'a>,
@@ -29,7 +31,7 @@ impl<'a> Wheel<'a> {
     pub fn new(part: &'a Part, walk: Walk, run: &Run) -> Result<Option<Self>, Stop> {
         let mut source = Answers::new(walk, run)?;
         let kept = source.next_batch(run)?;
-        let source = (!source.is_done()).then_some(source);
+        let source = (!source.rest.is_done()).then_some(source);
         Ok((kept.len() > 0).then_some(Self { part, source, kept, is_from_the_start: true, at: 0 }))
     }
 
@@ -42,7 +44,7 @@ impl<'a> Wheel<'a> {
         if let Some(source) = &mut self.source {
             let batch = source.next_batch(run)?;
             if batch.len() > 0 {
-                if self.kept.total() > KEPT_OPTIONS {
+                if self.kept.total() > KEPT_OPTIONS.at(run.scale()) {
                     (self.kept, self.at, self.is_from_the_start) = (Rows::new(), 0, false);
                 }
                 batch.iter().for_each(|answer| self.kept.push(answer.iter().copied()));
@@ -51,12 +53,43 @@ impl<'a> Wheel<'a> {
             if self.is_from_the_start {
                 self.source = None;
             } else {
-                source.rewind();
+                source.rest = Task::whole_tree();
                 (self.kept, self.is_from_the_start) = (source.next_batch(run)?, true);
             }
         }
         self.at = 0;
         Ok(true)
+    }
+}
+
+/// A walk's answers on demand, on the caller's thread.
+struct Answers {
+    cursor: Cursor<WalkTree<'static>>,
+    rest: Task,
+    _memory: (Walk, Reservation),
+}
+
+impl Answers {
+    fn new(walk: Walk, run: &Run) -> Result<Self, Stop> {
+        let claim = run.reserve(walk.tree_bytes())?;
+        Ok(Self {
+            cursor: Cursor::new(walk.tree()),
+            rest: Task::whole_tree(),
+            _memory: (walk, claim),
+        })
+    }
+
+    /// The next few answers; none at the end.
+    fn next_batch(&mut self, run: &Run) -> Result<Rows<u32>, Stop> {
+        let room = KEPT_OPTIONS.at(run.scale()) / 16;
+        while !self.rest.is_done() {
+            let (tally, answers) = gather::<Walk>(&mut self.cursor, &mut self.rest, room, run);
+            run.spend(tally.nodes)?;
+            if tally.answers > 0 {
+                return Ok(answers);
+            }
+        }
+        Ok(Rows::new())
     }
 }
 

@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use super::choice::{self, Choice, Counting};
 use super::{Approach, approach, list, note_choice};
 use crate::cover::reduce::{Part, Reduced};
-use crate::cover::rows::Rows;
 use crate::cover::{Cover, Engine, Visit, plain};
+use crate::search::Rows;
+use crate::search::run::Threshold;
 use crate::search::{Random, Run, Stop};
 
 /// The options that the samples of independent parts may hold while they wait for each other.
-const WAITING_OPTIONS: usize = if cfg!(test) { 200 } else { 1 << 23 };
+const WAITING_OPTIONS: Threshold<usize> = Threshold { full: 1 << 23, miniature: 200 };
 
 /// Visits `draws` independent, exactly uniform answers, or none if there are none.
 pub(crate) fn sample(
@@ -51,7 +52,8 @@ fn sample_parts(
         let search = |relay: Visit| draw(counting, draws, relay);
         return list::led_by(part, &reduced.forced, &mut [], run, visit, search);
     }
-    let batch = (WAITING_OPTIONS / (reduced.rest.cover.longest_answer() + 8)).max(1);
+    let batch =
+        (WAITING_OPTIONS.at(run.scale()) / (reduced.rest.cover.longest_answer() + 8)).max(1);
     let mut answer = reduced.forced.clone();
     for done in (0..draws).step_by(batch) {
         let draws = (draws - done).min(batch as u64);

@@ -12,21 +12,26 @@ use super::product::Wheel;
 use super::{Approach, approach, list, note_choice};
 use crate::cover::reduce::Part;
 use crate::cover::sweep::Sweep;
-use crate::cover::walk::{Cutter, Walk};
+use crate::cover::walk::{Walk, WalkTree};
 use crate::cover::{Cover, Engine, Visit, plain};
-use crate::search::run::{self, Shard};
+use crate::search::run::{self, Shard, Threshold};
+use crate::search::tree::{self, Start};
 use crate::search::{Run, Stop};
 
 /// Every shard would repeat the preprocessing and the choice of engine. So a small cover goes without
 /// them if a shard has at most this many nodes for each of its entries, and this many in all.
 const SMALL_ENTRIES: usize = 200_000;
-const SHORT_NODES: (f64, f64) = if cfg!(test) { (0.1, 10.0) } else { (3000.0, 2e6) };
+const SHORT_NODES: Threshold<(f64, f64)> =
+    Threshold { full: (3000.0, 2e6), miniature: (0.1, 10.0) };
 
 /// The nanoseconds past which a sweep is left to the first shard, rather than repeated by all.
 const LONG_SWEEP: f64 = 1e9;
 
 /// The memory in which a shard tries a sweep before a long walk.
-const LONG_SHOT_BYTES: u64 = 256 << 20;
+const TRIAL_BYTES: u64 = 256 << 20;
+
+/// A walk, ready to be cut.
+type Cutter = (Walk, tree::Cutter<WalkTree<'static>>);
 
 pub(crate) fn count_shard(
     cover: &Cover,
@@ -65,16 +70,17 @@ pub(crate) fn count_shard(
 /// `factor` times the shard's part of the count of `cover`.
 fn count_cut(
     cover: &Cover,
-    mut cutter: Cutter,
+    (walk, cutter): Cutter,
     factor: BigUint,
     run: &Run,
     shard: Shard,
 ) -> Result<run::Part, Stop> {
-    let (start, cut) = cutter.cut(shard, run)?;
+    let (tasks, cut) = cutter.cut(shard, run, None)?;
     let name = cover.fingerprint(WALK).text(&format!("{:x}", cut.value()));
     let mut count = factor;
     if count != BigUint::ZERO {
-        count *= cutter.walk.count_all(start, || name.clone().number(shard.index.into()), run)?;
+        let job = || name.clone().number(shard.index.into());
+        count *= tree::count(&walk, Start::with(tasks), job, run)?;
     }
     Ok(run::Part::new(count, format!("walk {:016x}", name.value() as u64)))
 }
@@ -86,9 +92,8 @@ pub(crate) fn list_shard(
     shard: Shard,
     visit: Visit,
 ) -> Result<(), Stop> {
-    let list_cut = |mut cutter: Cutter, visit: Visit| {
-        let (start, _) = cutter.cut(shard, run)?;
-        cutter.walk.list(start, run, visit)
+    let list_cut = |(walk, cutter): Cutter, visit: Visit| {
+        tree::list(&walk, cutter.cut(shard, run, None)?.0, run, visit)
     };
     if let Some(cutter) = short_walk(cover, engine, run, shard)? {
         return list_cut(cutter, visit);
@@ -123,14 +128,15 @@ fn short_walk(
     if matches!(engine, Engine::Plain | Engine::Sweep) || cover.entry_count() > SMALL_ENTRIES {
         return Ok(None);
     }
-    let cutter = Cutter::new(Walk::new(cover, engine, run)?, run)?;
-    let (for_each_entry, in_all) = SHORT_NODES;
+    let walk = Walk::new(cover, engine, run)?;
+    let cutter = walk.cutter(run)?;
+    let (for_each_entry, in_all) = SHORT_NODES.at(run.scale());
     let most = (for_each_entry * cover.entry_count() as f64).min(in_all);
     if cutter.nodes > most * f64::from(shard.count) {
         return Ok(None);
     }
-    super::note_walk(run, &cutter.walk, "a shard of the walk is short");
-    Ok(Some(cutter))
+    super::note_walk(run, &walk, "a shard of the walk is short");
+    Ok(Some((walk, cutter)))
 }
 
 /// How the largest part is taken on. Every shard must come to the same end.
@@ -145,15 +151,18 @@ enum Division {
 fn divide(part: &Part, engine: Engine, run: &Run, shard: Shard) -> Result<Division, Stop> {
     let mut counting = choice::for_count(&part.cover, engine, shard.count, run)?;
     note_choice(run, &counting.choice, &counting.why);
-    let bytes = LONG_SHOT_BYTES.min(run.memory_left());
-    match counting.try_long_shot(run.standard(bytes), run) {
+    let bytes = TRIAL_BYTES.min(run.memory_left());
+    match counting.try_the_sweep(run.standard(bytes), run) {
         Ok((_, count)) => return Ok(Division::Swept(count)),
         // With more memory it might have finished, as it may have in the other shards.
-        Err(stop @ Stop::Memory { .. }) if bytes < LONG_SHOT_BYTES => return Err(stop),
+        Err(stop @ Stop::Memory { .. }) if bytes < TRIAL_BYTES => return Err(stop),
         Err(_) => {}
     }
     Ok(match counting.choice {
-        Choice::Walk(walk) => Division::Cut(Cutter::new(walk, run)?),
+        Choice::Walk(walk) => {
+            let cutter = walk.cutter(run)?;
+            Division::Cut((walk, cutter))
+        }
         Choice::Sweep(sweep) => Division::Sweep(choice::sweep_work(&sweep, run)),
     })
 }

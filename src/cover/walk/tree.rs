@@ -1,108 +1,145 @@
-//! A walk one node at a time, for `estimate` and `trace`.
+//! The [nodes](Node) of either engine, as a [`Tree`].
 
-use super::cursor::Cursor;
-use super::{Node, Walk};
-use crate::cover::{Cover, Engine};
-use crate::search::{Picture, Run, Stop, Tree};
+use std::sync::Arc;
 
-/// Gives a cover's items and options their names.
-pub(crate) trait Narrator {
-    fn item(&self, item: u32) -> String {
-        format!("item {item}")
-    }
+use crate::cover::Names;
+use crate::cover::bits::BitsWalker;
+use crate::cover::cells::CellsWalker;
+use crate::cover::node::Node;
+use crate::cover::rules::Rules;
+use crate::search::tree::{Level, Tally};
+use crate::search::{Picture, Tree};
 
-    fn option(&self, option: u32) -> String {
-        format!("option {option}")
-    }
+pub(super) enum Walker {
+    Bits(Box<BitsWalker>),
+    Cells(Box<CellsWalker>),
 }
 
-/// Calls them by their numbers.
-impl Narrator for () {}
-
-/// The tree that `bits` and `cells` walk, with the nodes that they count.
-pub(crate) struct WalkTree<N> {
-    walk: Walk,
-    cursor: Cursor,
+pub(in crate::cover) struct WalkTree<'a> {
+    rules: Arc<Rules>,
+    walker: Walker,
     /// The nodes from the root down, each with the number of options chosen before it.
     nodes: Vec<(Node, usize)>,
-    narrator: N,
+    names: &'a dyn Names,
 }
 
-impl<N: Narrator> WalkTree<N> {
-    pub fn new(cover: &Cover, narrator: N) -> Result<Self, Stop> {
-        Ok(Self::over(Walk::new(cover, Engine::Auto, &Run::new())?, narrator))
+impl<'a> WalkTree<'a> {
+    /// It has yet to enter its root, which takes some work.
+    pub(super) fn new(rules: Arc<Rules>, walker: Walker, names: &'a dyn Names) -> Self {
+        Self { rules, walker, nodes: Vec::new(), names }
     }
 
-    pub(in crate::cover) fn over(walk: Walk, narrator: N) -> Self {
-        let mut tree = Self { cursor: walk.cursor(), walk, nodes: Vec::new(), narrator };
-        tree.descend(0);
-        tree
+    /// The options chosen, as the cover numbers them.
+    pub fn chosen(&self) -> impl Iterator<Item = u32> {
+        self.taken().iter().map(|&option| self.rules.original[option as usize])
     }
 
-    fn here(&self) -> &(Node, usize) {
-        self.nodes.last().expect("a tree never leaves its root")
+    /// The same, as the rules number them.
+    fn taken(&self) -> &[u32] {
+        match &self.walker {
+            Walker::Bits(bits) => bits.chosen(),
+            Walker::Cells(cells) => cells.chosen(),
+        }
     }
 
-    /// The names of `options`, in the cover's order.
-    fn names(&self, options: &[u32]) -> Vec<String> {
-        let mut options: Vec<u32> = self.walk.originals(options).collect();
-        options.sort_unstable();
-        options.into_iter().map(|option| self.narrator.option(option)).collect()
+    #[inline]
+    fn here(&self) -> Node {
+        self.nodes.last().expect("the root has been entered").0
     }
 }
 
-impl<N: Narrator> Tree for WalkTree<N> {
+impl Tree for WalkTree<'_> {
+    #[inline]
     fn branches(&mut self) -> usize {
-        self.here().0.branches as usize
+        self.here().branches as usize
     }
 
+    #[inline]
     fn descend(&mut self, branch: usize) {
-        let chosen = self.cursor.chosen().len();
-        self.nodes.push((self.cursor.descend(branch as u32), chosen));
+        let before = self.taken().len();
+        let node = match &mut self.walker {
+            Walker::Bits(bits) => bits.descend(branch as u32),
+            Walker::Cells(cells) => cells.descend(branch as u32),
+        };
+        self.nodes.push((node, before));
     }
 
+    #[inline]
     fn ascend(&mut self) {
         self.nodes.pop();
-        self.cursor.ascend();
+        match &mut self.walker {
+            Walker::Bits(bits) => bits.ascend(),
+            Walker::Cells(cells) => cells.ascend(),
+        }
     }
 
+    #[inline]
     fn is_answer(&self) -> bool {
-        self.here().0.is_answer()
+        self.here().is_answer()
     }
 
     fn last_choice(&self) -> String {
-        let new = &self.cursor.chosen()[self.here().1..];
-        let (choice, forced) = new.split_at(new.len().min(1));
-        let choice = format!("take {}", self.names(choice).concat());
-        if forced.is_empty() {
-            return choice;
+        let mut new: Vec<u32> = self.chosen().skip(self.nodes[self.nodes.len() - 1].1).collect();
+        new.get_mut(1..).unwrap_or_default().sort_unstable();
+        let names: Vec<String> = new.into_iter().map(|option| self.names.option(option)).collect();
+        match &names[..] {
+            [choice, forced @ ..] if !forced.is_empty() => {
+                format!("take {choice}, which forces {}", forced.join("; "))
+            }
+            _ => format!("take {}", names.concat()),
         }
-        format!("{choice}, which forces {}", self.names(forced).join("; "))
     }
 
     fn dead_end(&self) -> String {
-        let item = self.here().0.item;
-        let name = self.narrator.item(item);
-        match self.walk.rules.bounds[item as usize].low {
+        let item = self.here().item;
+        let name = self.names.item(item);
+        match self.rules.bounds[item as usize].low {
             1 => format!("no option is left for {name}"),
             low => format!("too few options are left for {name}, which needs {low}"),
         }
     }
 
     fn picture(&self) -> Picture {
-        Picture::Text(self.names(self.cursor.chosen()).join("\n"))
+        let mut options: Vec<u32> = self.chosen().collect();
+        options.sort_unstable();
+        self.names.draw(&options)
     }
 
     fn key(&self) -> Option<Vec<u64>> {
-        let rules = &self.walk.rules;
         // Otherwise a node also rules out its earlier siblings' options.
-        if rules.has_multiples || rules.has_extras {
+        if self.rules.has_multiples || self.rules.has_extras {
             return None;
         }
-        let mut key = vec![0; rules.slot_count().div_ceil(64)];
-        for &slot in self.cursor.chosen().iter().flat_map(|&option| &rules.rows[option]) {
+        let mut key = vec![0; self.rules.slot_count().div_ceil(64)];
+        for &slot in self.taken().iter().flat_map(|&option| &self.rules.rows[option]) {
             key[slot as usize / 64] |= 1 << (slot % 64);
         }
         Some(key)
+    }
+
+    fn enter_root(&mut self) {
+        if !self.nodes.is_empty() {
+            self.ascend();
+        }
+        self.descend(0);
+    }
+
+    #[inline]
+    fn work(&self) -> u64 {
+        self.here().work.into()
+    }
+
+    fn size(&self) -> Option<u32> {
+        Some(self.here().live)
+    }
+
+    /// A kernel cannot stop at an answer, so it is tried only where some may be passed.
+    #[inline]
+    fn dive(&mut self, most: u64, _: &mut Vec<Level>) -> Option<Tally> {
+        let Node { branches, work, .. } = self.here();
+        let Walker::Bits(bits) = &mut self.walker else { return None };
+        let mut tally = (most > 0 && branches > 0).then(|| bits.count_below())??;
+        tally += Tally { answers: 0, nodes: 1, work: work.into() };
+        (tally.answers <= most).then_some(tally)
     }
 }

@@ -6,13 +6,14 @@
 mod arithmetic;
 mod bag;
 mod combinations;
+mod describe;
 mod kind;
 mod partitions;
 mod permutations;
 mod products;
 mod rademacher;
+mod read;
 mod remainder;
-mod solver;
 mod subsets;
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,9 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 pub(super) use arithmetic::random_combination;
+pub(super) use read::{COMBINATIONS, PARTITIONS, PERMUTATIONS, PRODUCTS, SUBSETS};
 
+use crate::search::ranked::Ranked;
 use crate::search::{Run, Stop};
 use bag::{Bag, BagCombinations, BagPermutations};
 use combinations::Combinations;
@@ -130,11 +133,8 @@ impl Choices {
     }
 
     /// Visits each answer's numbers, until `visit` breaks. This is the fastest way through them.
-    pub fn for_each(&self, mut visit: impl FnMut(&[usize]) -> ControlFlow<()>) -> Result<(), Stop> {
-        if let Some(first) = self.unrank(&BigUint::ZERO, &Run::new())? {
-            let _ = self.kind.walk(first, |answer, _| visit(answer));
-        }
-        Ok(())
+    pub fn for_each(&self, visit: impl FnMut(&[usize]) -> ControlFlow<()>) -> Result<(), Stop> {
+        self.walk(&BigUint::ZERO, &Run::new(), visit)
     }
 
     /// The answer that `rank` others come before, or `None` if there are not that many.

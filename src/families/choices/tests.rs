@@ -1,9 +1,9 @@
 use itertools::Itertools;
 
-use super::*;
+use super::{BigUint, Choices, ControlFlow, Partitions, rademacher, remainder};
 use crate::families::checks::{assert_answers, assert_uniform, tree_answers};
-use crate::families::{Family, Solver};
-use crate::search::{Order, Random};
+use crate::families::{Describe, Family};
+use crate::search::{Order, Random, Run, Stop};
 
 /// Checks everything against `answers`, which may come in any order and repeat.
 fn check(choices: &Choices, answers: impl IntoIterator<Item = Vec<usize>>) {
@@ -27,12 +27,8 @@ fn check(choices: &Choices, answers: impl IntoIterator<Item = Vec<usize>>) {
 
 fn in_bulk(choices: &Choices, skip: usize, limit: usize) -> String {
     let mut text = Vec::new();
-    let write = &mut |block: &[u8]| {
-        text.extend_from_slice(block);
-        ControlFlow::Continue(())
-    };
     let run = Run::new();
-    assert_eq!(choices.write_in_bulk(&run, &skip.into(), Some(limit as u64), write), Ok(true));
+    assert_eq!(choices.write_list(&skip.into(), Some(limit as u64), &run, &mut text), Ok(true));
     let text = String::from_utf8(text).unwrap();
     assert_eq!(run.meter().answers(), text.lines().count() as u64);
     text

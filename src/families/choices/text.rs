@@ -1,7 +1,6 @@
 //! An answer's text: its numbers or their names, separated by spaces.
 
-use crate::families::Answer;
-use crate::families::digits::push_decimal;
+use crate::text::push_decimal;
 
 /// The names of the numbers: no list, one for all positions, or one for each.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +19,14 @@ impl Names {
         numbers.iter().enumerate().map(|(position, &number)| self.name(position, number)).collect()
     }
 
+    pub fn write_line(&self, numbers: &[usize], out: &mut Vec<u8>) {
+        for (position, &number) in numbers.iter().enumerate() {
+            self.push(out, position, number);
+        }
+        out.truncate(out.len() - usize::from(!numbers.is_empty()));
+        out.push(b'\n');
+    }
+
     /// Appends the name and a space.
     fn push(&self, out: &mut Vec<u8>, position: usize, number: usize) {
         match self.list(position) {
@@ -27,28 +34,6 @@ impl Names {
             None => push_decimal(out, number as u64),
         }
         out.push(b' ');
-    }
-}
-
-pub(super) struct Picked<'a> {
-    pub numbers: &'a [usize],
-    pub names: &'a Names,
-}
-
-impl Answer for Picked<'_> {
-    fn write_text(&self, out: &mut Vec<u8>) {
-        for (position, &number) in self.numbers.iter().enumerate() {
-            self.names.push(out, position, number);
-        }
-        out.truncate(out.len() - usize::from(!self.numbers.is_empty()));
-        out.push(b'\n');
-    }
-
-    fn json(&self) -> String {
-        if self.names.0.is_empty() {
-            return serde_json::json!({ "values": self.numbers }).to_string();
-        }
-        serde_json::json!({ "values": self.names.of(self.numbers) }).to_string()
     }
 }
 

@@ -238,7 +238,7 @@ impl<'a> Counter<'a> {
             }
             return Ok(());
         }
-        let mut odometer = Odometer::within(shard);
+        let mut odometer = Odometer::within(shard, self.walker.effort.run.scale());
         loop {
             match self.walker.step(step, &mut odometer) {
                 Ok(()) if odometer.is_dealt() && each(self)?.is_break() => return Ok(()),

@@ -27,7 +27,7 @@ pub(crate) enum Halt {
 }
 
 pub(crate) struct Effort<'a> {
-    run: &'a Run,
+    pub run: &'a Run,
     spent: u64,
     reported: u64,
     limit: u64,

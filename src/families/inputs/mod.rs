@@ -15,13 +15,15 @@ mod tree;
 pub(crate) mod walk;
 
 use std::ops::ControlFlow;
+use std::str::FromStr;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Answer, Solver, Visit};
-use crate::search::run::{Fingerprint, Part, Shard};
-use crate::search::{Order, Random, Run, Stop, Tree};
+use super::{Describe, Job, Parameter, Signature, Value};
+use crate::search::ranked::Ranked;
+use crate::search::run::{Fingerprint, Part, Shard, Threshold};
+use crate::search::{Order, Run, Stop, Tree, go_on};
 use crate::text::{InputError, Source};
 use count::{Counter, MEMO_BYTES};
 use effort::Halt;
@@ -32,10 +34,37 @@ use walk::Walker;
 /// The steps that a count, or one draw of a sample, may take.
 const COUNTING_STEPS: u64 = 1_000_000_000;
 /// The steps of the trial count that shows where to cut, and its memo's bytes on any machine.
-const TRIAL_STEPS: u64 = if cfg!(test) { 300 } else { 1 << 21 };
+const TRIAL_STEPS: Threshold<u64> = Threshold { full: 1 << 21, miniature: 300 };
 const TRIAL_BYTES: u64 = 1 << 20;
 /// The steps that the search for a first input may take.
 const PATIENCE: u64 = 100_000_000;
+
+pub(super) const SIGNATURE: Signature = Signature {
+    name: "inputs",
+    about: "The valid inputs of a contest problem, smallest first",
+    examples: "Example:\n  printf 'n in 1..3\\np[n] permutation' | wantam list inputs -",
+    parameters: &[
+        Parameter::positional(
+            "spec",
+            "SPEC",
+            "A file that describes the input, such as: n in 1..100",
+        )
+        .file(),
+        Parameter::flag(
+            "max",
+            "[NAME=]K",
+            "Narrow the spec's ranges to -K..K: all of them, or the one called NAME",
+        )
+        .repeatable(),
+    ],
+    read: |arguments| {
+        let list = |text: &str| text.split(',').map(|cap| cap.parse().ok()).collect();
+        let caps: Vec<Vec<Cap>> = arguments.parse("max", CAP_FORM, list)?;
+        Ok(Box::new(Inputs::read_capped(&arguments.source("spec")?, &caps.concat())?))
+    },
+};
+
+const CAP_FORM: &str = "a form such as 5 or n=5";
 
 /// The inputs that a spec allows, smallest first.
 ///
@@ -74,6 +103,19 @@ impl Cap {
     }
 }
 
+/// Reads `5` or `n=5`.
+impl FromStr for Cap {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let (name, most) =
+            text.split_once('=').map_or((None, text), |(name, most)| (Some(name), most));
+        let most =
+            most.trim().parse().map_err(|_| InputError::new(format!("expected {CAP_FORM}")))?;
+        Ok(Self { name: name.map(|name| name.trim().into()), most })
+    }
+}
+
 impl Inputs {
     /// Reads a spec.
     pub fn read(source: &Source) -> Result<Self, InputError> {
@@ -89,7 +131,7 @@ impl Inputs {
     fn step_to_cut(&self, run: &Run) -> Result<Option<usize>, Stop> {
         let aside = run.aside();
         let mut trial = Counter::new(Walker::new(&self.spec, &aside), TRIAL_BYTES);
-        trial.walker.effort.allow(TRIAL_STEPS);
+        trial.walker.effort.allow(TRIAL_STEPS.at(run.scale()));
         match trial.count(&self.spec.steps) {
             Err(Halt::Tired) => Ok(trial.widest_step()),
             Err(Halt::Stopped(stop)) => Err(stop),
@@ -121,44 +163,18 @@ impl Inputs {
             counter.walker.explain(halt, || Stop::Limit(self.spec.source.error(cause).to_string()))
         })
     }
-}
 
-struct Input<'a>(&'a str);
-
-impl Answer for Input<'_> {
-    fn write_text(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(self.0.as_bytes());
-        out.push(b'\n');
-    }
-
-    fn json(&self) -> String {
-        serde_json::json!({ "input": self.0 }).to_string()
-    }
-}
-
-impl Solver for Inputs {
-    fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
-        self.counted(None, run, |_, count| Ok(count))
-    }
-
-    fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
-        let Some(step) = self.step_to_cut(run)? else {
-            return Part::left_to_the_first(shard, run, || self.count_answers(run));
-        };
-        self.counted(Some((step, shard)), run, |_, count| {
-            Ok(Part::new(count, format!("step {step}")))
-        })
-    }
-
-    fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        self.list_shard(run, Shard::WHOLE, visit)
-    }
-
-    fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
+    /// Visits the inputs that are dealt to `shard`, smallest first.
+    fn smallest_first(
+        &self,
+        shard: Shard,
+        run: &Run,
+        visit: &mut dyn FnMut(&str) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
         let mut found = false;
         if shard.count > 1 {
             // A shard may well have no input of its own, so only the whole search can give up.
-            self.find_answer(run, &mut |_| {
+            self.smallest_first(Shard::WHOLE, run, &mut |_| {
                 found = true;
                 ControlFlow::Break(())
             })?;
@@ -179,30 +195,70 @@ impl Solver for Inputs {
                 return Ok(());
             }
             found = true;
-            run.meter().add_answers(1);
-            if visit(&Input(&walker.text)).is_break() {
+            if visit(&walker.text).is_break() {
                 return Ok(());
             }
         }
     }
+}
 
-    fn sample_answers(
+impl Ranked for Inputs {
+    type Answer = str;
+
+    fn count(&self, run: &Run) -> Result<BigUint, Stop> {
+        self.counted(None, run, |_, count| Ok(count))
+    }
+
+    /// The inputs of one size cannot be counted, so it steps to the rank.
+    fn walk(
         &self,
+        rank: &BigUint,
         run: &Run,
-        draws: u64,
-        random: &mut Random,
-        visit: Visit,
+        mut visit: impl FnMut(&str) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
-        self.counted(None, run, |counter, count| {
-            for _ in 0..if count.is_zero() { 0 } else { draws } {
-                counter.walker.effort.allow(COUNTING_STEPS);
-                counter.sample(random)?;
-                if visit(&Input(&counter.walker.text)).is_break() {
-                    break;
-                }
-            }
-            Ok(())
+        let mut earlier = 0..u64::try_from(rank).unwrap_or(u64::MAX);
+        self.smallest_first(Shard::WHOLE, run, &mut |input| {
+            go_on(earlier.next().is_some() || visit(input).is_continue())
         })
+    }
+
+    fn divide(&self, shard: Shard, run: &Run) -> Result<Part, Stop> {
+        let Some(step) = self.step_to_cut(run)? else {
+            return Part::left_to_the_first(shard, run, || self.count(run));
+        };
+        self.counted(Some((step, shard)), run, |_, count| {
+            Ok(Part::new(count, format!("step {step}")))
+        })
+    }
+}
+
+impl Describe for Inputs {
+    type Answer = str;
+
+    fn describe(&self, job: Job<str>) -> Result<(), Stop> {
+        let run = job.run;
+        job.dealt_by(|shard, visit| self.smallest_first(shard, run, visit))?
+            .drawn_by(|_, random, visit| {
+                self.counted(None, run, |counter, count| {
+                    let mut goes_on = !count.is_zero();
+                    while goes_on {
+                        counter.walker.effort.allow(COUNTING_STEPS);
+                        counter.sample(random)?;
+                        goes_on = visit(&counter.walker.text).is_continue();
+                    }
+                    Ok(())
+                })
+            })?
+            .ranked(self)
+    }
+
+    fn write_text(&self, input: &str, out: &mut Vec<u8>) {
+        out.extend_from_slice(input.as_bytes());
+        out.push(b'\n');
+    }
+
+    fn value(&self, input: &str) -> Value {
+        Value::Input { input: input.into() }
     }
 
     fn fingerprint(&self) -> Fingerprint {

@@ -8,10 +8,10 @@ use super::domain::Ranks;
 use super::effort::{Effort, Halt};
 use super::spec::{Action, Bounds, Shape, Step};
 use super::walk::{Choice, Chooser, Walker};
-use crate::search::run::Shard;
+use crate::search::run::{Scale, Shard, Threshold};
 
 /// About how many openings each shard is dealt, at least.
-const OPENINGS_A_SHARD: u64 = if cfg!(test) { 2 } else { 64 };
+const OPENINGS_A_SHARD: Threshold<u64> = Threshold { full: 64, miniature: 2 };
 
 /// Every series of ranks that a run may ask for, one series a run.
 #[derive(Default)]
@@ -29,6 +29,7 @@ pub(super) struct Odometer {
     headroom_here: u64,
     /// With a shard, only the series whose openings are dealt to it.
     shard: Option<Shard>,
+    scale: Scale,
     opening: Opening,
 }
 
@@ -48,8 +49,8 @@ impl Default for Opening {
 }
 
 impl Odometer {
-    pub fn within(shard: Shard) -> Self {
-        Self { shard: (shard.count > 1).then_some(shard), ..Self::default() }
+    pub fn within(shard: Shard, scale: Scale) -> Self {
+        Self { shard: (shard.count > 1).then_some(shard), scale, ..Self::default() }
     }
 
     /// Whether the series that has just ended is this shard's.
@@ -59,7 +60,8 @@ impl Odometer {
 
     /// Notes the next rank of the opening, and ends the run if that is another shard's.
     fn open(&mut self, rank: u64, last: u64, shard: Shard) -> Result<(), Halt> {
-        let (enough, base) = (OPENINGS_A_SHARD * u64::from(shard.count), last.saturating_add(1));
+        let (enough, base) =
+            (OPENINGS_A_SHARD.at(self.scale) * u64::from(shard.count), last.saturating_add(1));
         let Opening { number, kinds } = &mut self.opening;
         if *kinds < enough {
             *number = number.wrapping_mul(base).wrapping_add(rank);
@@ -137,7 +139,8 @@ impl<'a> Smallest<'a> {
 
     /// Only the inputs that are dealt to `shard`.
     pub(super) fn within(mut self, shard: Shard) -> Self {
-        self.odometer.shard = Odometer::within(shard).shard;
+        let Odometer { shard, scale, .. } = Odometer::within(shard, self.walker.effort.run.scale());
+        self.odometer = Odometer { shard, scale, ..self.odometer };
         self
     }
 

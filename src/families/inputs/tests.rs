@@ -3,9 +3,10 @@ use std::ops::ControlFlow::Continue;
 
 use itertools::Itertools;
 
-use super::*;
-use crate::families::Family;
-use crate::families::checks::{texts, tree_answers};
+use super::{BigUint, Inputs, Part, Run, Shard, Source};
+use crate::families::checks::{assert_answers, part, texts};
+use crate::families::{Answer, Family, Selection};
+use crate::search::Random;
 
 fn read(spec: &str) -> Inputs {
     Inputs::read(&Source::new("spec", spec)).unwrap_or_else(|error| panic!("{error:#}"))
@@ -21,30 +22,17 @@ fn listed(inputs: &Inputs) -> Vec<String> {
     all
 }
 
-/// Checks `list`, `count` and the tree against inputs that were made another way.
+/// Checks every verb against inputs that were made another way.
 fn assert_inputs(spec: &str, expected: impl IntoIterator<Item = String>) {
     let (inputs, expected) = (read(spec), expected.into_iter().sorted().collect_vec());
     assert_eq!(listed(&inputs).into_iter().sorted().collect_vec(), expected, "{spec}");
-    assert_eq!(inputs.count(&Run::new()).unwrap(), expected.len().into(), "{spec}");
-    assert_eq!(
-        tree_answers(&mut *inputs.tree(Order::Canonical).unwrap()),
-        expected.len(),
-        "{spec}"
-    );
-    for count in [2, 7] {
-        let shards = (0..count).map(|index| Shard { index, count });
-        assert_eq!(count_in_shards(&inputs, count).0, expected.len().into(), "{spec}");
-        let lists =
-            shards.flat_map(|shard| texts(|run, visit| inputs.list_shard(run, shard, visit)));
-        let whole = expected.iter().map(|text| format!("{text}\n")).sorted();
-        assert!(lists.sorted().eq(whole), "{spec} in {count}");
-    }
+    assert_answers(&inputs, &texts(&inputs, &Run::new(), Selection::all()));
 }
 
 /// The sum of the shards' counts, and the most steps that one took.
 fn count_in_shards(inputs: &Inputs, count: u32) -> (BigUint, u64) {
-    let runs = (0..count).map(|index| (Shard { index, count }, Run::new())).collect_vec();
-    let parts = runs.iter().map(|(shard, run)| inputs.count_shard(run, *shard).unwrap());
+    let runs = (0..count).map(|index| (Shard { index, count }, Run::miniature())).collect_vec();
+    let parts = runs.iter().map(|(shard, run)| part(inputs, run, *shard));
     let parts = parts.collect_vec();
     assert!(parts.iter().map(|part| &part.cut).all_equal());
     (Part::total(parts.iter()).unwrap(), runs.iter().map(|(_, run)| run.nodes()).max().unwrap())
@@ -174,7 +162,7 @@ fn shards_divide_the_work_of_a_list() {
     let inputs = read("n in 1..5\na[n] in 1..6");
     let steps = |shard| {
         let run = Run::new();
-        inputs.list_shard(&run, shard, &mut |_| Continue(())).unwrap();
+        texts(&inputs, &run, Selection::all().shard(shard));
         run.nodes()
     };
     let whole = steps(Shard::WHOLE);

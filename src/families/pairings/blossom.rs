@@ -5,8 +5,8 @@
 //! unpaired in the root's stead; an odd cycle of them is shrunk into its base.
 
 use super::Pair;
-use crate::families::pace::Pace;
 use crate::graph::Graph;
+use crate::search::run::Pace;
 use crate::search::{Run, Stop};
 
 /// Stands for no vertex.
@@ -27,6 +27,7 @@ pub(super) struct Obstacle {
     pub stranded: Vec<u32>,
 }
 
+#[derive(Clone)]
 pub(super) struct Matching<'a> {
     graph: &'a Graph,
     mate: Vec<u32>,

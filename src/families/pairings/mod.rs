@@ -8,21 +8,30 @@ mod blossom;
 mod complement;
 mod contraction;
 mod cycles;
+mod describe;
 mod part;
 mod permanent;
 mod plan;
 mod sample;
-mod solver;
-mod terms;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod walk;
 
+use super::Signature;
+use super::graph_argument::{self, GRAPH, HEADER, NO_HEADER};
 use crate::cover::{Bounds, Cover, Engine};
 pub use crate::graph::FirstLine;
 use crate::graph::{Edge, Graph};
 use crate::text::{InputError, Source};
+
+pub(super) const SIGNATURE: Signature = Signature {
+    name: "pairings",
+    about: "The ways to split everybody into allowed pairs",
+    examples: "Examples:\n  wantam count pairings grid:8x8\n  wantam find pairings friends.txt",
+    parameters: &[GRAPH, HEADER, NO_HEADER],
+    read: |arguments| Ok(Box::new(Pairings::from(graph_argument::read(arguments)?))),
+};
 
 /// The ways to split everybody into allowed pairs.
 ///

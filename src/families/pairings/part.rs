@@ -6,10 +6,10 @@ use super::complement::Complement;
 use super::contraction::Contraction;
 use super::cycles::Cycles;
 use super::permanent::Permanent;
-use super::terms::{Terms, add_up};
 use crate::cover::{self, Cover, Engine};
 use crate::graph::Graph;
 use crate::search::run::{self, Fingerprint, Shard};
+use crate::search::tree::{Terms, add_up};
 use crate::search::{Run, Stop};
 
 /// Up to here the table of `Cycles` is the faster, and takes about a second.
@@ -101,11 +101,13 @@ impl Part {
 
     /// Counts by one of the family's own methods. Only those with `terms` take a shard.
     fn sum(&self, kind: &str, shard: Shard, run: &Run) -> Result<BigUint, Stop> {
-        let job = || self.name(kind).numbers([shard.index.into(), shard.count.into()]);
-        run.resumable(job, |slot| match (&self.method, self.terms(run)) {
-            (_, Some(terms)) => add_up(&*terms, shard, slot, run),
-            (Method::Complement(complement), _) => complement.count(slot, run),
-            (Method::Cycles, _) => Ok(Cycles::new(&self.graph, false, run)?.count()),
+        let job = || self.name(kind).numbers(shard.numbers());
+        if let Some(terms) = self.terms(run) {
+            return add_up(&*terms, shard, job, run);
+        }
+        run.resumable(job, |slot| match &self.method {
+            Method::Complement(complement) => complement.count(slot, run),
+            Method::Cycles => Ok(Cycles::new(&self.graph, false, run)?.count()),
             _ => Err(Stop::Limit(format!(
                 "a group of {} people with {} allowed pairs is too tangled to count exactly",
                 self.graph.len(),

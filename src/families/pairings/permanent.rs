@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::terms::Terms;
 use crate::graph::Graph;
 use crate::search::run::{Scale, Threshold};
+use crate::search::tree::Terms;
 use crate::search::{Run, Stop};
 
 /// 34! is below 2^128.
@@ -16,7 +16,7 @@ pub(super) const MAX_SIDE: usize = 34;
 /// A bundle goes through all the subsets of this many vertices.
 const INNER: Threshold<usize> = Threshold { full: 14, miniature: 3 };
 
-const TASK_LENGTH: Threshold<u64> = Threshold { full: 32, miniature: 3 };
+const BATCH: Threshold<u64> = Threshold { full: 32, miniature: 3 };
 
 /// For each vertex of the second side, a number of neighbours; 1 in the lanes past the last.
 type Sums = [u8; 36];
@@ -55,12 +55,12 @@ impl Permanent {
 }
 
 impl Terms for Permanent {
-    fn bundles(&self) -> u64 {
+    fn count(&self) -> u64 {
         1 << self.outer.len()
     }
 
-    fn task_length(&self) -> u64 {
-        TASK_LENGTH.at(self.scale)
+    fn batch(&self) -> u64 {
+        BATCH.at(self.scale)
     }
 
     fn modulus(&self) -> BigUint {

@@ -11,8 +11,8 @@ use super::plan::Plan;
 use super::walk::Walk;
 use super::{Pair, as_cover};
 use crate::cover::{self, Engine};
-use crate::families::pace::Pace;
 use crate::graph::Graph;
+use crate::search::run::Pace;
 use crate::search::{Random, Run, Stop};
 
 /// The random pairs tried for one draw before rejection sampling is given up.

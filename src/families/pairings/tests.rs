@@ -8,10 +8,10 @@ use super::part::{Method, Part};
 use super::sample::Sampler;
 use super::*;
 use crate::families::checks::{
-    assert_answers, assert_uniform, count_in_fits, looks_uniform, mutated, samples, tree_answers,
+    self, assert_answers, assert_uniform, looks_uniform, mutated, samples, tree_answers,
 };
-use crate::families::{Family, Solver};
-use crate::search::run::{self, Shard};
+use crate::families::{Describe, Family};
+use crate::search::run::{self, Shard, in_fits};
 use crate::search::vector::Isa;
 use crate::search::{Order, Random, Run, Stop};
 
@@ -120,7 +120,7 @@ fn larger_graphs_agree_with_the_sweep() {
             let (group, expected) = (Pairings::from(graph), swept.count(&Run::new()));
             for run in Run::each_scale() {
                 assert_eq!(group.count(&run), expected);
-                assert_eq!(Ok(total(2, |shard| group.count_shard(&run, shard).unwrap())), expected);
+                assert_eq!(Ok(total(2, |shard| checks::part(&group, &run, shard))), expected);
             }
         }
     }
@@ -159,7 +159,7 @@ fn shards_divide_the_costliest_part_evenly() {
         let group = Pairings::from(graph);
         let expected = count(dense) * 3u8;
         for run in Run::each_scale() {
-            assert_eq!(total(3, |shard| group.count_shard(&run, shard).unwrap()), expected);
+            assert_eq!(total(3, |shard| checks::part(&group, &run, shard)), expected);
         }
         let nodes = |index, count| {
             let run = Run::miniature();
@@ -176,7 +176,7 @@ fn shards_divide_the_costliest_part_evenly() {
 #[test]
 fn dense_counts_resume_wherever_they_were_saved() {
     let mut random = Random::new(9);
-    let bipartite = random_graph(16, 70, true, &mut random);
+    let bipartite = random_graph(20, 70, true, &mut random);
     let nearly_complete = graph_where(40, |a, b| a / 20 != b / 20 || b - a > 3);
     for part in [
         part(&random_graph(20, 60, false, &mut random), Method::Contraction),
@@ -186,8 +186,7 @@ fn dense_counts_resume_wherever_they_were_saved() {
             Method::Complement(Complement::new(&nearly_complete, None).unwrap()),
         ),
     ] {
-        let nodes = if let Method::Contraction = part.method { 60 } else { 30 };
-        assert_eq!(Ok(count_in_fits(|run| part.count(run), nodes)), part.count(&Run::new()));
+        assert_eq!(Ok(in_fits(|run| part.count(run))), part.count(&Run::new()));
     }
 }
 

@@ -1,25 +1,18 @@
 //! The textbook search: the lowest unpaired vertex picks a partner, or any vertex does.
 
 use super::{Pair, Pairings};
-use crate::search::{Order, Picture, Tree};
+use crate::search::{Order, Picture, Problem};
 
-pub(super) struct PairTree<'a> {
+pub(super) struct Partial<'a> {
     family: &'a Pairings,
     order: Order,
     pairs: Vec<Pair>,
     is_paired: Vec<bool>,
-    open: Vec<Pair>,
 }
 
-impl<'a> PairTree<'a> {
+impl<'a> Partial<'a> {
     pub fn new(family: &'a Pairings, order: Order) -> Self {
-        Self {
-            family,
-            order,
-            pairs: Vec::new(),
-            is_paired: vec![false; family.graph.len()],
-            open: Vec::new(),
-        }
+        Self { family, order, pairs: Vec::new(), is_paired: vec![false; family.graph.len()] }
     }
 
     fn unpaired(&self) -> impl Iterator<Item = u32> {
@@ -31,42 +24,40 @@ impl<'a> PairTree<'a> {
     fn set_paired(&mut self, pair: Pair, is_paired: bool) {
         pair.into_iter().for_each(|vertex| self.is_paired[vertex as usize] = is_paired);
     }
+
+    pub fn key(&self) -> Vec<u64> {
+        let word = |paired: &[bool]| paired.iter().fold(0, |word, &bit| word << 1 | u64::from(bit));
+        self.is_paired.chunks(64).map(word).collect()
+    }
 }
 
-impl Tree for PairTree<'_> {
-    fn branches(&mut self) -> usize {
-        let mut open = std::mem::take(&mut self.open);
-        open.clear();
-        for vertex in
-            self.unpaired().take(if self.order == Order::Canonical { 1 } else { usize::MAX })
-        {
-            let neighbours = self.family.graph.neighbours(vertex).iter();
-            let free = neighbours
-                .filter(|&&neighbour| neighbour > vertex && !self.is_paired[neighbour as usize]);
-            open.extend(free.map(|&neighbour| [vertex, neighbour]));
-        }
-        self.open = open;
-        self.open.len()
+impl Problem for Partial<'_> {
+    type Choice = Pair;
+
+    fn choices(&self) -> impl Iterator<Item = Pair> {
+        let pairs_of =
+            |vertex| self.family.graph.neighbours(vertex).iter().map(move |&to| [vertex, to]);
+        let pickers =
+            self.unpaired().take(if self.order == Order::Canonical { 1 } else { usize::MAX });
+        pickers.flat_map(pairs_of).filter(|&[a, b]| a < b && !self.is_paired[b as usize])
     }
 
-    fn descend(&mut self, branch: usize) {
-        self.pairs.push(self.open[branch]);
-        self.set_paired(self.open[branch], true);
+    fn make(&mut self, pair: Pair) {
+        self.pairs.push(pair);
+        self.set_paired(pair, true);
     }
 
-    fn ascend(&mut self) {
-        if let Some(pair) = self.pairs.pop() {
-            self.set_paired(pair, false);
-        }
+    fn undo(&mut self, pair: Pair) {
+        self.pairs.pop();
+        self.set_paired(pair, false);
     }
 
     fn is_answer(&self) -> bool {
         2 * self.pairs.len() == self.family.graph.len()
     }
 
-    fn last_choice(&self) -> String {
-        let names = self.pairs.last().map(|pair| pair.map(|vertex| self.family.graph.name(vertex)));
-        names.map(|[a, b]| format!("pair {a} with {b}")).unwrap_or_default()
+    fn describe(&self, &[a, b]: &Pair) -> String {
+        format!("pair {} with {}", self.family.graph.name(a), self.family.graph.name(b))
     }
 
     fn dead_end(&self) -> String {
@@ -74,14 +65,7 @@ impl Tree for PairTree<'_> {
         format!("nobody is left for {}", loner.unwrap_or_default())
     }
 
-    fn picture(&self) -> Picture {
-        self.family.picture(&self.pairs)
-    }
-
-    fn key(&self) -> Option<Vec<u64>> {
-        let word = |vertices: &[bool]| {
-            vertices.iter().fold(0, |word, &is_paired| 2 * word + u64::from(is_paired))
-        };
-        Some(self.is_paired.chunks(64).map(word).collect())
+    fn picture(&self) -> Option<Picture> {
+        Some(self.family.draw(&self.pairs))
     }
 }

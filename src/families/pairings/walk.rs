@@ -3,12 +3,46 @@
 //! Invariant: the pairs so far extend to a whole pairing, which the matching holds. So there are
 //! no dead ends, and each answer follows the last in polynomial time.
 
+use std::ops::ControlFlow;
+
 use num_bigint::BigUint;
 
 use super::blossom::Matching;
 use super::{Pair, plan};
 use crate::graph::Graph;
+use crate::search::ranked::Ranked;
+use crate::search::run::{Part, Shard, Threshold};
 use crate::search::{Run, Stop};
+
+/// A graph, and any one of its pairings.
+pub(super) struct InOrder<'a>(pub &'a Graph, pub &'a Matching<'a>);
+
+impl Ranked for InOrder<'_> {
+    type Answer = [Pair];
+
+    const NEAR: Threshold<u64> = Threshold { full: 1 << 20, miniature: 1 };
+
+    fn count(&self, run: &Run) -> Result<BigUint, Stop> {
+        plan::count(self.0, run)
+    }
+
+    fn divide(&self, shard: Shard, run: &Run) -> Result<Part, Stop> {
+        plan::count_shard(self.0, shard, run)
+    }
+
+    fn walk(
+        &self,
+        rank: &BigUint,
+        run: &Run,
+        mut visit: impl FnMut(&[Pair]) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        if *rank == BigUint::ZERO || *rank < self.count(run)? {
+            let mut walk = Walk::new(self.0, self.1.clone(), rank.clone(), run)?;
+            while visit(walk.pairs()).is_continue() && walk.advance()? {}
+        }
+        Ok(())
+    }
+}
 
 pub(super) struct Walk<'a> {
     graph: &'a Graph,

@@ -2,7 +2,21 @@
 
 use super::bounds::{Bounds, Range};
 use crate::families::choices::random_combination;
-use crate::search::{Random, Run, Stop};
+use crate::search::{Random, Run, Stop, Visit};
+
+/// Visits uniform answers until `visit` breaks, or guessing proves hopeless.
+pub(super) fn draw(
+    bounds: &Bounds,
+    range: Range,
+    random: &mut Random,
+    run: &Run,
+    visit: Visit<[i64]>,
+) -> Result<(), Stop> {
+    if let Some(guesser) = Guesser::new(bounds, range, run)? {
+        while guesser.draw(random, run)?.is_some_and(|values| visit(&values).is_continue()) {}
+    }
+    Ok(())
+}
 
 /// Guesses heights that keep some of the bounds, until they keep them all.
 pub(super) struct Guesser<'a> {

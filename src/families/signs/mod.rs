@@ -2,32 +2,32 @@
 //!
 //! A range sum is the difference of two prefix sums, so the signs put the prefix sums in order
 //! (`table`). With the range of the values that makes a system of bounds on differences
-//! (`bounds`), which is solved (`walk`) without backtracking. `count` counts it and `gaps` samples
-//! it, both by a `climb`; `wide` and `guess` do so where the range is wide.
+//! (`bounds`), which lists the sequences in `order` without backtracking. A `climb` counts and samples
+//! them; `wide` and `guess` are its shortcuts where the range is wide.
 
 mod bounds;
 mod climb;
-mod count;
-mod gaps;
 mod guess;
+mod order;
+mod read;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod walk;
 mod wide;
 
-use std::ops::{ControlFlow, RangeInclusive};
+pub(super) use read::SIGNATURE;
+
+use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
-use super::digits::push_decimal;
-use super::{Answer, Solver, Visit};
-use crate::search::run::{Fingerprint, Part, Shard, Threshold};
-use crate::search::{Order, Random, Run, Stop, Tree};
-use crate::text::{InputError, Source};
+use super::{Describe, Job, Value};
+use crate::search::frontier::Taken;
+use crate::search::run::{Fingerprint, Part, Shard};
+use crate::search::{Order, Run, Stop, Tree};
+use crate::text::{InputError, Source, push_line};
 use bounds::{Bounds, Range};
-use gaps::Gaps;
 use table::Table;
 
 /// The largest magnitude of a value, so that twice any sum fits 64 bits.
@@ -35,9 +35,6 @@ const MAX_VALUE: i64 = 1_000_000_000_000_000;
 
 /// A count with no more levels is too short to divide.
 const FEW_LEVELS: usize = 8;
-
-/// Walking past this many answers is quicker than counting a way past them.
-const SHORT_SKIP: Threshold<u32> = Threshold { full: 1 << 20, miniature: 1 };
 
 /// The integer sequences whose range sums have given signs, in lexicographic order.
 ///
@@ -95,86 +92,48 @@ impl Signs {
     }
 }
 
-impl Solver for Signs {
-    fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
-        let Some(bounds) = self.bounds(run) else { return Ok(BigUint::ZERO) };
-        let count = count_within(&bounds, self.range, run)?;
-        if run.is_verifying() {
-            // Negating every value turns the levels upside down, so the climb meets other states.
-            let top = bounds.level_count() - 1;
-            let levels: Vec<usize> = bounds.levels().iter().map(|level| top - level).collect();
-            let range = Range { low: -self.range.high, high: -self.range.low };
-            let again = match Bounds::new(&levels, vec![range; self.table.length()]) {
-                Ok(negated) => count_within(&negated, range, run)?,
-                Err(_) => BigUint::ZERO,
-            };
-            run.confirm(&count, &again, "the count of the negated sequences")?;
-        }
-        Ok(count)
-    }
+impl Describe for Signs {
+    type Answer = [i64];
 
-    fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
-        let Some(bounds) = self.bounds(run) else { return Ok(Part::new(BigUint::ZERO, "nothing")) };
-        if bounds.level_count() <= FEW_LEVELS {
-            return Ok(Part::even_share(shard, &count_within(&bounds, self.range, run)?));
-        }
-        let whole = || Part::left_to_the_first(shard, run, || count::count(&bounds, run));
-        wide::extrapolate(bounds.levels(), self.range, shard, run)?.map_or_else(whole, Ok)
-    }
-
-    fn find_answer(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        if let Some(bounds) = self.bounds(run) {
-            let _ = visit(&Sequence(&bounds.least()));
-        }
-        Ok(())
-    }
-
-    fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        self.list_from(run, &BigUint::ZERO, visit)
-    }
-
-    fn list_from(&self, run: &Run, skip: &BigUint, visit: Visit) -> Result<(), Stop> {
-        let Some(bounds) = self.bounds(run) else { return Ok(()) };
-        let (start, mut skip) = match u32::try_from(skip) {
-            Ok(skip) if skip <= SHORT_SKIP.at(run.scale()) => (bounds.least(), skip),
-            _ if *skip >= self.count_answers(run)? => return Ok(()),
-            _ => (walk::unrank(&bounds, skip.clone(), run)?, 0),
-        };
-        walk::from(&bounds, start, run, &mut |values| {
-            if skip == 0 {
-                return visit(&Sequence(values));
-            }
-            skip -= 1;
-            ControlFlow::Continue(())
-        })
-    }
-
-    fn sample_answers(
-        &self,
-        run: &Run,
-        draws: u64,
-        random: &mut Random,
-        visit: Visit,
-    ) -> Result<(), Stop> {
-        let Some(bounds) = self.bounds(run) else { return Ok(()) };
-        let mut guesser = guess::Guesser::new(&bounds, self.range, run)?;
-        let mut gaps = None;
-        for _ in 0..draws {
-            run.spend(1)?;
-            let guessed = guesser.as_ref().map(|guesser| guesser.draw(random, run)).transpose()?;
-            let values = match (guessed.flatten(), &mut gaps) {
-                (Some(values), _) => values,
-                (None, Some(gaps)) => bounds.values(&Gaps::draw(gaps, random)),
-                (None, unbuilt) => {
-                    guesser = None;
-                    bounds.values(&unbuilt.insert(Gaps::new(&bounds, run)?).draw(random))
+    fn describe(&self, job: Job<[i64]>) -> Result<(), Stop> {
+        let (run, range) = (job.run, self.range);
+        let Some(bounds) = &self.bounds(run) else { return Ok(()) };
+        let job = job
+            .found_by(|visit| visit(&bounds.least()))
+            .drawn_by(|_, random, visit| guess::draw(bounds, range, random, run, visit))?
+            .counted_by(|shard| match shard {
+                Some(shard) if bounds.level_count() <= FEW_LEVELS => {
+                    Ok(Some(Part::even_share(shard, &count_within(bounds, range, run)?)))
                 }
-            };
-            if visit(&Sequence(&values)).is_break() {
-                break;
-            }
+                _ => wide::extrapolate(bounds.levels(), range, shard.unwrap_or(Shard::WHOLE), run),
+            })?;
+        if job.is_ordered() || job.is_done() {
+            return job.ranked(&order::InOrder(bounds, range));
         }
-        Ok(())
+        job.map(
+            |decisions: &[Taken], visit| visit(&bounds.values(&climb::heights(decisions))),
+            |job| job.ranked(&climb::answers(bounds, run)?),
+        )
+    }
+
+    /// Negating every value turns the levels upside down, so the climb meets other states.
+    fn recount(&self, _: u64, run: &Run) -> Result<Option<(BigUint, &'static str)>, Stop> {
+        let Some(bounds) = self.bounds(run) else { return Ok(None) };
+        let top = bounds.level_count() - 1;
+        let levels: Vec<usize> = bounds.levels().iter().map(|level| top - level).collect();
+        let range = Range { low: -self.range.high, high: -self.range.low };
+        let negated = Bounds::new(&levels, vec![range; self.table.length()]);
+        let count =
+            negated.map_or(Ok(BigUint::ZERO), |negated| count_within(&negated, range, run))?;
+        Ok(Some((count, "the count of the negated sequences")))
+    }
+
+    fn write_text(&self, values: &[i64], out: &mut Vec<u8>) {
+        push_line(out, values.iter().copied());
+    }
+
+    fn value(&self, values: &[i64]) -> Value {
+        Value::Sequence { values: values.into() }
     }
 
     fn fingerprint(&self) -> Fingerprint {
@@ -191,26 +150,5 @@ impl Solver for Signs {
 
 fn count_within(bounds: &Bounds, range: Range, run: &Run) -> Result<BigUint, Stop> {
     let whole = wide::extrapolate(bounds.levels(), range, Shard::WHOLE, run)?;
-    whole.map_or_else(|| count::count(bounds, run), |whole| Ok(whole.count))
-}
-
-struct Sequence<'a>(&'a [i64]);
-
-impl Answer for Sequence<'_> {
-    fn write_text(&self, out: &mut Vec<u8>) {
-        for (at, &value) in self.0.iter().enumerate() {
-            if at > 0 {
-                out.push(b' ');
-            }
-            if value < 0 {
-                out.push(b'-');
-            }
-            push_decimal(out, value.unsigned_abs());
-        }
-        out.push(b'\n');
-    }
-
-    fn json(&self) -> String {
-        serde_json::json!({ "values": self.0 }).to_string()
-    }
+    whole.map_or_else(|| climb::count(bounds, run), |whole| Ok(whole.count))
 }

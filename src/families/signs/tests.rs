@@ -1,10 +1,12 @@
+use std::ops::ControlFlow;
+
 use itertools::Itertools;
 
 use super::*;
-use crate::families::Family;
-use crate::families::checks::{
-    assert_answers, assert_uniform, count_in_fits, looks_uniform, mutated, samples,
-};
+use crate::families::checks::{assert_answers, assert_uniform, looks_uniform, mutated, samples};
+use crate::families::{Answer, Family};
+use crate::search::Random;
+use crate::search::run::in_fits;
 
 fn signs_of(values: &[i64]) -> String {
     let sums = (0..values.len()).flat_map(|from| (from..values.len()).map(move |to| (from, to)));
@@ -74,7 +76,7 @@ fn extrapolation_agrees_with_the_direct_count() {
         let Some(bounds) = family.bounds(&run) else { continue };
         let part = |shard| wide::extrapolate(bounds.levels(), family.range, shard, &run).unwrap();
         if let Some(whole) = part(Shard::WHOLE) {
-            assert_eq!(whole.count, count::count(&bounds, &run).unwrap(), "{text} {low}..{high}");
+            assert_eq!(whole.count, climb::count(&bounds, &run).unwrap(), "{text} {low}..{high}");
             let count = [2, 5, 40][case % 3];
             let parts = (0..count).flat_map(|index| part(Shard { index, count })).collect_vec();
             assert_eq!(Part::total(parts.iter()), Some(whole.count), "{text} {low}..{high}");
@@ -89,7 +91,7 @@ fn a_count_resumes_wherever_it_was_saved() {
     let text = signs_of(&random_values(16, 100, &mut Random::new(6)));
     for range in [-25..=30, -1000..=1000] {
         let family = signs(&text, range);
-        assert_eq!(count_in_fits(|run| family.count(run), 500), family.count(&Run::new()).unwrap());
+        assert_eq!(in_fits(|run| family.count(run)), family.count(&Run::new()).unwrap());
     }
 }
 

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use num_integer::binomial;
 
 use super::bounds::{Bounds, Range};
-use super::count::count;
+use super::climb::count;
 use crate::search::run::{Part, Shard};
 use crate::search::{Run, Stop};
 

@@ -1,20 +1,19 @@
 //! A tiling as text, as JSON and as a picture.
 
-use super::lettering::Lettering;
+use super::Tilings;
+use super::lettering::{Lettered, Lettering};
 use super::puzzle::Placement;
-use crate::families::Answer;
+use crate::families::{Piece, Value};
 use crate::search::{Cell, Grid, Picture};
 
-/// The answer that some placements make. Only its picture can show a part of one.
-pub(super) struct Tiling<'a> {
-    pub lettering: &'a Lettering<'a>,
-    pub placements: &'a [Placement],
-}
+impl Tilings {
+    fn letter(&self, placements: &[Placement]) -> Lettered {
+        self.lettering.get_or_init(|| Lettering::new(&self.puzzle)).letter(&self.puzzle, placements)
+    }
 
-impl Answer for Tiling<'_> {
-    fn write_text(&self, out: &mut Vec<u8>) {
-        let [layers, height, _] = self.lettering.puzzle.board.size();
-        let lettered = self.lettering.letter(self.placements);
+    pub(super) fn write_grid(&self, placements: &[Placement], out: &mut Vec<u8>) {
+        let [layers, height, _] = self.puzzle.board.size();
+        let lettered = self.letter(placements);
         let is_ascii = lettered.letters.iter().all(char::is_ascii);
         let mut rows = lettered.rows();
         for layer in 0..layers {
@@ -34,25 +33,22 @@ impl Answer for Tiling<'_> {
         out.push(b'\n');
     }
 
-    fn json(&self) -> String {
-        let puzzle = self.lettering.puzzle;
-        let axes = puzzle.board.named_axes();
-        let describe = |(&placement, letter): (&Placement, char)| {
-            let point = |cell: u32| &puzzle.board.points()[cell as usize][axes.clone()];
-            let cells: Vec<&[i32]> = puzzle.cells(placement).map(point).collect();
-            let name = &puzzle.labels[puzzle.kind(placement)].name;
-            serde_json::json!({ "name": name, "letter": letter, "cells": cells })
+    pub(super) fn pieces(&self, placements: &[Placement]) -> Value {
+        let (puzzle, axes, mut text) = (&self.puzzle, self.puzzle.board.named_axes(), Vec::new());
+        let piece = |(&placement, letter): (&Placement, char)| {
+            let point = |cell: u32| puzzle.board.points()[cell as usize][axes.clone()].to_vec();
+            let name = puzzle.labels[puzzle.kind(placement)].name.clone();
+            Piece { cells: puzzle.cells(placement).map(point).collect(), letter, name }
         };
-        let letters = self.lettering.letter(self.placements).letters.into_iter().skip(1);
-        let pieces: Vec<_> = self.placements.iter().zip(letters).map(describe).collect();
-        let text = self.text();
-        let grid: Vec<&str> = text.trim_end().lines().collect();
-        serde_json::json!({ "grid": grid, "pieces": pieces }).to_string()
+        let letters = self.letter(placements).letters.into_iter().skip(1);
+        self.write_grid(placements, &mut text);
+        let grid = String::from_utf8_lossy(&text).trim_end().lines().map(String::from).collect();
+        Value::Tiling { grid, pieces: placements.iter().zip(letters).map(piece).collect() }
     }
 
-    fn picture(&self) -> Option<Picture> {
-        let board = &self.lettering.puzzle.board;
-        let lettered = self.lettering.letter(self.placements);
+    /// Unlike the text, it can show a part of a tiling.
+    pub(super) fn draw(&self, placements: &[Placement]) -> Picture {
+        let (board, lettered) = (&self.puzzle.board, self.letter(placements));
         let draw = |(is_cell, &piece): (bool, &u32)| match piece as usize {
             0 if is_cell => Cell::Empty,
             0 => Cell::Blocked,
@@ -60,6 +56,6 @@ impl Answer for Tiling<'_> {
         };
         let [_, rows, columns] = board.size();
         let cells = board.squares().zip(lettered.rows().flatten()).map(draw).collect();
-        Some(Picture::Grid(Grid::new(rows, columns, cells)))
+        Picture::Grid(Grid::new(rows, columns, cells))
     }
 }

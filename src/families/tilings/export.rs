@@ -1,22 +1,41 @@
 //! A puzzle in Knuth's text format, whole: nothing is pruned and no symmetry is broken.
 
-use std::io::{self, Write};
-
 use super::Tilings;
 use super::model::{Model, Placements, limited_kinds};
+use super::puzzle::Placement;
 use super::supply::is_limited;
-use crate::cover::{Bounds, format};
-use crate::search::{Run, Stop};
+use crate::cover::{Bounds, Names};
+use crate::families::Job;
+use crate::search::Stop;
 
 /// The longest name that Knuth's programs take.
 const MAX_NAME: usize = 8;
 
+struct Items {
+    names: Vec<String>,
+    comments: Vec<String>,
+}
+
+impl Names for Items {
+    fn item(&self, item: u32) -> String {
+        self.names[item as usize].clone()
+    }
+
+    fn legend(&self) -> Vec<String> {
+        self.comments.clone()
+    }
+}
+
 impl Tilings {
-    /// Writes the cover whose answers are all the tilings. The outer error is the search's, and
-    /// the inner one is `out`'s.
-    pub(crate) fn export(&self, run: &Run, out: &mut dyn Write) -> Result<io::Result<()>, Stop> {
-        let puzzle = &self.puzzle;
-        let supply = self.search(run).map_or_else(|| self.writable_supply(), |s| s.supply.to_vec());
+    pub(super) fn describe_whole(&self, job: Job<[Placement]>) -> Result<(), Stop> {
+        if self.distinct {
+            let cause = "a DLX file cannot say --distinct: export without it, and get every tiling";
+            return Err(Stop::Refused(cause.into()));
+        }
+        let (puzzle, run) = (&self.puzzle, job.run);
+        let supply = self
+            .search(run, job.engine)
+            .map_or_else(|| self.writable_supply(), |s| s.supply.to_vec());
         let placements = Placements::new(puzzle, &supply, run)?;
         let model = Model::new(puzzle, &supply, placements.list);
 
@@ -42,8 +61,13 @@ impl Tilings {
                 comments.push(format!("#{kind} is {}", name.replace(char::is_control, " ")));
             }
         }
-        let commented = comments.iter().try_for_each(|comment| writeln!(out, "| {comment}"));
-        Ok(commented.and_then(|()| format::write(&model.cover, &names, out)))
+        let tiling = |options: &[u32]| {
+            Vec::from_iter(options.iter().map(|&at| model.placements[at as usize]))
+        };
+        job.map(
+            |options, visit| visit(&tiling(options)),
+            |job| job.cover(&model.cover, &Items { names, comments }),
+        )
     }
 
     /// The stated supply, with no bound further past the board's area than it takes to matter.

@@ -15,8 +15,8 @@ const ALPHABET: &[u8; 52] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwx
 const CORNERS: [Point; 4] = [[0, -1, -1], [0, -1, 1], [0, 1, -1], [0, 1, 1]];
 
 /// Gives the tilings of one puzzle their letters.
-pub(super) struct Lettering<'a> {
-    pub puzzle: &'a Puzzle,
+#[derive(Clone, Debug)]
+pub(super) struct Lettering {
     /// The letter of each kind, if no kind is used twice and the alphabet is long enough.
     of_kind: Option<Vec<char>>,
     /// The distances between layers, rows and columns.
@@ -26,6 +26,7 @@ pub(super) struct Lettering<'a> {
 }
 
 /// Distances from a form's first cell.
+#[derive(Clone, Debug)]
 struct Footprint {
     cells: Vec<isize>,
     /// The squares that share a side with it, or a corner within a layer.
@@ -52,29 +53,31 @@ impl Lettered {
     }
 }
 
-impl<'a> Lettering<'a> {
-    pub fn new(puzzle: &'a Puzzle, supply: &[Bounds]) -> Self {
+impl Lettering {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let supply = puzzle.supply.as_ref().unwrap_or(&puzzle.stated);
         let [_, rows, columns] = puzzle.board.size().map(|side| side as isize + 1);
         let strides = [rows * columns, columns, 1];
         let footprints =
             puzzle.forms.iter().map(|form| Footprint::new(&form.shape, strides)).collect();
-        Self { puzzle, of_kind: letters_of_kinds(puzzle, supply), strides, footprints }
+        Self { of_kind: letters_of_kinds(puzzle, supply), strides, footprints }
     }
 
-    pub fn letter(&self, placements: &[Placement]) -> Lettered {
-        let size = self.puzzle.board.size();
+    pub fn letter(&self, puzzle: &Puzzle, placements: &[Placement]) -> Lettered {
+        let size = puzzle.board.size();
         let mut owners = vec![0; size[0] * self.strides[0] as usize];
         for (&placement, piece) in placements.iter().zip(1..) {
-            let (first, footprint) = self.locate(placement);
+            let (first, footprint) = self.locate(puzzle, placement);
             footprint.cells.iter().for_each(|&by| owners[(first + by) as usize] = piece);
         }
         let mut letters = Vec::with_capacity(1 + placements.len());
         letters.push('#');
         if let Some(of_kind) = &self.of_kind {
-            letters.extend(placements.iter().map(|&at| of_kind[self.puzzle.kind(at)]));
+            letters.extend(placements.iter().map(|&at| of_kind[puzzle.kind(at)]));
         } else {
-            let numbers = self.letters_in_turn(placements, &owners);
-            let numbers = numbers.unwrap_or_else(|| self.fewest_letters(placements, &owners));
+            let numbers = self.letters_in_turn(puzzle, placements, &owners);
+            let numbers =
+                numbers.unwrap_or_else(|| self.fewest_letters(puzzle, placements, &owners));
             letters.extend(numbers.into_iter().map(nth_letter));
         }
         Lettered { size, owners, letters }
@@ -82,7 +85,12 @@ impl<'a> Lettering<'a> {
 
     /// Goes round the alphabet, skipping the letters of the pieces that each one touches. `None`
     /// if one touches them all.
-    fn letters_in_turn(&self, placements: &[Placement], owners: &[u32]) -> Option<Vec<usize>> {
+    fn letters_in_turn(
+        &self,
+        puzzle: &Puzzle,
+        placements: &[Placement],
+        owners: &[u32],
+    ) -> Option<Vec<usize>> {
         let (mut numbers, mut next) = (Vec::with_capacity(placements.len()), 0);
         // The letter of each piece that has one so far, as a bit.
         let mut bits = vec![0u64; 1 + placements.len()];
@@ -90,7 +98,7 @@ impl<'a> Lettering<'a> {
             let mut taken = 0;
             // The first round of the alphabet repeats nothing.
             if earlier >= ALPHABET.len() {
-                self.neighbours(placement, owners).for_each(|piece| taken |= bits[piece]);
+                self.neighbours(puzzle, placement, owners).for_each(|piece| taken |= bits[piece]);
             }
             let mut round = (next..ALPHABET.len()).chain(0..next);
             let number = round.find(|number| taken >> number & 1 == 0)?;
@@ -101,12 +109,17 @@ impl<'a> Lettering<'a> {
     }
 
     /// Each piece takes the first letter that it can.
-    fn fewest_letters(&self, placements: &[Placement], owners: &[u32]) -> Vec<usize> {
+    fn fewest_letters(
+        &self,
+        puzzle: &Puzzle,
+        placements: &[Placement],
+        owners: &[u32],
+    ) -> Vec<usize> {
         let mut numbers: Vec<usize> = Vec::new();
         for &placement in placements {
             let number = |piece: usize| numbers.get(piece.checked_sub(1)?).copied();
             let mut taken: Vec<usize> =
-                self.neighbours(placement, owners).filter_map(number).collect();
+                self.neighbours(puzzle, placement, owners).filter_map(number).collect();
             taken.sort_unstable();
             taken.dedup();
             numbers.push(taken.iter().zip(0..).take_while(|&(&taken, at)| taken == at).count());
@@ -115,16 +128,21 @@ impl<'a> Lettering<'a> {
     }
 
     /// The piece on each square around `placement`, or 0.
-    fn neighbours(&self, placement: Placement, owners: &[u32]) -> impl Iterator<Item = usize> {
-        let (first, footprint) = self.locate(placement);
+    fn neighbours(
+        &self,
+        puzzle: &Puzzle,
+        placement: Placement,
+        owners: &[u32],
+    ) -> impl Iterator<Item = usize> {
+        let (first, footprint) = self.locate(puzzle, placement);
         // A place before the first square wraps to one past the last.
         let owner =
             move |&by: &isize| owners.get((first + by) as usize).map_or(0, |&at| at as usize);
         footprint.around.iter().map(owner)
     }
 
-    fn locate(&self, placement: Placement) -> (isize, &Footprint) {
-        let first = self.puzzle.board.points()[placement.anchor as usize];
+    fn locate(&self, puzzle: &Puzzle, placement: Placement) -> (isize, &Footprint) {
+        let first = puzzle.board.points()[placement.anchor as usize];
         (distance(first, self.strides), &self.footprints[placement.form as usize])
     }
 }

@@ -16,10 +16,10 @@
 // them as exact covers, for `counting` and `listing`.
 
 mod answer;
+mod arguments;
 mod board;
 mod catalogue;
 mod counting;
-#[cfg(feature = "cli")]
 mod export;
 mod kinds;
 mod lettering;
@@ -37,20 +37,19 @@ mod tests;
 mod text;
 mod tree;
 
-use std::borrow::Cow;
+use std::sync::OnceLock;
 
-use num_bigint::BigUint;
-
+pub(super) use arguments::SIGNATURE;
 pub use board::Board;
 pub use pieces::{Pieces, Turning};
 
-use super::{Solver, Terms, Visit};
+use super::{Describe, Job, Value};
 use crate::cover::Engine;
-use crate::search::run::{Fingerprint, Part, Shard};
-use crate::search::{Order, ProblemTree, Random, Run, Stop, Tree};
-use puzzle::Puzzle;
+use crate::search::run::Fingerprint;
+use crate::search::{Order, Picture, ProblemTree, Run, Stop, Tree};
+use lettering::Lettering;
+use puzzle::{Placement, Puzzle};
 use search::Search;
-use symmetry::Union;
 use tree::Partial;
 
 /// The tilings of a board: every cell covered by exactly one piece.
@@ -59,13 +58,14 @@ pub struct Tilings {
     puzzle: Puzzle,
     distinct: bool,
     engine: Engine,
+    lettering: OnceLock<Lettering>,
 }
 
 impl Tilings {
     /// The tilings of `board` by `pieces`.
     pub fn new(board: Board, pieces: &Pieces) -> Self {
         let puzzle = Puzzle::new(board, pieces);
-        Self { puzzle, distinct: false, engine: Engine::Auto }
+        Self { puzzle, distinct: false, engine: Engine::Auto, lettering: OnceLock::new() }
     }
 
     /// Takes tilings as one when a turn or reflection of the board maps one to the other.
@@ -81,64 +81,46 @@ impl Tilings {
     }
 
     /// `None` if there is plainly no tiling. `run` is told why.
-    fn search<'a>(&'a self, run: &'a Run) -> Option<Search<'a>> {
-        let Self { ref puzzle, distinct, engine, .. } = *self;
+    fn search<'a>(&'a self, run: &'a Run, engine: Engine) -> Option<Search<'a>> {
+        let Self { ref puzzle, distinct, .. } = *self;
         puzzle.warnings.iter().for_each(|warning| run.meter().remark(warning));
         let supply = puzzle.supply.as_ref().inspect_err(|&why| run.meter().remark(why)).ok()?;
         Some(Search { puzzle, supply, distinct, engine, run })
     }
 }
 
-impl Solver for Tilings {
-    fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
-        self.search(run).map_or(Ok(BigUint::ZERO), |search| search.count())
-    }
+impl Describe for Tilings {
+    /// In reading order.
+    type Answer = [Placement];
 
-    fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        self.search(run).map_or(Ok(()), |search| search.list(None, visit))
-    }
-
-    fn count_shard(&self, run: &Run, shard: Shard) -> Result<Part, Stop> {
-        let nothing = Part::new(BigUint::ZERO, "nothing");
-        self.search(run).map_or(Ok(nothing), |search| search.count_shard(shard))
-    }
-
-    fn list_shard(&self, run: &Run, shard: Shard, visit: Visit) -> Result<(), Stop> {
-        self.search(run).map_or(Ok(()), |search| search.list(Some(shard), visit))
-    }
-
-    fn sample_answers(
-        &self,
-        run: &Run,
-        draws: u64,
-        random: &mut Random,
-        visit: Visit,
-    ) -> Result<(), Stop> {
-        self.search(run).map_or(Ok(()), |search| search.sample(draws, random, visit))
+    fn describe(&self, job: Job<[Placement]>) -> Result<(), Stop> {
+        if job.is_export() {
+            return self.describe_whole(job);
+        }
+        let Some(search) = self.search(job.run, job.engine) else { return Ok(()) };
+        job.summed(&search, |job| search.describe_answers(job))
     }
 
     fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        let tree = ProblemTree::new(Partial::new(&self.puzzle, order, self.distinct));
+        let tree = ProblemTree::new(Partial::new(self, order));
         // Whether a tiling stands for its class depends on all of it, not only on what is left.
         Some(Box::new(if self.distinct { tree } else { tree.keyed(Partial::key) }))
     }
 
-    fn engine(&self) -> Engine {
-        self.engine
+    fn write_text(&self, placements: &[Placement], out: &mut Vec<u8>) {
+        self.write_grid(placements, out);
     }
 
-    fn terms(&self, run: &Run) -> Result<Terms<'_>, Stop> {
-        let (mut terms, mut subtracts) = (Terms::default(), false);
-        if let Some(search) = self.search(run) {
-            search.each_term(Union::Signed, &mut |term| {
-                let weight = term.weight as f64 / search.divisor() as f64;
-                subtracts |= weight < 0.0;
-                terms.covers.push((Cow::Owned(term.cover), weight));
-                Ok(())
-            })?;
-        }
-        // A difference of estimates says little, so then the tree is probed instead.
-        Ok(if subtracts { Terms::default() } else { terms })
+    fn value(&self, placements: &[Placement]) -> Value {
+        self.pieces(placements)
+    }
+
+    fn picture(&self, placements: &[Placement]) -> Option<Picture> {
+        Some(self.draw(placements))
+    }
+
+    fn own_engine(&self) -> Engine {
+        self.engine
     }
 
     fn fingerprint(&self) -> Fingerprint {

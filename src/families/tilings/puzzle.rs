@@ -45,7 +45,7 @@ pub(super) struct Form {
 
 /// A form with its first cell on the cell `anchor`. Sorted placements are in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Placement {
+pub(crate) struct Placement {
     pub anchor: u32,
     pub form: u32,
 }

@@ -1,13 +1,11 @@
 //! The search as a person would write it, for traces and estimates: cover the first empty cell.
 
-use super::answer::Tiling;
-use super::lettering::Lettering;
+use super::Tilings;
 use super::puzzle::{Placement, Puzzle};
 use super::shape::corners;
 use super::supply::is_limited;
 use super::symmetry::Classes;
 use crate::cover::Bounds;
-use crate::families::Answer;
 use crate::search::{Order, Picture, Problem};
 
 /// A board with some pieces on it.
@@ -16,7 +14,7 @@ pub(super) struct Partial<'a> {
     supply: &'a [Bounds],
     order: Order,
     classes: Option<Classes<'a>>,
-    lettering: Lettering<'a>,
+    tilings: &'a Tilings,
     /// The cells, in the order in which they are covered.
     cells: Vec<u32>,
     /// For each form, its point that comes first in that order.
@@ -29,7 +27,8 @@ pub(super) struct Partial<'a> {
 }
 
 impl<'a> Partial<'a> {
-    pub fn new(puzzle: &'a Puzzle, order: Order, distinct: bool) -> Self {
+    pub fn new(tilings: &'a Tilings, order: Order) -> Self {
+        let Tilings { ref puzzle, distinct, .. } = *tilings;
         let (least, most) = corners(puzzle.board.points());
         let [layers, rows, columns] = [0, 1, 2].map(|axis| most[axis] - least[axis] + 1);
         // Reading order is the easiest to follow, but nobody would go along a strip row by row.
@@ -43,7 +42,7 @@ impl<'a> Partial<'a> {
             supply,
             order,
             classes: distinct.then(|| Classes::new(puzzle, supply)),
-            lettering: Lettering::new(puzzle, supply),
+            tilings,
             cells: puzzle.board.cells_along(axes),
             leads: puzzle.forms.iter().filter_map(|form| lead(form.shape.points())).collect(),
             placed: Vec::new(),
@@ -131,7 +130,7 @@ impl Problem for Partial<'_> {
     }
 
     fn picture(&self) -> Option<Picture> {
-        Tiling { lettering: &self.lettering, placements: &self.placed }.picture()
+        Some(self.tilings.draw(&self.placed))
     }
 
     fn describe(&self, &placement: &Placement) -> String {

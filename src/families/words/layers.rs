@@ -11,7 +11,7 @@ use super::dictionary::Dictionary;
 use super::paths::first_path;
 use super::scorer::Found;
 use super::spelling::Ending;
-use crate::families::pace::Pace;
+use crate::search::run::Pace;
 use crate::search::{Run, Stop};
 
 /// The steps a quick check may take before a thorough one is called for. It bounds the recursion.

@@ -1,13 +1,15 @@
 //! Words spelled on a board by king's moves: the paths of one word, or the words of a dictionary.
 
+mod arguments;
 mod bitboard;
 mod board;
 mod dictionary;
+mod drawing;
 mod layers;
 mod letters;
-mod path;
 mod paths;
 mod read;
+mod revisits;
 mod scorer;
 mod spelling;
 #[cfg(test)]
@@ -16,6 +18,7 @@ mod trail;
 mod trees;
 mod vocabulary;
 
+pub(super) use arguments::SIGNATURE;
 pub use board::Board;
 pub use dictionary::Dictionary;
 pub use paths::Paths;

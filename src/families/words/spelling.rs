@@ -3,7 +3,6 @@
 //! Invariant: a slot is live at a position if the rest of the word can be spelled from it with
 //! reuse. With reuse that is the whole story. Without, it still rules out most slots.
 
-use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::Board;
@@ -79,32 +78,12 @@ impl<'a> Spelling<'a> {
         words.flat_map(|(index, &word)| ones(word).map(move |bit| 64 * index + bit as usize))
     }
 
-    /// The ways to finish from each slot at the first position, or at every position in turn.
-    pub fn ways(
-        &self,
-        keep_all: bool,
-        run: &Run,
-    ) -> Result<(Vec<Vec<BigUint>>, Reservation), Stop> {
-        let (mut rows, mut claim, mut kept) = (Vec::<Vec<BigUint>>::new(), run.reserve(0)?, 0);
-        for position in (0..self.word.len()).rev() {
-            let (slots, live) = (self.board.letters.len(), self.live_slots(position).count());
-            // A step multiplies a count by at most 8.
-            let bytes = slots * size_of::<BigUint>() + live * (self.word.len() - position) * 3 / 8;
-            kept = bytes + if keep_all { kept } else { 0 };
-            claim.resize((kept + bytes) as u64)?;
-            run.spend(live as u64)?;
-            let mut row = vec![BigUint::ZERO; slots];
-            for slot in self.live_slots(position) {
-                let onward =
-                    |later: &Vec<_>| self.board.successors(slot).map(|next| &later[next]).sum();
-                row[slot] = rows.last().map_or_else(|| 1u32.into(), onward);
-            }
-            if !keep_all {
-                rows.clear();
-            }
-            rows.push(row);
-        }
-        rows.reverse();
-        Ok((rows, claim))
+    /// The live slots at `position` that may follow `last`, or begin the word, in increasing order.
+    #[inline]
+    pub fn next_slots(&self, position: usize, last: Option<usize>) -> impl Iterator<Item = usize> {
+        let starts = 0..if last.is_none() { self.board.cells() } else { 0 };
+        let after =
+            last.filter(|_| position < self.word.len()).map(|last| self.board.successors(last));
+        starts.chain(after.unwrap_or_default()).filter(move |&slot| self.is_live(position, slot))
     }
 }

@@ -3,7 +3,7 @@
 use super::paths::first_path;
 use super::spelling::Ending;
 use super::{Paths, Words};
-use crate::search::{Picture, Run, Tree};
+use crate::search::{Picture, Problem, Run, Tree};
 
 pub(super) struct PathTree<'a> {
     paths: &'a Paths,
@@ -88,17 +88,16 @@ impl Tree for PathTree<'_> {
 }
 
 /// The prefixes that can be spelled. A word with several paths is still one node.
-pub(super) struct PrefixTree<'a> {
+pub(super) struct Prefix<'a> {
     words: &'a Words,
     /// The trie's nodes from below the root to here.
     nodes: Vec<u32>,
-    open: Vec<u32>,
     run: Run,
 }
 
-impl<'a> PrefixTree<'a> {
+impl<'a> Prefix<'a> {
     pub fn new(words: &'a Words) -> Self {
-        Self { words, nodes: Vec::new(), open: Vec::new(), run: Run::new() }
+        Self { words, nodes: Vec::new(), run: Run::new() }
     }
 
     fn letters(&self) -> impl Iterator<Item = char> {
@@ -122,20 +121,21 @@ impl<'a> PrefixTree<'a> {
     }
 }
 
-impl Tree for PrefixTree<'_> {
-    fn branches(&mut self) -> usize {
-        let children = self.words.dictionary.children(self.node());
-        self.open =
-            children.filter(|&child| self.path(Some(child), Ending::Anywhere).is_some()).collect();
-        self.open.sort_unstable_by_key(|&child| self.words.dictionary.letter(child));
-        self.open.len()
+impl Problem for Prefix<'_> {
+    type Choice = u32;
+
+    fn choices(&self) -> impl Iterator<Item = u32> {
+        let mut open: Vec<u32> = self.words.dictionary.children(self.node()).collect();
+        open.retain(|&child| self.path(Some(child), Ending::Anywhere).is_some());
+        open.sort_unstable_by_key(|&child| self.words.dictionary.letter(child));
+        open.into_iter()
     }
 
-    fn descend(&mut self, branch: usize) {
-        self.nodes.push(self.open[branch]);
+    fn make(&mut self, node: u32) {
+        self.nodes.push(node);
     }
 
-    fn ascend(&mut self) {
+    fn undo(&mut self, _: u32) {
         self.nodes.pop();
     }
 
@@ -143,7 +143,7 @@ impl Tree for PrefixTree<'_> {
         self.words.dictionary.is_word(self.node()) && self.path(None, Ending::EndOfCell).is_some()
     }
 
-    fn last_choice(&self) -> String {
+    fn describe(&self, _: &u32) -> String {
         format!("spell {}", self.prefix())
     }
 
@@ -154,7 +154,7 @@ impl Tree for PrefixTree<'_> {
         }
     }
 
-    fn picture(&self) -> Picture {
-        self.words.board.picture(&self.path(None, Ending::Anywhere).unwrap_or_default())
+    fn picture(&self) -> Option<Picture> {
+        Some(self.words.board.picture(&self.path(None, Ending::Anywhere).unwrap_or_default()))
     }
 }

@@ -1,15 +1,18 @@
 //! The words of a dictionary that one board holds.
 
+use std::ops::ControlFlow;
+
 use num_bigint::BigUint;
 
 use super::letters::fold;
 use super::paths::first_path;
 use super::spelling::Ending;
-use super::trees::PrefixTree;
+use super::trees::Prefix;
 use super::{Board, Dictionary, Scorer};
-use crate::families::{Answer, Solver, Visit};
+use crate::families::{Describe, Job, Value};
+use crate::search::ranked::Ranked;
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Picture, Random, Run, Stop, Tree};
+use crate::search::{Order, Picture, ProblemTree, Random, Run, Stop, Tree};
 
 /// The words of a dictionary that can be spelled on a board, sorted.
 ///
@@ -41,38 +44,40 @@ impl Words {
     pub fn reuse(self, reuse: bool) -> Self {
         Self { reuse, ..self }
     }
+}
 
-    fn found(&self, run: &Run) -> Result<Vec<&str>, Stop> {
-        Scorer::new(&self.dictionary).reuse(self.reuse).words(&self.board, run)
+/// The words that were found.
+struct Found<'a>(Vec<&'a str>);
+
+impl Ranked for Found<'_> {
+    type Answer = str;
+
+    fn count(&self, _: &Run) -> Result<BigUint, Stop> {
+        Ok(self.0.len().into())
+    }
+
+    fn walk(
+        &self,
+        rank: &BigUint,
+        _: &Run,
+        visit: impl FnMut(&str) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        let _ =
+            self.0.iter().copied().skip(rank.try_into().unwrap_or(usize::MAX)).try_for_each(visit);
+        Ok(())
+    }
+
+    fn draw(random: &mut Random, count: &BigUint) -> BigUint {
+        random.below(count.try_into().expect("they are all in memory")).into()
     }
 }
 
-impl Solver for Words {
-    fn count_answers(&self, run: &Run) -> Result<BigUint, Stop> {
-        Ok(self.found(run)?.len().into())
-    }
+impl Describe for Words {
+    type Answer = str;
 
-    fn list_answers(&self, run: &Run, visit: Visit) -> Result<(), Stop> {
-        let _ = self.found(run)?.into_iter().try_for_each(|word| visit(&Word { of: self, word }));
-        Ok(())
-    }
-
-    fn sample_answers(
-        &self,
-        run: &Run,
-        draws: u64,
-        random: &mut Random,
-        visit: Visit,
-    ) -> Result<(), Stop> {
-        let found = self.found(run)?;
-        for _ in (0..draws).take_while(|_| !found.is_empty()) {
-            run.spend(1)?;
-            let word = found[random.below(found.len() as u64) as usize];
-            if visit(&Word { of: self, word }).is_break() {
-                break;
-            }
-        }
-        Ok(())
+    fn describe(&self, job: Job<str>) -> Result<(), Stop> {
+        let found = Scorer::new(&self.dictionary).reuse(self.reuse).words(&self.board, job.run)?;
+        job.ranked(&Found(found))
     }
 
     fn fingerprint(&self) -> Fingerprint {
@@ -80,28 +85,20 @@ impl Solver for Words {
     }
 
     fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        (order == Order::Canonical).then(|| Box::new(PrefixTree::new(self)) as _)
+        (order == Order::Canonical).then(|| Box::new(ProblemTree::new(Prefix::new(self))) as _)
     }
-}
 
-struct Word<'a> {
-    of: &'a Words,
-    word: &'a str,
-}
-
-impl Answer for Word<'_> {
-    fn write_text(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(self.word.as_bytes());
+    fn write_text(&self, word: &str, out: &mut Vec<u8>) {
+        out.extend_from_slice(word.as_bytes());
         out.push(b'\n');
     }
 
-    fn json(&self) -> String {
-        serde_json::json!({ "word": self.word }).to_string()
+    fn value(&self, word: &str) -> Value {
+        Value::Word { word: word.into() }
     }
 
-    fn picture(&self) -> Option<Picture> {
-        let Words { board, reuse, .. } = self.of;
-        let path = first_path(board, &fold(self.word), Ending::EndOfCell, *reuse, &Run::new());
-        Some(board.picture(&path.ok()??))
+    fn picture(&self, word: &str) -> Option<Picture> {
+        let path = first_path(&self.board, &fold(word), Ending::EndOfCell, self.reuse, &Run::new());
+        Some(self.board.picture(&path.ok()??))
     }
 }

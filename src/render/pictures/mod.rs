@@ -17,8 +17,7 @@ mod palette;
 mod sheet;
 mod terminal;
 
-pub(crate) use sheet::is_drawable;
-pub use sheet::{Sheet, svg};
+pub use sheet::{Sheet, is_drawable, svg};
 pub use terminal::{coloured, plain};
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ const GAP: i64 = 30;
 const MAX_PARTS: usize = 2_000_000;
 
 /// Whether the SVG of `picture` is small enough to be made before it is measured.
-pub(crate) fn is_drawable(picture: &Picture) -> bool {
+pub fn is_drawable(picture: &Picture) -> bool {
     match picture {
         Picture::Text(_) => true,
         Picture::Grid(grid) => grid.cells.len() <= MAX_PARTS,

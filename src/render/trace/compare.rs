@@ -3,92 +3,98 @@
 use std::fmt;
 use std::time::Duration;
 
-use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
+use serde::Serialize;
 
-use crate::families::Solver;
-use crate::search::estimate::{Method, Prober, Size, words};
-use crate::search::{Figure, Move, Order, Run, Stop, Tour, Tree};
+use crate::families::Family;
+use crate::search::estimate::{FigureJson, Method, Prober, Size, words};
+use crate::search::tree::{Memo, Table, by_key};
+use crate::search::{Figure, Order, Run, Stop, Tour, Tree};
+use crate::text::to_json;
 
 /// The nodes of each search, unless a limit is given.
-pub(crate) const NODES: u64 = 250_000;
+const NODES: u64 = 250_000;
 /// The time to estimate a search that passes the limit.
 const PROBING: Duration = Duration::from_millis(400);
 
-pub(crate) struct Comparison {
+/// The nodes and answers of a family's search in every order, in one canonical order, and with equal
+/// states merged. It displays as a table.
+#[derive(Debug)]
+pub struct Comparison {
     /// Each search's name, and its size if the family has that search.
-    pub searches: [(&'static str, Option<Size>); 3],
+    pub(super) searches: [(&'static str, Option<Size>); 3],
 }
 
-pub(crate) fn compare(family: &dyn Solver, run: &Run, limit: u64) -> Result<Comparison, Stop> {
-    let merged = |order| {
-        let keyed = family.tree(order).filter(|tree| tree.key().is_some());
-        keyed.map(|mut tree| merged(&mut *tree, run, limit)).transpose()
-    };
-    // Where a search is too long, merging may still give its answers exactly.
-    let unmerged = |order| -> Result<Option<Size>, Stop> {
-        let Some(mut size) = plain(family, order, run, limit)? else { return Ok(None) };
-        if size.answers.exact().is_none()
-            && let Some(merged) = merged(order)?
-            && (merged.answers.exact().is_some() || merged.answers.ln_value > size.answers.ln_value)
-        {
-            size.answers = merged.answers;
+impl Comparison {
+    /// A search past `limit` nodes, or by default 250,000, is estimated.
+    pub fn of(
+        family: &(impl Family + ?Sized),
+        run: &Run,
+        limit: Option<u64>,
+    ) -> Result<Self, Stop> {
+        let (tree, limit) =
+            (|order| family.erased().textbook_tree(order), limit.unwrap_or(NODES).max(1));
+        let run = &run.declining_to_save();
+        let merged = |order| {
+            let keyed = tree(order).filter(|tree| tree.key().is_some());
+            keyed.map(|mut tree| merged(&mut *tree, run, limit)).transpose()
+        };
+        // Where a search is too long, merging may still give its answers exactly.
+        let unmerged = |order| -> Result<Option<Size>, Stop> {
+            let Some(mut tree) = tree(order) else { return Ok(None) };
+            let mut size = plain(&mut *tree, run, limit)?;
+            if size.answers.exact().is_none()
+                && let Some(merged) = merged(order)?
+                && (merged.answers.exact().is_some()
+                    || merged.answers.ln_value > size.answers.ln_value)
+            {
+                size.answers = merged.answers;
+            }
+            Ok(Some(size))
+        };
+        let searches = [
+            ("every order", unmerged(Order::Every)?),
+            ("canonical order", unmerged(Order::Canonical)?),
+            ("states merged", merged(Order::Canonical)?),
+        ];
+        Ok(Self { searches })
+    }
+
+    /// A line with a JSON object for each search that the family has.
+    pub fn json(&self) -> String {
+        #[derive(Serialize)]
+        struct Line {
+            search: &'static str,
+            nodes: FigureJson,
+            answers: FigureJson,
         }
-        Ok(Some(size))
-    };
-    let searches = [
-        ("every order", unmerged(Order::Every)?),
-        ("canonical order", unmerged(Order::Canonical)?),
-        ("states merged", merged(Order::Canonical)?),
-    ];
-    Ok(Comparison { searches })
+        let line = |(search, size): &(&'static str, Option<Size>)| {
+            let Size { nodes, answers } = size.as_ref()?;
+            Some(to_json(&Line { search, nodes: nodes.json(), answers: answers.json() }) + "\n")
+        };
+        self.searches.iter().filter_map(line).collect()
+    }
 }
 
-fn plain(family: &dyn Solver, order: Order, run: &Run, limit: u64) -> Result<Option<Size>, Stop> {
-    let Some(mut tree) = family.tree(order) else { return Ok(None) };
-    let mut tour = Tour::new(&mut *tree, run, limit);
+fn plain(tree: &mut dyn Tree, run: &Run, limit: u64) -> Result<Size, Stop> {
+    let mut tour = Tour::new(tree, run, limit);
     while tour.step()?.is_some() {}
     let (nodes, answers) = (Figure::exactly(tour.nodes), Figure::exactly(tour.answers));
     if !tour.is_unfinished() {
-        return Ok(Some(Size { nodes, answers }));
+        return Ok(Size { nodes, answers });
     }
     (0..tour.depth()).for_each(|_| tree.ascend());
-    let size = Prober::new(run, Method::Population, 0).probe(&mut *tree, PROBING)?;
-    Ok(Some(Size {
-        nodes: size.nodes.not_below(&nodes),
-        answers: size.answers.not_below(&answers),
-    }))
+    let size = Prober::new(run, Method::Population, 0).probe(tree, PROBING)?;
+    Ok(Size { nodes: size.nodes.not_below(&nodes), answers: size.answers.not_below(&answers) })
 }
 
 /// A node whose key is known counts as a node, and is not searched again.
 fn merged(tree: &mut dyn Tree, run: &Run, limit: u64) -> Result<Size, Stop> {
-    let mut known: FxHashMap<Vec<u64>, BigUint> = FxHashMap::default();
-    let (mut claim, mut bytes) = (run.reserve(0)?, 0);
-    // For each node on the path, its key if it is new, and the answers found at and below it.
-    let mut path: Vec<(Option<Vec<u64>>, BigUint)> = Vec::new();
-    let mut tour = Tour::new(tree, run, limit);
-    while let Some(step) = tour.step()? {
-        if let Move::Enter { is_answer, .. } = step {
-            let key = tour.tree.key();
-            if let Some(answers) = key.as_ref().and_then(|key| known.get(key)) {
-                tour.prune();
-                path.push((None, answers.clone()));
-                continue;
-            }
-            bytes += 160 + 8 * key.as_ref().map_or(0, Vec::len) as u64;
-            claim.resize(bytes)?;
-            path.push((key, is_answer.into()));
-        } else if let (Some((key, answers)), Some(parent)) = (path.pop(), path.last_mut()) {
-            parent.1 += &answers;
-            bytes += answers.bits() / 8;
-            known.extend(key.map(|key| (key, answers)));
-        }
-    }
-    let nodes = Figure::exactly(tour.nodes);
-    let answers = Figure::exactly(path.into_iter().map(|(_, answers)| answers).sum::<BigUint>());
-    Ok(match tour.is_unfinished() {
-        true => Size { nodes: nodes.as_floor(), answers: answers.as_floor() },
-        false => Size { nodes, answers },
+    let table = Table::for_keys_of(tree, false, run)?;
+    let (answers, nodes, is_whole) = Memo::new(&table).count(tree, &by_key, limit, run)?;
+    let figure = |exact: Figure| if is_whole { exact } else { exact.as_floor() };
+    Ok(Size {
+        nodes: figure(Figure::exactly(nodes)),
+        answers: figure(Figure::exactly(answers.to_big())),
     })
 }
 

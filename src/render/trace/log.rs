@@ -1,15 +1,16 @@
 //! The trace as a sequence of events, and their text.
 
-use std::ops::ControlFlow;
+use std::io;
 
-use crate::search::{Move, Picture, Stop, Tour};
+use crate::render::pictures;
+use crate::search::{Move, Picture, Tour};
 use crate::text::harmless;
 
 /// Past this depth the indentation stops growing, and lines give their depth instead.
 const MAX_INDENT: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum EventKind {
+pub(super) enum EventKind {
     Start,
     Choose,
     DeadEnd,
@@ -17,7 +18,7 @@ pub(crate) enum EventKind {
     Undo,
 }
 
-pub(crate) struct Event {
+pub(super) struct Event {
     pub kind: EventKind,
     /// Of the node that is entered, judged or left.
     pub depth: usize,
@@ -30,8 +31,8 @@ pub(crate) struct Event {
 pub(super) fn narrate(
     tour: &mut Tour,
     with_pictures: bool,
-    visit: &mut dyn FnMut(&Event) -> ControlFlow<()>,
-) -> Result<(), Stop> {
+    visit: &mut dyn FnMut(&Event) -> io::Result<()>,
+) -> io::Result<()> {
     while let Some(step) = tour.step()? {
         let depth = tour.depth();
         let event = |kind, detail| Event { kind, depth, detail, picture: None };
@@ -52,9 +53,7 @@ pub(super) fn narrate(
         if let Some(last) = events.last_mut().filter(|_| with_pictures) {
             last.picture = Some(tour.tree.picture());
         }
-        if events.iter().try_for_each(&mut *visit).is_break() {
-            break;
-        }
+        events.iter().try_for_each(&mut *visit)?;
     }
     Ok(())
 }
@@ -72,17 +71,26 @@ impl EventKind {
 }
 
 impl Event {
-    /// Appends its line, then its picture as `draw` gives it.
-    pub fn write(&self, out: &mut String, draw: fn(&Picture) -> String) {
+    pub fn json(&self) -> serde_json::Value {
+        let mut object = serde_json::json!({"event": self.kind.name(), "depth": self.depth, "text": self.detail});
+        if let Some(picture) = &self.picture {
+            object["picture"] = pictures::plain(picture).into();
+        }
+        object
+    }
+
+    /// Its line, then its picture as `draw` gives it.
+    pub fn text(&self, draw: fn(&Picture) -> String) -> String {
         let mut indent = "  ".repeat(self.depth.min(MAX_INDENT));
         let colon = if self.kind == EventKind::DeadEnd { ":" } else { "" };
         let depth =
             if self.depth > MAX_INDENT { format!("[{}] ", self.depth) } else { String::new() };
         let line = format!("{depth}{}{colon} {}", self.kind.name(), self.detail.replace('\n', " "));
-        out.extend([&indent, harmless(&line).trim_end(), "\n"]);
+        let mut out = [&indent, harmless(&line).trim_end(), "\n"].concat();
         indent += "| ";
         for line in self.picture.as_ref().map(draw).unwrap_or_default().lines() {
             out.extend([&indent, line, "\n"]);
         }
+        out
     }
 }

@@ -1,6 +1,6 @@
 //! A search shown step by step: as an indented log, or as a page to explore.
 
-pub(crate) mod compare;
+mod compare;
 mod log;
 mod page;
 mod recording;
@@ -8,9 +8,11 @@ mod recording;
 mod tests;
 
 use std::fmt;
-use std::ops::ControlFlow;
+use std::io::{self, Write};
 
-pub(crate) use log::Event;
+use serde::Serialize;
+
+pub use compare::Comparison;
 
 use super::pictures;
 use crate::families::Family;
@@ -50,6 +52,7 @@ pub struct Trace<'a> {
     tree: Box<dyn Tree + 'a>,
     title: String,
     limit: Option<u64>,
+    has_pictures: bool,
 }
 
 impl<'a> Trace<'a> {
@@ -59,12 +62,17 @@ impl<'a> Trace<'a> {
     }
 
     /// The search of `family` as a person would write it, if it has one.
-    pub fn of_family(family: &'a impl Family) -> Option<Self> {
-        family.tree(Order::Canonical).map(Self::of_tree)
+    pub fn of_family(family: &'a (impl Family + ?Sized)) -> Option<Self> {
+        family.erased().textbook_tree(Order::Canonical).map(Self::of_tree)
     }
 
-    pub(crate) fn of_tree(tree: Box<dyn Tree + 'a>) -> Self {
-        Self { tree, title: "A search".into(), limit: None }
+    /// The search that chooses anywhere, and so repeats answers, if `family` has more than one order.
+    pub fn in_every_order(family: &'a (impl Family + ?Sized)) -> Option<Self> {
+        family.erased().textbook_tree(Order::Every).map(Self::of_tree)
+    }
+
+    fn of_tree(tree: Box<dyn Tree + 'a>) -> Self {
+        Self { tree, title: "A search".into(), limit: None, has_pictures: true }
     }
 
     /// Heads the page with `title`.
@@ -79,44 +87,63 @@ impl<'a> Trace<'a> {
         Self { limit: Some(nodes.max(1)), ..self }
     }
 
+    /// Leaves the pictures out of a log.
+    #[must_use]
+    pub fn without_pictures(self) -> Self {
+        Self { has_pictures: false, ..self }
+    }
+
     /// An indented log of each choice, dead end, answer and undo, with pictures in plain text.
     pub fn text(self, run: &Run) -> Result<String, Stop> {
-        let mut text = String::new();
-        let summary = self.log(run, true, &mut |event| {
-            event.write(&mut text, pictures::plain);
-            ControlFlow::Continue(())
-        })?;
-        Ok(format!("{text}{summary}\n"))
+        self.written(run, Form::Plain)
     }
 
     /// One self-contained HTML page, which works offline.
     pub fn html(self, run: &Run) -> Result<String, Stop> {
-        Ok(self.page(run)?.0)
+        self.written(run, Form::Html)
     }
 
-    pub(crate) fn log(
-        mut self,
-        run: &Run,
-        with_pictures: bool,
-        visit: &mut dyn FnMut(&Event) -> ControlFlow<()>,
-    ) -> Result<Summary, Stop> {
-        let mut tour = Tour::new(&mut *self.tree, run, self.limit.unwrap_or(LOG_NODES));
-        log::narrate(&mut tour, with_pictures, visit)?;
-        Ok(Summary::of(&tour))
-    }
-
-    pub(crate) fn page(mut self, run: &Run) -> Result<(String, Summary), Stop> {
-        let mut tour = Tour::new(&mut *self.tree, run, self.limit.unwrap_or(PAGE_NODES));
-        let recording = recording::record(&mut tour, run)?;
+    /// Writes the trace in any form. An error that is not `out`'s own holds a [`Stop`], which
+    /// [`downcast`](io::Error::downcast) gives back.
+    pub fn write(mut self, run: &Run, form: Form, out: &mut dyn Write) -> io::Result<Summary> {
+        let run = &run.declining_to_save();
+        let limit = self.limit.unwrap_or(if form == Form::Html { PAGE_NODES } else { LOG_NODES });
+        let mut tour = Tour::new(&mut *self.tree, run, limit);
+        if form == Form::Html {
+            let (recording, summary) = (recording::record(&mut tour, run)?, Summary::of(&tour));
+            out.write_all(page::assemble(&self.title, &summary, &recording).as_bytes())?;
+            return Ok(summary);
+        }
+        log::narrate(&mut tour, self.has_pictures, &mut |event| match form {
+            Form::Json => writeln!(out, "{}", event.json()),
+            Form::Coloured => out.write_all(event.text(pictures::coloured).as_bytes()),
+            _ => out.write_all(event.text(pictures::plain).as_bytes()),
+        })?;
         let summary = Summary::of(&tour);
-        Ok((page::assemble(&self.title, &summary, &recording), summary))
+        let mut end = serde_json::to_value(summary)?;
+        end["event"] = "end".into();
+        writeln!(
+            out,
+            "{}",
+            if form == Form::Json { end.to_string() } else { summary.to_string() }
+        )?;
+        Ok(summary)
+    }
+
+    fn written(self, run: &Run, form: Form) -> Result<String, Stop> {
+        let mut text = Vec::new();
+        let written = self.write(run, form, &mut text);
+        written.map_err(|error| {
+            error.downcast().unwrap_or_else(|error| Stop::Disk(error.to_string()))
+        })?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
     }
 }
 
 /// A table of the nodes and answers of `family`'s search in every order, in one canonical order, and
 /// with equal states merged. A search past 250,000 nodes is estimated.
-pub fn comparison(family: &impl Family, run: &Run) -> Result<String, Stop> {
-    Ok(compare::compare(family, run, compare::NODES)?.to_string())
+pub fn comparison(family: &(impl Family + ?Sized), run: &Run) -> Result<String, Stop> {
+    Ok(Comparison::of(family, run, None)?.to_string())
 }
 
 impl fmt::Debug for Trace<'_> {
@@ -126,11 +153,32 @@ impl fmt::Debug for Trace<'_> {
     }
 }
 
+/// How to [write](Trace::write) a trace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// An indented log.
+    Plain,
+    /// The same, with pictures for a colour terminal.
+    Coloured,
+    /// One JSON object a step.
+    Json,
+    /// One self-contained page.
+    Html,
+}
+
 /// What a trace showed.
-pub(crate) struct Summary {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The nodes entered.
     pub nodes: u64,
+    /// The answers among them.
     pub answers: u64,
+    /// The dead ends among them.
     pub dead_ends: u64,
+    /// Whether it stopped at its limit.
+    #[serde(rename = "cut_short")]
     pub is_cut_short: bool,
 }
 

@@ -3,6 +3,8 @@ use std::fmt;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use serde::Serialize;
+use serde_json::value::RawValue;
 
 /// A quantity with its 95% interval. It may be far past the range of an `f64`.
 #[derive(Clone, Debug, PartialEq)]
@@ -122,19 +124,27 @@ impl Figure {
     }
 }
 
-#[cfg(feature = "cli")]
+/// Its numbers may be past the range of an `f64`, so they are written as they stand.
+#[derive(Serialize)]
+pub(crate) struct FigureJson {
+    value: Box<RawValue>,
+    low: Box<RawValue>,
+    high: Box<RawValue>,
+    exact: bool,
+}
+
 impl Figure {
-    /// `{"value", "low", "high", "exact"}`. An end that nothing bounds is still a number, 1e308
-    /// or more, so that scripts can compare with it.
-    pub(crate) fn json(&self) -> String {
+    /// An end that nothing bounds is still a number, 1e308 or more, so that scripts can compare with it.
+    pub(crate) fn json(&self) -> FigureJson {
         let write = |ln: f64| match &self.exact {
             Some(count) if count.bits() <= 1000 => count.to_string(),
             _ if ln.is_finite() => super::words::scientific(ln, 5),
             _ if ln < 0.0 => "0".into(),
-            _ => format!("1e{}", (2.0 * self.log10()).max(308.0).ceil()),
+            _ => format!("1e{}", (2.0 * self.log10()).clamp(308.0, 1e15).ceil()),
         };
-        let [value, low, high] = [self.ln_value, self.ln_low, self.ln_high].map(write);
-        format!(r#"{{"value":{value},"low":{low},"high":{high},"exact":{}}}"#, self.exact.is_some())
+        let number = |ln| RawValue::from_string(write(ln)).unwrap_or_default();
+        let [value, low, high] = [self.ln_value, self.ln_low, self.ln_high].map(number);
+        FigureJson { value, low, high, exact: self.exact.is_some() }
     }
 }
 

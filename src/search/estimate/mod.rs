@@ -14,13 +14,16 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 pub use figure::Figure;
+pub(crate) use figure::FigureJson;
 pub(crate) use interval::mean;
 use num_bigint::BigUint;
 pub(crate) use prober::{Method, Prober, Size};
+use serde::Serialize;
 pub(crate) use trial::Trial;
 
 use super::run::format_bytes;
 use super::{Problem, ProblemTree, Run, Search, Stop};
+use crate::text::to_json;
 
 /// The parts of an estimate's time. The trial of `count` is first, so a cheap count is exact.
 pub(crate) const COUNT_SHARE: f64 = 0.3;
@@ -29,6 +32,33 @@ pub(crate) const LIST_SHARE: f64 = 0.1;
 
 /// How far the answers of a node in one corner of a tree may be from those of the whole.
 const CORNER_ERROR: f64 = 3.0;
+
+/// How to make an estimate.
+#[derive(Clone, Copy, Debug)]
+pub struct Probing {
+    pub(crate) time: Duration,
+    pub(crate) method: Method,
+    pub(crate) seed: u64,
+}
+
+impl Probing {
+    /// In about `time`.
+    pub fn new(time: Duration) -> Self {
+        Self { time, method: Method::Population, seed: 0 }
+    }
+
+    /// Seeds the probes.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Follows one random path at a time, as Knuth did. It is less exact, and is there to compare.
+    #[must_use]
+    pub fn knuth(self) -> Self {
+        Self { method: Method::Knuth, ..self }
+    }
+}
 
 /// What a search will find and cost on this machine. It displays as a short report for people.
 #[derive(Clone, Debug)]
@@ -54,6 +84,7 @@ pub(super) fn of_problem<P>(problem: &P, run: &Run, time: Duration) -> Result<Es
 where
     P: Problem<Choice: Send> + Clone + Send,
 {
+    let run = &run.declining_to_save();
     let count = Trial::of(run, time.mul_f64(COUNT_SHARE), |run| problem.count(run))?;
     let mut estimate = Estimate::after(&count, run);
     if count.result.is_none() {
@@ -69,6 +100,33 @@ where
 }
 
 impl Estimate {
+    /// One JSON object, in which each figure is `{"value", "low", "high", "exact"}`.
+    pub fn json(&self) -> String {
+        #[derive(Serialize)]
+        struct Json {
+            answers: FigureJson,
+            nodes: FigureJson,
+            seconds: FigureJson,
+            list_seconds: FigureJson,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            peak_states: Option<FigureJson>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            peak_bytes: Option<FigureJson>,
+            threads: usize,
+            answer_seen: bool,
+        }
+        to_json(&Json {
+            answers: self.answers.json(),
+            nodes: self.nodes.json(),
+            seconds: self.seconds.json(),
+            list_seconds: self.list_seconds.json(),
+            peak_states: self.peak_states.as_ref().map(Figure::json),
+            peak_bytes: self.peak_bytes.as_ref().map(Figure::json),
+            threads: self.threads,
+            answer_seen: self.answers.value() > 0.0,
+        })
+    }
+
     /// What a trial of `count` shows by itself: everything if it ended, or else lower bounds.
     pub(crate) fn after(count: &Trial<BigUint>, run: &Run) -> Self {
         let (answers, nodes) = match &count.result {

@@ -165,7 +165,6 @@ impl<'a> Population<'a> {
             }
         }
         while let Some(branch) = self.descents.pop() {
-            self.tree.branches();
             self.tree.descend(branch);
             self.moves += 1;
             if self.moves.is_multiple_of(SLICE) {

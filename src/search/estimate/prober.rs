@@ -12,7 +12,7 @@ const PROBES: u32 = 12;
 /// A size past which a probe's memory would matter, and its error no longer does.
 const MAX_SIZE: usize = 1 << 17;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
     Population,
     /// One random path at a time: the baseline.
@@ -20,6 +20,7 @@ pub(crate) enum Method {
 }
 
 /// The size of a search.
+#[derive(Debug)]
 pub(crate) struct Size {
     pub nodes: Figure,
     pub answers: Figure,

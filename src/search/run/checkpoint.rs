@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
@@ -19,7 +19,7 @@ use super::{Fingerprint, Run, Stop};
 use crate::search::lock;
 
 const MAGIC: &[u8; 18] = b"wantam checkpoint\n";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const CHECKSUM_BYTES: u64 = 16;
 
 /// By default a save waits this long, and this many times as long as the last one took.
@@ -39,6 +39,8 @@ struct Contents {
     finished: BTreeMap<u128, BigUint>,
     /// The unfinished job, and where in the file its state starts.
     unfinished: Option<(u128, u64)>,
+    /// The format version of the file as it stands.
+    version: u64,
     next_save: Option<Instant>,
     saves: u32,
     saving: Duration,
@@ -51,6 +53,7 @@ impl Checkpoint {
         let contents = Mutex::new(Contents {
             finished: BTreeMap::new(),
             unfinished: None,
+            version: VERSION,
             next_save,
             saves: 0,
             saving: Duration::ZERO,
@@ -94,7 +97,7 @@ impl Checkpoint {
         }
         file.seek(io::SeekFrom::Start(MAGIC.len() as u64))?;
         let version = file.read_number()?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(io::Error::other(format!(
                 "its format version, {version}, needs a later wantam"
             )));
@@ -105,6 +108,7 @@ impl Checkpoint {
             ));
         }
         let mut contents = self.contents();
+        contents.version = version;
         for _ in 0..file.read_number()? {
             contents.finished.insert(file.read_wide()?, file.read_big()?);
         }
@@ -125,6 +129,7 @@ impl Checkpoint {
         let written = self.write_draft(&file, &contents.finished, unfinished);
         let renamed = written.and_then(|start| std::fs::rename(&draft, &self.path).map(|()| start));
         contents.unfinished = renamed.inspect_err(|_| drop(std::fs::remove_file(&draft)))?;
+        contents.version = VERSION;
         let by_default = || DEFAULT_INTERVAL.max(began.elapsed() * DEFAULT_PATIENCE);
         contents.next_save = Instant::now().checked_add(self.interval.unwrap_or_else(by_default));
         Ok(())
@@ -212,10 +217,29 @@ impl Run {
         })
     }
 
-    /// Leaves only the finished jobs in the checkpoint.
-    pub(crate) fn close_checkpoint(&self) -> Result<(), Stop> {
-        let Some(checkpoint) = self.checkpoint.as_deref() else { return Ok(()) };
-        checkpoint.write(None).map_err(|error| checkpoint.cannot_save(&error))
+    /// Does `work` with the checkpoint open, if one was asked for. A file that is damaged or is not
+    /// of `task` is refused. At the end it holds only the finished jobs.
+    pub(crate) fn saving<T>(
+        &self,
+        task: impl FnOnce() -> Fingerprint,
+        work: impl FnOnce(&Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let Some(path) = &self.checkpoint_path else { return work(self) };
+        let checkpoint = Arc::new(Checkpoint::open(path, task().value(), self.checkpoint_every)?);
+        let result = work(&Self { checkpoint: Some(Arc::clone(&checkpoint)), ..self.unsaved() })?;
+        // The result is worth more than the file.
+        if let Err(error) = checkpoint.write(None) {
+            self.meter.remark(checkpoint.cannot_save(&error).to_string());
+        }
+        Ok(result)
+    }
+
+    /// For the verbs that save nothing. Going without a checkpoint changes no result.
+    pub(crate) fn declining_to_save(&self) -> Self {
+        if self.checkpoint_path.is_some() {
+            self.meter.remark("no checkpoint was kept: only count and list save their progress");
+        }
+        self.unsaved()
     }
 }
 
@@ -223,6 +247,11 @@ impl Slot<'_> {
     /// Whether the run has a checkpoint.
     pub fn is_kept(&self) -> bool {
         self.place.is_some()
+    }
+
+    /// The format version of the state that `load` reads.
+    pub fn version(&self) -> u64 {
+        self.place.map_or(VERSION, |(checkpoint, _)| checkpoint.contents().version)
     }
 
     /// Whether to save now: the interval has passed, or the run is cancelled and about to stop.
@@ -272,4 +301,23 @@ impl Slot<'_> {
             error.downcast().unwrap_or_else(|error| checkpoint.cannot_save(&error))
         })
     }
+}
+
+/// Counts with a checkpoint, in runs that each stop after a small share of the nodes.
+#[cfg(test)]
+pub(crate) fn in_fits(count: impl Fn(&Run) -> Result<BigUint, Stop>) -> BigUint {
+    let (folder, whole) = (tempfile::tempdir().unwrap(), Run::miniature().threads(1));
+    count(&whole).unwrap();
+    for fit in 0..1000 {
+        let run = Run::miniature().threads(1 + fit % 3).node_budget(whole.nodes() / 50);
+        let run = run.checkpoint(folder.path().join("checkpoint"));
+        match run.saving(|| Fingerprint::new("problem"), &count) {
+            Err(stop) => assert_eq!(stop, Stop::Budget),
+            Ok(count) => {
+                assert!(fit > 2, "it was stopped only {fit} times in {} nodes", whole.nodes());
+                return count;
+            }
+        }
+    }
+    panic!("the count makes no progress")
 }

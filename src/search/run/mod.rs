@@ -1,11 +1,15 @@
 //! The conditions a search runs under: threads, memory, budget, cancellation; and its meters.
 
 mod checkpoint;
+mod engine;
 mod fingerprint;
 mod memory;
 mod meter;
+mod monitor;
+mod pace;
 mod scale;
 mod shard;
+mod shard_result;
 mod stop;
 mod verify;
 pub(crate) mod wire;
@@ -17,12 +21,19 @@ use std::time::{Duration, Instant};
 
 use checkpoint::Checkpoint;
 pub(crate) use checkpoint::Slot;
+#[cfg(test)]
+pub(crate) use checkpoint::in_fits;
+pub use engine::Engine;
 pub(crate) use fingerprint::Fingerprint;
 use memory::Ledger;
 pub(crate) use memory::{Reservation, format_bytes};
 pub(crate) use meter::Meter;
+pub use monitor::{Monitor, Progress};
+pub(crate) use pace::Pace;
 pub(crate) use scale::{Scale, Threshold};
-pub(crate) use shard::{Part, Shard};
+pub(crate) use shard::Part;
+pub use shard::Shard;
+pub use shard_result::{ShardResult, merge};
 pub use stop::Stop;
 
 /// The conditions of a search. Clones share the cancellation, memory allowance and meters.
@@ -37,24 +48,39 @@ pub struct Run {
     deadline: Option<Instant>,
     node_budget: Option<u64>,
     cancelled: Arc<AtomicBool>,
+    /// The cancellation of the run that this one is a part of.
+    parent: Option<Arc<AtomicBool>>,
     ledger: Arc<Ledger>,
     meter: Arc<Meter>,
     pool: Arc<OnceLock<rayon::ThreadPool>>,
+    engine: Engine,
+    /// The checkpoint asked for, and then the one that a verb has opened.
+    checkpoint_path: Option<Arc<Path>>,
+    checkpoint_every: Option<Duration>,
     checkpoint: Option<Arc<Checkpoint>>,
     scratch: Option<PathBuf>,
-    /// The prime that counts are checked by, if they are to be.
+    must_verify: bool,
+    /// The prime that counts are checked by, once a verb has drawn it.
     prime: Option<u64>,
+    is_checked: Arc<AtomicBool>,
     scale: Scale,
+    /// Whether to do without the families' shortcuts, so that tests can compare them with the rest.
+    shuns_shortcuts: bool,
 }
 
 /// Cancels a [`Run`] from another thread.
 #[derive(Clone, Debug)]
-pub struct Canceller(pub(crate) Arc<AtomicBool>);
+pub struct Canceller(Arc<AtomicBool>);
 
 impl Canceller {
     /// Makes the run's searches end soon with [`Stop::Cancelled`].
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// The flag that [`cancel`](Self::cancel) sets, for a signal handler to set instead.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
     }
 }
 
@@ -88,6 +114,42 @@ impl Run {
         Self { node_budget: Some(self.meter.nodes().saturating_add(nodes)), ..self }
     }
 
+    /// Forces an exact cover engine on the families that use one.
+    #[must_use]
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Makes a family's count or list save its progress in the file at `path`, and resume from it.
+    /// It also saves when it is cancelled or out of budget. A file that is damaged, or is for another
+    /// problem or shard, is [refused](Stop::Refused) and left as it is.
+    #[must_use]
+    pub fn checkpoint(self, path: impl AsRef<Path>) -> Self {
+        Self { checkpoint_path: Some(path.as_ref().into()), ..self }
+    }
+
+    /// The time between saves. The default is a minute, or 50 times the last save if that is longer.
+    #[must_use]
+    pub fn checkpoint_every(self, interval: Duration) -> Self {
+        Self { checkpoint_every: Some(interval), ..self }
+    }
+
+    /// Lets a sweep's count that outgrows its memory spill into `folder`, which it makes if need be.
+    pub fn scratch(self, folder: impl AsRef<Path>) -> Result<Self, Stop> {
+        let folder = folder.as_ref();
+        let usable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+        usable.map_err(|error| {
+            Stop::Refused(format!("{}: cannot write there: {error}", folder.display()))
+        })?;
+        Ok(Self { scratch: Some(folder.into()), ..self })
+    }
+
+    /// Makes a family's count check itself by a second route, or end with [`Stop::Disagreement`].
+    #[must_use]
+    pub fn verify(self) -> Self {
+        Self { must_verify: true, ..self }
+    }
+
     /// A handle that cancels this run.
     pub fn canceller(&self) -> Canceller {
         Canceller(Arc::clone(&self.cancelled))
@@ -96,6 +158,22 @@ impl Run {
     /// The nodes visited so far. A sweep counts each state of each step as one.
     pub fn nodes(&self) -> u64 {
         self.meter.nodes()
+    }
+
+    /// How far the search has got. Any thread may ask, through a clone of the run.
+    pub fn progress(&self) -> Progress {
+        let fraction = Some(self.meter.fraction()).filter(|&fraction| fraction > 0.0);
+        Progress { nodes: self.nodes(), answers: self.meter.answers(), fraction }
+    }
+
+    /// What a person should be told with the result, such as why the count is 0.
+    pub fn remarks(&self) -> Vec<String> {
+        self.meter.remarks()
+    }
+
+    /// What ran and why, as names with values. They are for people, and may change in any version.
+    pub fn statistics(&self) -> Vec<(&'static str, String)> {
+        self.meter.notes()
     }
 
     /// The same run, stopping after this many more nodes if its own budget does not stop it sooner.
@@ -112,15 +190,15 @@ impl Run {
         Self {
             meter: Arc::default(),
             node_budget: None,
-            checkpoint: None,
+            must_verify: false,
             prime: None,
-            ..self.clone()
+            ..self.unsaved()
         }
     }
 
     /// The same run, for work that must leave its checkpoint alone.
     pub(crate) fn unsaved(&self) -> Self {
-        Self { checkpoint: None, ..self.clone() }
+        Self { checkpoint_path: None, checkpoint: None, ..self.clone() }
     }
 
     /// As `aside`, on one thread and in `bytes` of memory, so that it ends alike on every machine.
@@ -130,27 +208,38 @@ impl Run {
 
     /// The same run, deaf to cancellation and the clock, for work that cannot be saved halfway.
     pub(crate) fn uninterrupted(&self) -> Self {
-        Self { cancelled: Arc::default(), deadline: None, ..self.clone() }
+        Self { cancelled: Arc::default(), parent: None, deadline: None, ..self.clone() }
     }
 
-    /// Saves to `path` and resumes from it. A file that is damaged or not of `problem` is refused.
-    pub(crate) fn checkpoint(
-        self,
-        path: &Path,
-        problem: &Fingerprint,
-        every: Option<Duration>,
-    ) -> Result<Self, Stop> {
-        let checkpoint = Checkpoint::open(path, problem.value(), every)?;
-        Ok(Self { checkpoint: Some(Arc::new(checkpoint)), ..self })
+    /// The same run, which can also be cancelled by itself.
+    pub(crate) fn child(&self) -> Self {
+        Self {
+            cancelled: Arc::default(),
+            parent: Some(Arc::clone(&self.cancelled)),
+            ..self.clone()
+        }
     }
 
-    /// Lets sweeps spill into `folder`.
-    pub(crate) fn scratch(self, folder: &Path) -> Result<Self, Stop> {
-        let usable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-        usable.map_err(|error| {
-            Stop::Refused(format!("{}: cannot write there: {error}", folder.display()))
-        })?;
-        Ok(Self { scratch: Some(folder.into()), ..self })
+    /// Whether a count is to be saved or verified, which only a family's verbs can do.
+    pub(crate) fn needs_a_name(&self) -> bool {
+        self.checkpoint_path.is_some() || self.must_verify
+    }
+
+    pub(crate) fn takes_shortcuts(&self) -> bool {
+        !self.shuns_shortcuts
+    }
+
+    #[cfg(test)]
+    pub(crate) fn without_shortcuts_if(self, shuns_shortcuts: bool) -> Self {
+        Self { shuns_shortcuts, ..self }
+    }
+
+    pub(crate) fn must_verify(&self) -> bool {
+        self.must_verify
+    }
+
+    pub(crate) fn forced_engine(&self) -> Engine {
+        self.engine
     }
 
     pub(crate) fn scratch_folder(&self) -> Option<&Path> {
@@ -188,7 +277,7 @@ impl Run {
 
     /// Says whether to go on, without touching the meter that all threads share.
     pub(crate) fn check(&self) -> Result<(), Stop> {
-        if self.cancelled.load(Ordering::Relaxed) {
+        if self.parent.iter().chain([&self.cancelled]).any(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Stop::Cancelled);
         }
         let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);

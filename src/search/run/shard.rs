@@ -1,38 +1,68 @@
 use std::ops::Range;
+use std::str::FromStr;
 
 use num_bigint::BigUint;
 
 use super::{Run, Stop};
+use crate::text::InputError;
 
-/// One of several parts of a search, which together reach every answer once.
+/// One of several parts of a search, which together reach every answer once. It also parses from
+/// `I/N`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    pub index: u32,
-    pub count: u32,
+pub struct Shard {
+    pub(crate) index: u32,
+    pub(crate) count: u32,
+}
+
+impl FromStr for Shard {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let numbers = text.split_once('/').and_then(|(index, count)| {
+            Some((index.trim().parse().ok()?, count.trim().parse().ok()?))
+        });
+        let (index, count) = numbers.ok_or_else(|| InputError::new("expected I/N, such as 0/8"))?;
+        Self::new(index, count)
+    }
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { index: 0, count: 1 };
+    pub(crate) const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// Part `index` of `count`, counted from 0. There may be up to a million.
+    pub fn new(index: u32, count: u32) -> Result<Self, InputError> {
+        const MOST: u32 = 1_000_000;
+        match count {
+            0..=MOST if index < count => Ok(Self { index, count }),
+            0..=MOST => Err(InputError::new("shards count from 0, so I must be less than N")),
+            _ => Err(InputError::new(format!("past the limit of {MOST} shards"))),
+        }
+    }
+
+    /// As a fingerprint takes it.
+    pub(crate) fn numbers(self) -> [u64; 2] {
+        [self.index.into(), self.count.into()]
+    }
 
     /// This shard's even share of `0..total`.
-    pub fn ranks(self, total: &BigUint) -> Range<BigUint> {
+    pub(crate) fn ranks(self, total: &BigUint) -> Range<BigUint> {
         total * self.index / self.count..total * (self.index + 1) / self.count
     }
 
     /// The same for a total that fits a word.
-    pub fn stretch(self, total: u64) -> Range<u64> {
+    pub(crate) fn stretch(self, total: u64) -> Range<u64> {
         let end = |index: u32| u128::from(total) * u128::from(index) / u128::from(self.count);
         end(self.index) as u64..end(self.index + 1) as u64
     }
 
     /// This shard's numbers, when 0, 1, 2, … are dealt out for work of uneven cost. Each round
     /// starts at another shard, so that no shard gets all the even numbers.
-    pub fn hand(self) -> impl Iterator<Item = u64> {
+    pub(crate) fn hand(self) -> impl Iterator<Item = u64> {
         (0..).map(move |round| round * u64::from(self.count) + self.seat(round))
     }
 
     /// Whether `number` is in this shard's `hand`.
-    pub fn holds(self, number: u64) -> bool {
+    pub(crate) fn holds(self, number: u64) -> bool {
         let count = u64::from(self.count);
         number % count == self.seat(number / count)
     }

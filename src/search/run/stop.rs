@@ -24,6 +24,16 @@ pub enum Stop {
     Limit(String),
     /// It cannot be done as asked, and was not started.
     Refused(String),
+    /// A second count, made to [verify](super::Run::verify) the first, disagrees with it.
+    #[non_exhaustive]
+    Disagreement {
+        /// The counts were compared modulo this prime.
+        modulus: u64,
+        /// The remainders of the first count and of the second.
+        remainders: [u64; 2],
+        /// How the second was made.
+        route: String,
+    },
 }
 
 impl fmt::Display for Stop {
@@ -36,6 +46,11 @@ impl fmt::Display for Stop {
                 "out of memory: the search needs at least {} and may use {}",
                 format_bytes(*needed),
                 format_bytes(*allowed)
+            ),
+            Self::Disagreement { modulus, remainders: [first, second], route } => write!(
+                f,
+                "verification failed: modulo {modulus} the count is {first}, but {route} finds \
+                 {second}; either this machine or wantam is at fault"
             ),
             Self::Disk(cause) | Self::Limit(cause) | Self::Refused(cause) => f.write_str(cause),
         }

@@ -1,23 +1,28 @@
 //! Checking a count by a second route.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
 use num_bigint::BigUint;
 
 use super::{Fingerprint, Run, Stop};
 use crate::search::prime::random_prime;
 
 impl Run {
-    /// The figure that says a count was checked.
-    pub(crate) const VERIFIED: &str = "verified";
-
     /// Asks engines to check each count by a second route. The checkpoint keeps the prime, so that
     /// the second route can resume too.
     pub(crate) fn verifying(self) -> Result<Self, Stop> {
         let prime = self.resumable(|| Fingerprint::new("prime"), |_| Ok(random_prime().into()))?;
-        Ok(Self { prime: prime.try_into().ok(), ..self })
+        Ok(Self { prime: prime.try_into().ok(), is_checked: Arc::default(), ..self })
     }
 
     pub(crate) fn is_verifying(&self) -> bool {
         self.prime.is_some()
+    }
+
+    /// Whether a second route has agreed since [`Self::verifying`].
+    pub(crate) fn is_checked(&self) -> bool {
+        self.is_checked.load(Relaxed)
     }
 
     /// The modulus of the second route.
@@ -33,14 +38,12 @@ impl Run {
         prime: u64,
         route: &str,
     ) -> Result<(), Stop> {
-        if count % prime != remainder.into() {
-            return Err(Stop::Limit(format!(
-                "verification failed: modulo {prime} the count is {}, but {route} finds {remainder}; \
-                 either this machine or wantam is at fault",
-                count % prime
-            )));
+        let remainders = [u64::try_from(count % prime).expect("below the prime"), remainder];
+        if remainders[0] != remainders[1] {
+            return Err(Stop::Disagreement { modulus: prime, remainders, route: route.into() });
         }
-        self.meter.note(Self::VERIFIED, format!("by {route}, modulo {prime}"));
+        self.is_checked.store(true, Relaxed);
+        self.meter.note("verified", format!("by {route}, modulo {prime}"));
         self.meter.remark(format!("verified by {route}"));
         Ok(())
     }

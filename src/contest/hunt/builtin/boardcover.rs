@@ -1,11 +1,11 @@
 use super::{Builtin, between, lines};
-use crate::contest::hunt::varied::{Scale, one_in};
+use crate::contest::hunt::sample::{Scale, one_in};
 use crate::search::Random;
 
 pub(super) const BUILTIN: Builtin = Builtin {
     spec: "cases 1..30\nh in 1..20, w in 1..20\nboard[h][w] of '#.' where count(board, '.') <= 50",
     plant,
-    pose: None,
+    to_input: None,
 };
 
 /// Opens the cells of some trominoes that lie near each other; then perhaps moves one cell.

@@ -1,11 +1,11 @@
 use super::{Builtin, between, lines};
-use crate::contest::hunt::varied::{Scale, one_in};
+use crate::contest::hunt::sample::{Scale, one_in};
 use crate::search::Random;
 
 pub(super) const BUILTIN: Builtin = Builtin {
     spec: "cases 1..50\nboard[5][5] of 'A-Z'\nn in 1..10\nrepeat n: word[1..10] of 'A-Z'",
     plant,
-    pose: None,
+    to_input: None,
 };
 
 /// Spells words by walking the board. Some walks take one wrong step, or one wrong letter.

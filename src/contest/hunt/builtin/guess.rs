@@ -2,11 +2,11 @@
 
 use super::{Builtin, between};
 use crate::contest::hunt::excerpt;
-use crate::contest::hunt::varied::{Scale, one_in};
+use crate::contest::hunt::sample::{Scale, one_in};
 use crate::search::{Picture, Random};
 
 pub(super) const BUILTIN: Builtin =
-    Builtin { spec: "n in 1..10\na[n] in -10..10", plant, pose: Some(pose) };
+    Builtin { spec: "n in 1..10\na[n] in -10..10", plant, to_input: Some(to_input) };
 
 /// The signs depend only on the order of the prefix sums, so that is what is drawn. With eleven
 /// different sums and the least next to the greatest, every answer needs a 10 or a -10.
@@ -47,7 +47,7 @@ fn sign(sum: i64) -> char {
     ['-', '0', '+'][(sum.signum() + 1) as usize]
 }
 
-fn pose(case: &str) -> String {
+fn to_input(case: &str) -> String {
     let sequence: Vec<i64> =
         case.split_whitespace().skip(1).filter_map(|word| word.parse().ok()).collect();
     format!(
@@ -73,7 +73,7 @@ pub(super) fn picture(sequence: &str) -> Picture {
 }
 
 /// What is wrong with an answer, if anything.
-pub(in crate::contest::hunt) fn objection(input: &[u8], output: &[u8]) -> Option<String> {
+pub fn rejection(input: &[u8], output: &[u8]) -> Option<String> {
     let (length, signs) = str::from_utf8(input).ok()?.split_once('\n')?;
     let mut sequence = Vec::new();
     for word in output.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {

@@ -8,8 +8,10 @@ mod picnic;
 
 use std::ops::ControlFlow;
 
-use super::varied::Scale;
-use crate::contest::judges::{self, Case, Judge};
+use super::sample::Scale;
+use crate::contest::judges::{self, Case, Cases, Judge};
+use crate::families::Family;
+use crate::families::inputs::Inputs;
 use crate::search::{Picture, Random, Run, Stop};
 use crate::text::Source;
 
@@ -17,11 +19,11 @@ use crate::text::Source;
 const PICTURES: usize = 4;
 
 pub(super) struct Builtin {
-    pub spec: &'static str,
+    spec: &'static str,
     /// A valid case that has an answer, or nearly has.
     pub plant: fn(Scale, &mut Random) -> String,
     /// Turns a case into the judge's input, where the spec describes the answer instead.
-    pub pose: Option<fn(&str) -> String>,
+    pub to_input: Option<fn(&str) -> String>,
 }
 
 pub(super) fn of(judge: Judge) -> &'static Builtin {
@@ -33,13 +35,17 @@ pub(super) fn of(judge: Judge) -> &'static Builtin {
     }
 }
 
-fn read(judge: Judge, input: &[u8]) -> Result<Vec<Case>, Stop> {
+pub(super) fn inputs(judge: Judge) -> Inputs {
+    Inputs::read(&Source::new(judge.name(), of(judge).spec)).expect("a valid spec")
+}
+
+fn read(judge: Judge, input: &[u8]) -> Result<Cases, Stop> {
     let cases = Source::decode("the input", input).and_then(|source| judge.read(&source));
     cases.map_err(|error| Stop::Refused(error.to_string()))
 }
 
 pub(super) fn right_output(judge: Judge, input: &[u8], run: &Run) -> Result<Vec<u8>, Stop> {
-    Ok(judges::right_output(&read(judge, input)?, run)?.into())
+    Ok(read(judge, input)?.output(run)?.into())
 }
 
 /// Some right answers of the input's last case, drawn; and whether there are more.
@@ -48,25 +54,31 @@ pub(super) fn pictures(
     input: &[u8],
     run: &Run,
 ) -> Result<(Vec<Picture>, bool), Stop> {
-    if judge == Judge::Guess {
-        let sequence = right_output(judge, input, run)?;
-        return Ok((vec![guess::picture(&String::from_utf8_lossy(&sequence))], false));
-    }
-    let mut pictures = Vec::new();
-    let families = read(judge, input)?.last().map_or(Ok(Vec::new()), Case::families)?;
-    // One path shows that a word is there.
-    let each = if judge == Judge::Boggle { 1 } else { PICTURES + 1 };
-    for family in families {
-        let mut left = each;
-        family.list_answers(run, &mut |answer| {
-            pictures.push(answer.picture().unwrap_or_else(|| Picture::Text(answer.text())));
-            left -= 1;
-            if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-    }
+    let mut pictures = match read(judge, input)?.0.last() {
+        None => Vec::new(),
+        Some(Case::Boggle { rows, words }) => {
+            // One path shows that a word is there.
+            let words = judges::boggle(rows, words)?;
+            words.iter().map(|paths| draw(paths, 1, run)).collect::<Result<Vec<_>, _>>()?.concat()
+        }
+        Some(Case::Picnic { students, pairs }) => {
+            draw(&judges::picnic(*students, pairs)?, PICTURES + 1, run)?
+        }
+        Some(Case::Boardcover { rows }) => draw(&judges::boardcover(rows)?, PICTURES + 1, run)?,
+        Some(case @ Case::Guess { .. }) => vec![guess::picture(&case.output(run)?)],
+    };
     let has_more = pictures.len() > PICTURES;
     pictures.truncate(PICTURES);
     Ok((pictures, has_more))
+}
+
+fn draw(family: &impl Family, most: usize, run: &Run) -> Result<Vec<Picture>, Stop> {
+    let mut pictures = Vec::new();
+    family.list(run, |answer| {
+        pictures.push(answer.picture().unwrap_or_else(|| Picture::Text(answer.text())));
+        if pictures.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    Ok(pictures)
 }
 
 /// Uniform in `low..=high`.

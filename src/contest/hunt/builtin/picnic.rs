@@ -1,11 +1,11 @@
 use super::{Builtin, between};
-use crate::contest::hunt::varied::{Scale, one_in};
+use crate::contest::hunt::sample::{Scale, one_in};
 use crate::search::Random;
 
 pub(super) const BUILTIN: Builtin = Builtin {
     spec: "cases 1..50\nn in 2..10, m in 0..n*(n-1)/2 where n % 2 == 0\ngraph on 0..n-1 with m edges on one line",
     plant,
-    pose: None,
+    to_input: None,
 };
 
 /// A pairing of everybody, perhaps less one pair, among other friendships of some density.

@@ -37,7 +37,7 @@ pub(super) enum Ending {
     Signalled(i32),
     OutOfTime,
     OutOfMemory,
-    Flooded,
+    TooMuchOutput,
     /// Its result was no longer wanted.
     Abandoned,
 }
@@ -50,12 +50,12 @@ pub(super) struct Ran {
 
 pub(super) struct Runner<'a> {
     run: &'a Run,
-    keeper: system::Keeper,
+    supervisor: system::Supervisor,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(run: &'a Run) -> Result<Self, Stop> {
-        Ok(Self { run, keeper: system::Keeper::new(run.thread_count()).map_err(trouble)? })
+        Ok(Self { run, supervisor: system::Supervisor::new().map_err(setup_error)? })
     }
 
     /// Runs `program` with more `arguments` on `input`, until it ends or `is_wanted` says no.
@@ -69,9 +69,9 @@ impl<'a> Runner<'a> {
     ) -> Result<Ran, Stop> {
         self.run.spend(0)?;
         let mut command = program.command();
-        let (stdout, stderr) = attach(command.args(arguments), input).map_err(trouble)?;
+        let (stdout, stderr) = attach(command.args(arguments), input).map_err(setup_error)?;
         let mut child =
-            self.keeper.spawn(&mut command).map_err(|error| program.cannot_start(&error))?;
+            self.supervisor.spawn(&mut command).map_err(|error| program.cannot_start(&error))?;
         let start = Instant::now();
         let length = |file: &File| file.metadata().map_or(0, |metadata| metadata.len());
         let cut_short = loop {
@@ -81,12 +81,12 @@ impl<'a> Runner<'a> {
             self.run.spend(0)?;
             if length(&stderr) > STDERR_BYTES {
                 // The program's own position in the file is shared with ours.
-                stderr.set_len(0).and_then(|()| (&stderr).rewind()).map_err(trouble)?;
+                stderr.set_len(0).and_then(|()| (&stderr).rewind()).map_err(setup_error)?;
             }
             // Time spent waiting for a busy machine's cores is forgiven, up to a point.
             let overtime = start.elapsed().saturating_sub(limits.time);
             if length(&stdout) > limits.output {
-                break Some(Ending::Flooded);
+                break Some(Ending::TooMuchOutput);
             } else if child.memory() > limits.memory {
                 break Some(Ending::OutOfMemory);
             } else if !overtime.is_zero()
@@ -100,13 +100,13 @@ impl<'a> Runner<'a> {
         let (ending, peak_memory) = child.end();
         let ending = match cut_short {
             Some(ending) => ending,
-            None if length(&stdout) > limits.output => Ending::Flooded,
+            None if length(&stdout) > limits.output => Ending::TooMuchOutput,
             None if peak_memory > limits.memory => Ending::OutOfMemory,
             None => ending,
         };
-        let stdout = read_back(&stdout, 0, limits.output).map_err(trouble)?;
+        let stdout = read_back(&stdout, 0, limits.output).map_err(setup_error)?;
         let skipped = length(&stderr).saturating_sub(STDERR_BYTES);
-        let stderr = read_back(&stderr, skipped, STDERR_BYTES).map_err(trouble)?;
+        let stderr = read_back(&stderr, skipped, STDERR_BYTES).map_err(setup_error)?;
         Ok(Ran { ending, stdout, stderr })
     }
 }
@@ -127,7 +127,7 @@ fn read_back(mut file: &File, from: u64, most: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn trouble(error: io::Error) -> Stop {
+pub(super) fn setup_error(error: io::Error) -> Stop {
     Stop::Limit(format!("cannot set up a run: {error}"))
 }
 
@@ -139,7 +139,7 @@ impl Ending {
             Self::Signalled(signal) => format!("was killed by {}", signal_name(signal)),
             Self::OutOfTime | Self::Abandoned => "ran out of time".into(),
             Self::OutOfMemory => "ran out of memory".into(),
-            Self::Flooded => "wrote too much".into(),
+            Self::TooMuchOutput => "wrote too much".into(),
         }
     }
 }

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use super::Ending;
 
-pub(super) struct Keeper;
+pub(super) struct Supervisor;
 
 pub(super) struct Child(std::process::Child);
 
-impl Keeper {
-    pub fn new(_: usize) -> io::Result<Self> {
+impl Supervisor {
+    pub fn new() -> io::Result<Self> {
         Ok(Self)
     }
 
@@ -63,6 +63,6 @@ pub(super) fn file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-pub(in crate::contest::hunt) fn signal_name(signal: i32) -> String {
+pub fn signal_name(signal: i32) -> String {
     format!("signal {signal}")
 }

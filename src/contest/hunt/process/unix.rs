@@ -1,101 +1,81 @@
 //! Children on Unix. Each leads a process group, which is killed as a whole.
 //!
 //! Two things cover what that misses. On Linux, a process that leaves its group is adopted when
-//! its parent dies, and killed then. And a guard process kills the live groups if we are killed.
+//! its parent dies, and killed then. And a watchdog process kills the live groups if we are killed.
 
 use std::fs::File;
-use std::io::{self, PipeWriter};
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use libc::pid_t;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::{self as system, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
 use super::{Ending, linux};
 use crate::search::lock;
 
 /// Judges allow deep recursion; the usual 8 MB would crash right programs.
-const STACK_BYTES: libc::rlim_t = 256 << 20;
+const STACK_BYTES: u64 = 256 << 20;
 
-pub(super) struct Keeper {
-    /// The live groups, with 0 in free places, in memory shared with the guard.
-    groups: memmap2::MmapRaw,
-    /// The guard acts when this closes.
-    lifeline: Option<PipeWriter>,
-    guard: pid_t,
+/// Waits for its stdin to close. Its stdout is a file whose first line names the groups to kill.
+const WATCHDOG: &str =
+    "trap '' HUP INT TERM; read -r line; read -r line <&1; kill -s KILL -- $line";
+
+pub(super) struct Supervisor {
+    /// The live groups, and the watchdog's copy of them.
+    groups: Mutex<(Vec<Pid>, File)>,
+    /// A system with no shell goes without.
+    watchdog: Option<std::process::Child>,
     /// The children that are no program's. Locked while the others are killed.
-    spared: Mutex<Vec<pid_t>>,
+    spared: Mutex<Vec<Pid>>,
 }
 
 pub(super) struct Child<'a> {
-    keeper: &'a Keeper,
-    /// Our place among the groups, until the child is reaped.
-    place: Option<&'a AtomicI32>,
-    pid: pid_t,
+    supervisor: &'a Supervisor,
+    pid: Pid,
+    is_reaped: bool,
     /// Readable once the child has ended, where the system has such a thing.
-    bell: Option<OwnedFd>,
+    pidfd: Option<OwnedFd>,
 }
 
-impl Keeper {
-    /// Ready for `most` children at a time.
-    pub fn new(most: usize) -> io::Result<Self> {
+impl Supervisor {
+    pub fn new() -> io::Result<Self> {
         set_inherited_limits();
-        linux::adopt_orphans();
-        let backing = file()?;
-        backing.set_len((most * size_of::<AtomicI32>()) as u64)?;
-        let (alarm, lifeline) = io::pipe()?;
-        let groups = memmap2::MmapRaw::map_raw(&backing)?;
-        let mut keeper = Self { groups, lifeline: None, guard: 0, spared: Mutex::default() };
-        // SAFETY: the forked copy makes only async-signal-safe calls, and never returns.
-        keeper.guard = unsafe {
-            let guard = libc::fork();
-            if guard == 0 {
-                libc::setsid();
-                for descriptor in [0, 1, 2, lifeline.as_raw_fd()] {
-                    libc::close(descriptor);
-                }
-                let mut byte = 0u8;
-                while libc::read(alarm.as_raw_fd(), (&raw mut byte).cast(), 1) < 0
-                    && was_interrupted()
-                {}
-                let live = keeper.groups().iter().map(|group| group.load(SeqCst));
-                live.filter(|&group| group > 0).for_each(|group| kill(-group));
-                libc::_exit(0);
-            }
-            guard
-        };
-        if keeper.guard < 0 {
-            return Err(io::Error::last_os_error());
-        }
-        keeper.lifeline = Some(lifeline);
-        keeper.spared = linux::orphans().into();
-        Ok(keeper)
-    }
-
-    fn groups(&self) -> &[AtomicI32] {
-        let length = self.groups.len() / size_of::<AtomicI32>();
-        // SAFETY: the mapping is page-aligned, lives as long as `self`, and is used only atomically.
-        unsafe { std::slice::from_raw_parts(self.groups.as_mut_ptr().cast(), length) }
+        #[cfg(target_os = "linux")]
+        let _ = system::set_child_subreaper(Some(system::getpid()));
+        let (copy, mut shell) = (file()?, Command::new("/bin/sh"));
+        shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
+        shell.stdin(Stdio::piped()).stdout(copy.try_clone()?).stderr(Stdio::null());
+        let watchdog = shell.spawn().ok();
+        Ok(Self { groups: (Vec::new(), copy).into(), watchdog, spared: linux::orphans().into() })
     }
 
     pub fn spawn(&self, command: &mut Command) -> io::Result<Child<'_>> {
-        let claim = |place: &&AtomicI32| place.compare_exchange(0, -1, SeqCst, SeqCst).is_ok();
-        let place = self.groups().iter().cycle().find(claim).ok_or(io::ErrorKind::OutOfMemory)?;
-        let spawned = command.process_group(0).spawn().map(|child| child.id() as pid_t);
-        place.store(*spawned.as_ref().unwrap_or(&0), SeqCst);
-        spawned.map(|pid| Child { keeper: self, place: Some(place), pid, bell: linux::bell(pid) })
+        let pid = Pid::from_child(&command.process_group(0).spawn()?);
+        self.change_groups(|groups| groups.push(pid));
+        #[cfg(target_os = "linux")]
+        let pidfd = system::pidfd_open(pid, system::PidfdFlags::empty()).ok();
+        #[cfg(not(target_os = "linux"))]
+        let pidfd = None;
+        Ok(Child { supervisor: self, pid, is_reaped: false, pidfd })
+    }
+
+    fn change_groups(&self, change: impl FnOnce(&mut Vec<Pid>)) {
+        let (groups, copy) = &mut *lock(&self.groups);
+        change(groups);
+        let line = groups.iter().fold(String::new(), |line, group| format!("{line} -{group}"));
+        let _ = copy.write_all_at((line + "\n").as_bytes(), 0);
     }
 
     /// Kills what finished programs have left behind. Each death may leave more orphans.
     fn kill_orphans(&self) {
         let spared = lock(&self.spared);
-        let is_at_work = |pid: pid_t| {
-            // SAFETY: it takes no pointers.
-            let group = unsafe { libc::getpgid(pid) };
-            group > 0 && self.groups().iter().any(|live| live.load(SeqCst) == group)
+        let is_at_work = |pid| {
+            system::getpgid(Some(pid)).is_ok_and(|group| lock(&self.groups).0.contains(&group))
         };
         for _ in 0..1000 {
             let mut orphans = linux::orphans();
@@ -103,7 +83,9 @@ impl Keeper {
             if orphans.is_empty() {
                 return;
             }
-            orphans.iter().for_each(|&pid| kill(pid));
+            for &pid in &orphans {
+                let _ = system::kill_process(pid, Signal::KILL);
+            }
             for pid in orphans {
                 reap(pid);
             }
@@ -111,33 +93,23 @@ impl Keeper {
     }
 }
 
-impl Drop for Keeper {
+impl Drop for Supervisor {
     fn drop(&mut self) {
-        if self.lifeline.take().is_some() {
-            reap(self.guard);
-        }
+        // Waiting closes its stdin first.
+        let _ = self.watchdog.as_mut().map(std::process::Child::wait);
     }
 }
 
 impl Child<'_> {
     /// Waits without reaping, so that the group's number stays ours to kill.
     pub fn has_ended_within(&mut self, time: Duration) -> bool {
-        if let Some(bell) = &self.bell {
-            let mut waited =
-                libc::pollfd { fd: bell.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-            // SAFETY: it is given one valid entry.
-            return unsafe { libc::poll(&mut waited, 1, time.as_millis() as i32) } > 0;
+        if let (Some(pidfd), Ok(time)) = (&self.pidfd, time.try_into()) {
+            return poll(&mut [PollFd::new(pidfd, PollFlags::IN)], Some(&time)) == Ok(1);
         }
         let start = Instant::now();
         while start.elapsed() < time {
-            // SAFETY: `siginfo_t` is plain data, and `waitid` only writes to it.
-            let has_ended = unsafe {
-                let mut info = std::mem::zeroed::<libc::siginfo_t>();
-                let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
-                libc::waitid(libc::P_PID, self.pid as libc::id_t, &mut info, flags);
-                info.si_signo != 0
-            };
-            if has_ended {
+            let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+            if let Ok(Some(_)) = system::waitid(WaitId::Pid(self.pid), options) {
                 return true;
             }
             std::thread::sleep(start.elapsed() / 8 + Duration::from_micros(100));
@@ -155,25 +127,16 @@ impl Child<'_> {
 
     /// Kills whatever is left. Returns how the child ended, and its peak memory if known.
     pub fn end(&mut self) -> (Ending, u64) {
-        let Some(place) = self.place.take() else { return (Ending::Abandoned, 0) };
-        kill(-self.pid);
-        kill(self.pid);
-        place.store(0, SeqCst);
-        let (status, peak) = reap(self.pid);
-        self.keeper.kill_orphans();
-        // SAFETY: `rusage` is plain data, and `getrusage` only writes to it.
-        let own_peak = unsafe {
-            let mut usage = std::mem::zeroed::<libc::rusage>();
-            libc::getrusage(libc::RUSAGE_SELF, &mut usage);
-            usage.ru_maxrss
-        };
-        // A child's peak starts from ours, so it says something only when it is higher.
-        let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-        let peak = if peak > own_peak + (1 << 20) / unit { (peak * unit) as u64 } else { 0 };
-        if libc::WIFSIGNALED(status) {
-            return (Ending::Signalled(libc::WTERMSIG(status)), peak);
+        if std::mem::replace(&mut self.is_reaped, true) {
+            return (Ending::Abandoned, 0);
         }
-        (Ending::Exited(libc::WEXITSTATUS(status)), peak)
+        let _ = system::kill_process_group(self.pid, Signal::KILL);
+        let _ = system::kill_process(self.pid, Signal::KILL);
+        self.supervisor.change_groups(|groups| groups.retain(|&group| group != self.pid));
+        let (status, peak) = reap(self.pid);
+        self.supervisor.kill_orphans();
+        let exited = Ending::Exited(status.code().unwrap_or(0));
+        (status.signal().map_or(exited, Ending::Signalled), peak)
     }
 }
 
@@ -183,47 +146,44 @@ impl Drop for Child<'_> {
     }
 }
 
-fn kill(target: pid_t) {
-    // SAFETY: it takes no pointers.
-    unsafe { libc::kill(target, libc::SIGKILL) };
-}
-
-/// Returns the wait status and the peak memory.
-fn reap(pid: pid_t) -> (i32, libc::c_long) {
-    // SAFETY: `rusage` is plain data, and `wait4` only writes to the two locals.
-    unsafe {
-        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
-        while libc::wait4(pid, &mut status, 0, &mut usage) < 0 && was_interrupted() {}
-        (status, usage.ru_maxrss)
-    }
-}
-
-fn was_interrupted() -> bool {
-    io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
+/// Returns the status, and the peak memory or 0. No safe call gives a child's peak.
+fn reap(pid: Pid) -> (ExitStatus, u64) {
+    // SAFETY: `rusage` is plain data, and the calls only write to the locals.
+    let (status, peak, own_peak) = unsafe {
+        let (mut status, [mut its, mut ours]) = (0, std::mem::zeroed::<[libc::rusage; 2]>());
+        while libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut its) < 0
+            && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
+        {}
+        libc::getrusage(libc::RUSAGE_SELF, &mut ours);
+        (status, its.ru_maxrss as u64, ours.ru_maxrss as u64)
+    };
+    // A child's peak starts from ours, so it says something only when it is higher.
+    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    (ExitStatus::from_raw(status), if peak > own_peak + (1 << 20) / unit { peak * unit } else { 0 })
 }
 
 /// A large stack and no core files. They are set on this process, since setting them between
-/// fork and exec would rule out the fast way to start a child.
+/// fork and exec would rule out the fast way to start a child. A refusal leaves a limit as it was.
 fn set_inherited_limits() {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: each call only reads or writes the local. A refusal leaves the limit as it was.
-    unsafe {
-        // If whoever started us ignores this signal, children vanish with their exit statuses.
-        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
-        libc::setrlimit(libc::RLIMIT_CORE, &limit);
-        if libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 {
-            limit.rlim_cur = STACK_BYTES.min(limit.rlim_max);
-            libc::setrlimit(libc::RLIMIT_STACK, &limit);
-        }
-    }
+    // If whoever started us ignores this signal, children vanish with their exit statuses.
+    // SAFETY: the default action runs none of our code. No safe call restores it.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+    let _ = system::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+    let Rlimit { maximum, .. } = system::getrlimit(Resource::Stack);
+    let current = Some(STACK_BYTES.min(maximum.unwrap_or(u64::MAX)));
+    let _ = system::setrlimit(Resource::Stack, Rlimit { current, maximum });
 }
 
-/// A file with no name.
+/// A file with no name, in memory if it can be.
 pub(super) fn file() -> io::Result<File> {
-    linux::file_in_memory().map_or_else(tempfile::tempfile, Ok)
+    #[cfg(target_os = "linux")]
+    if let Ok(file) = rustix::fs::memfd_create("wantam", rustix::fs::MemfdFlags::CLOEXEC) {
+        return Ok(file.into());
+    }
+    tempfile::tempfile()
 }
 
-pub(in crate::contest::hunt) fn signal_name(signal: i32) -> String {
+pub fn signal_name(signal: i32) -> String {
     signal_hook::low_level::signal_name(signal)
         .map_or_else(|| format!("signal {signal}"), Into::into)
 }

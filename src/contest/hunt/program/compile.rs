@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::java_classes::JavaClasses;
 use super::{Builder, Program, words};
 use crate::contest::hunt::excerpt;
-use crate::contest::hunt::process::{Ending, Limits, trouble};
+use crate::contest::hunt::process::{Ending, Limits, setup_error};
 use crate::search::Stop;
 
 const COMPILER_LIMITS: Limits =
@@ -111,7 +111,7 @@ impl Builder<'_> {
         let stem = source.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let main = classes.with_main.or(classes.public.clone()).unwrap_or(stem);
         let copy = folder.join(classes.public.as_ref().unwrap_or(&main)).with_extension("java");
-        std::fs::write(&copy, text.text()).map_err(trouble)?;
+        std::fs::write(&copy, text.text()).map_err(setup_error)?;
         self.call(source, words("javac -encoding UTF-8 -d").chain([folder.into(), copy.into()]))?;
         let heap = self.memory.map(|bytes| format!("-Xmx{}k", (bytes >> 10).max(8192)).into());
         let start = ["-cp".into(), folder.into(), (classes.package + &main).into()];

@@ -11,7 +11,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::process::{Runner, trouble};
+use super::process::{Runner, setup_error};
 use crate::search::Stop;
 use compile::Language;
 
@@ -104,7 +104,7 @@ impl Builder<'_> {
             return Err(Stop::Refused(format!("the command of {role} is empty")));
         };
         let Some(language) = Language::of(&first) else { return Ok(Program::new(role, words)) };
-        let folder = tempfile::tempdir().map_err(trouble)?;
+        let folder = tempfile::tempdir().map_err(setup_error)?;
         // So that no compiler takes it for a flag.
         let source = if first.to_string_lossy().starts_with('-') {
             Path::new(".").join(first)

@@ -26,7 +26,7 @@ pub(super) fn side_by_side(failure: &Failure) -> String {
     let padded = |title: &str, lines: Vec<String>, mark: usize| -> Vec<String> {
         [title.into()].into_iter().chain(vec![String::new(); level - mark]).chain(lines).collect()
     };
-    let title = if failure.objection.is_some() { "one right answer" } else { "expected" };
+    let title = if failure.rejection.is_some() { "one right answer" } else { "expected" };
     let (left, right) = (padded(title, left, left_mark), padded("got", right, right_mark));
     let width = left.iter().map(|line| line.width()).max().unwrap_or(0);
     let row = |index: usize| {

@@ -1,27 +1,23 @@
 //! The result of a hunt, as text for people and as JSON.
 
 mod columns;
+mod json;
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use serde_json::{Value, json};
-
-use super::chase::{Chase, Counterexample, Finding, Pass, Smallness};
-use super::process::{Ending, signal_name};
-use super::trial::{Failure, Truth};
+use super::driver::{Counterexample, Driver, Finding, Minimality, Pass};
+use super::process::Ending;
+use super::trial::Oracle;
 use super::{builtin, excerpt};
 use crate::search::estimate::words::{counted, grouped};
 use crate::search::run::format_bytes;
 use crate::search::{Picture, Stop};
-use crate::text::is_harmful;
 use columns::side_by_side;
 
-/// JSON holds this much of the output of a program that was stopped.
-const STOPPED_OUTPUT_BYTES: usize = 1 << 16;
-
-pub(crate) struct Report {
+/// What a [`Hunt`](super::Hunt) found.
+pub struct Report {
     finding: Finding,
     pictures: Vec<Picture>,
     has_more_pictures: bool,
@@ -29,16 +25,34 @@ pub(crate) struct Report {
     memory_limit: u64,
     seed: u64,
     unchecked: u64,
-    pub runs: u64,
-    pub time: Duration,
+    runs: u64,
+    time: Duration,
+}
+
+/// How the program fared. It displays as a judge would word it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// No failure was found within the budget.
+    Pass,
+    /// Its output differs from the right one, or the checker rejects it.
+    WrongAnswer,
+    /// A signal ended it, or its status was not 0.
+    Crash,
+    /// It ran past the time limit.
+    TimeLimit,
+    /// It used more than the memory limit.
+    MemoryLimit,
+    /// It wrote far more than the right output.
+    OutputLimit,
 }
 
 impl Report {
-    pub(super) fn new(finding: Finding, chase: &Chase) -> Result<Self, Stop> {
-        let examiner = chase.examiner;
-        let (pictures, has_more_pictures) = match (&finding, &examiner.truth) {
-            (Finding::Failure(found), &Truth::Judge(judge)) => {
-                builtin::pictures(judge, &found.failure.input, &examiner.oracle_run)?
+    pub(super) fn new(finding: Finding, driver: &Driver) -> Result<Self, Stop> {
+        let tester = driver.tester;
+        let (pictures, has_more_pictures) = match (&finding, &tester.oracle) {
+            (Finding::Failure(found), &Oracle::Judge(judge)) => {
+                builtin::pictures(judge, &found.failure.input, &tester.oracle_run)?
             }
             _ => (Vec::new(), false),
         };
@@ -46,13 +60,35 @@ impl Report {
             finding,
             pictures,
             has_more_pictures,
-            time_limit: examiner.time_limit,
-            memory_limit: examiner.memory_limit,
-            seed: chase.hunt.seed,
-            unchecked: examiner.tally.unchecked.load(Relaxed),
-            runs: examiner.tally.runs.load(Relaxed),
-            time: chase.start.elapsed(),
+            time_limit: tester.time_limit,
+            memory_limit: tester.memory_limit,
+            seed: driver.hunt.seed,
+            unchecked: tester.tally.unchecked.load(Relaxed),
+            runs: tester.tally.runs.load(Relaxed),
+            time: driver.start.elapsed(),
         })
+    }
+
+    /// How the program fared.
+    pub fn verdict(&self) -> Verdict {
+        let Finding::Failure(found) = &self.finding else { return Verdict::Pass };
+        match found.failure.ran.ending {
+            Ending::Exited(0) => Verdict::WrongAnswer,
+            Ending::Exited(_) | Ending::Signalled(_) => Verdict::Crash,
+            Ending::OutOfTime | Ending::Abandoned => Verdict::TimeLimit,
+            Ending::OutOfMemory => Verdict::MemoryLimit,
+            Ending::TooMuchOutput => Verdict::OutputLimit,
+        }
+    }
+
+    /// How often the program was run.
+    pub fn runs(&self) -> u64 {
+        self.runs
+    }
+
+    /// How long the hunt took, once the programs were built.
+    pub fn time(&self) -> Duration {
+        self.time
     }
 
     /// The input on which the program fails, if one was found.
@@ -63,7 +99,9 @@ impl Report {
         }
     }
 
-    pub fn text(&self, draw: fn(&Picture) -> String) -> String {
+    /// The report for people. `draw` draws right answers, as
+    /// [`pictures::plain`](crate::render::pictures::plain) does.
+    pub fn text(&self, draw: impl Fn(&Picture) -> String) -> String {
         match &self.finding {
             Finding::Pass(pass) => self.pass_text(pass),
             Finding::Failure(found) => self.failure_text(found, draw),
@@ -109,39 +147,39 @@ impl Report {
         text
     }
 
-    fn failure_text(&self, found: &Counterexample, draw: fn(&Picture) -> String) -> String {
+    fn failure_text(&self, found: &Counterexample, draw: impl Fn(&Picture) -> String) -> String {
         let failure = &found.failure;
         let detail = match failure.ran.ending {
-            Ending::Exited(0) => failure.objection.clone(),
+            Ending::Exited(0) => failure.rejection.clone(),
             Ending::OutOfTime => {
                 Some(format!("still running after {} s", self.time_limit.as_secs_f64()))
             }
             Ending::OutOfMemory => {
                 Some(format!("it needs more than {}", format_bytes(self.memory_limit)))
             }
-            Ending::Flooded => Some(format!(
+            Ending::TooMuchOutput => Some(format!(
                 "it wrote more than {}",
                 format_bytes(failure.ran.stdout.len() as u64)
             )),
             ending => Some(format!("it {}", ending.describe())),
         };
         let detail = detail.map(|detail| format!(": {detail}")).unwrap_or_default();
-        let mut text = format!("{}{detail}\n", verdict(failure));
+        let mut text = format!("{}{detail}\n", self.verdict());
         if !found.is_repeatable {
             text += "It passed a second run on this input: it may read uninitialised memory.\n";
-        } else if found.cases > 1 && found.smallness == Smallness::Minimal && !failure.is_slow() {
+        } else if found.cases > 1 && found.minimality == Minimality::Minimal && !failure.is_slow() {
             text +=
                 "It passes if any case is taken away: something is left over from case to case.\n";
         }
-        let smallness = match found.smallness {
-            Smallness::Least => "the smallest that fails".into(),
-            Smallness::Minimal => "nothing can be removed".into(),
-            Smallness::Shrunk => "shrunk, perhaps not fully".into(),
-            Smallness::Generated(seed) => {
+        let minimality = match found.minimality {
+            Minimality::Least => "the smallest that fails".into(),
+            Minimality::Minimal => "nothing can be removed".into(),
+            Minimality::Shrunk => "shrunk, perhaps not fully".into(),
+            Minimality::Generated(seed) => {
                 format!("from seed {seed}; with --input SPEC it would be shrunk")
             }
         };
-        let _ = write!(text, "\ninput ({smallness}):\n{}", excerpt::block(&failure.input));
+        let _ = write!(text, "\ninput ({minimality}):\n{}", excerpt::block(&failure.input));
         if excerpt::is_long(&failure.input) {
             let _ = writeln!(
                 text,
@@ -165,63 +203,23 @@ impl Report {
         }
         text
     }
+}
 
-    pub fn json(&self) -> String {
-        let text = |bytes: &[u8]| Value::from(String::from_utf8_lossy(bytes));
-        let object = match &self.finding {
-            Finding::Pass(pass) => json!({
-                "verdict": "pass", "input": null, "expected": null, "got": null, "seed": self.seed,
-                "exhaustive": {
-                    "size": pass.listed.complete.map(|(size, _)| size),
-                    "cases": pass.listed.complete.map_or(0, |(_, cases)| cases),
-                    "all": pass.listed.is_total,
-                },
-                "cases": pass.listed.cases + pass.sampled,
-                "sampled": pass.sampled,
-                "unchecked": self.unchecked,
-                "runs": self.runs,
-                "seconds": self.time.as_secs_f64(),
-            }),
-            Finding::Failure(found) => {
-                let Failure { input, expected, ran, objection, .. } = &found.failure;
-                let kept = if let Ending::Exited(_) = ran.ending {
-                    usize::MAX
-                } else {
-                    STOPPED_OUTPUT_BYTES
-                };
-                json!({
-                    "verdict": verdict(&found.failure),
-                    "input": text(input),
-                    "expected": expected.as_deref().map(text),
-                    "got": text(&ran.stdout[..ran.stdout.len().min(kept)]),
-                    "stderr": text(&ran.stderr[ran.stderr.len().saturating_sub(STOPPED_OUTPUT_BYTES)..]),
-                    "status": if let Ending::Exited(status) = ran.ending { Some(status) } else { None },
-                    "signal": if let Ending::Signalled(signal) = ran.ending { Some(signal_name(signal)) } else { None },
-                    "reason": objection,
-                    "shrunk": match found.smallness {
-                        Smallness::Least => "least",
-                        Smallness::Minimal => "minimal",
-                        Smallness::Shrunk => "partly",
-                        Smallness::Generated(_) => "no",
-                    },
-                    "seed": self.seed,
-                })
-            }
-        };
-        // JSON lets some control characters stand unescaped.
-        let escape = |c: char| {
-            if is_harmful(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
-        };
-        object.to_string().chars().map(escape).collect::<String>() + "\n"
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Report").field("verdict", &self.verdict()).finish_non_exhaustive()
     }
 }
 
-fn verdict(failure: &Failure) -> &'static str {
-    match failure.ran.ending {
-        Ending::Exited(0) => "wrong answer",
-        Ending::Exited(_) | Ending::Signalled(_) => "crash",
-        Ending::OutOfTime | Ending::Abandoned => "time limit",
-        Ending::OutOfMemory => "memory limit",
-        Ending::Flooded => "output limit",
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pass => "pass",
+            Self::WrongAnswer => "wrong answer",
+            Self::Crash => "crash",
+            Self::TimeLimit => "time limit",
+            Self::MemoryLimit => "memory limit",
+            Self::OutputLimit => "output limit",
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::contest::hunt::tape::{Entry, Tape};
+use crate::contest::hunt::parsed::{Entry, Parsed};
 use crate::families::inputs::domain::{Domain, Span};
 use crate::families::inputs::spec::Spec;
 
@@ -64,14 +64,14 @@ pub(super) struct Cut {
     /// With `by` 2: the number of parts that stay between the two that go.
     pub apart: usize,
     pub at: usize,
-    pub manner: Manner,
+    pub kind: CutKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Manner {
+pub(super) enum CutKind {
     /// A vertex takes its edges with it.
     Plain,
-    /// Numbers that point past the cut move down, and a vertex melts into a neighbour.
+    /// Numbers that point past the cut move down, and a vertex is contracted into a neighbour.
     Renumbering,
     /// An element is added to the one before it.
     Merging,
@@ -133,13 +133,13 @@ impl Entry<'_> {
 }
 
 /// The edits in order, and whether they include every single removal.
-pub(super) fn edits(tape: &Tape, spec: &Spec) -> (Vec<Edit>, bool) {
+pub(super) fn edits(parsed: &Parsed, spec: &Spec) -> (Vec<Edit>, bool) {
     let mut edits = vec![Edit::Compress, Edit::Halve];
-    let is_small = tape.entries.iter().map(|entry| entry.values.len()).sum::<usize>() <= 3 * MANY;
+    let is_small = parsed.entries.iter().map(|entry| entry.values.len()).sum::<usize>() <= 3 * MANY;
     let mut is_complete = is_small;
     let mut plain_values = BTreeSet::new();
     let mut entries_seen = vec![0; spec.step_count];
-    for (index, entry) in tape.entries.iter().enumerate() {
+    for (index, entry) in parsed.entries.iter().enumerate() {
         let Entry { step, values, domain, .. } = entry;
         entries_seen[step.id] += 1;
         if entries_seen[step.id] == 1 {
@@ -186,12 +186,10 @@ pub(super) fn edits(tape: &Tape, spec: &Spec) -> (Vec<Edit>, bool) {
 fn cuts(entry: usize, span: Span, length: i64, edits: &mut Vec<Edit>) {
     let Ok(parts) = usize::try_from(length) else { return };
     let mut cut = |by, apart, at| {
-        let manners =
-            &[Manner::Plain, Manner::Renumbering, Manner::Merging][..if by == 1 { 3 } else { 2 }];
+        let kinds = &[CutKind::Plain, CutKind::Renumbering, CutKind::Merging]
+            [..if by == 1 { 3 } else { 2 }];
         edits.extend(
-            manners
-                .iter()
-                .map(|&manner| Edit::Cut(Cut { entry, by: Reverse(by), apart, at, manner })),
+            kinds.iter().map(|&kind| Edit::Cut(Cut { entry, by: Reverse(by), apart, at, kind })),
         );
     };
     for by in halvings(length.abs_diff(span.low.max(0))).map(|by| by as usize) {

@@ -15,10 +15,10 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::format::Format;
-use super::race::{self, IsWanted};
+use super::parallel::{self, IsWanted};
+use super::parsed::Parsed;
 use super::schedule::Listing;
-use super::tape::Tape;
-use super::trial::{Examiner, Failure, Outcome, Patience, Terms};
+use super::trial::{Failure, Outcome, ReferenceTime, Tester, Timing};
 use crate::search::Stop;
 use edits::{Edit, edits, halvings, places};
 use replay::{Measured, replay};
@@ -32,7 +32,7 @@ const TIME_MARGIN: f64 = 1.25;
 
 pub(super) struct Shrinker<'a> {
     format: &'a Format<'a>,
-    examiner: &'a Examiner<'a>,
+    tester: &'a Tester<'a>,
     deadline: Instant,
     pub cases: Vec<String>,
     pub failure: Failure,
@@ -46,14 +46,14 @@ pub(super) struct Shrinker<'a> {
 impl<'a> Shrinker<'a> {
     pub fn new(
         format: &'a Format,
-        examiner: &'a Examiner,
+        tester: &'a Tester,
         deadline: Instant,
         cases: Vec<String>,
         failure: Failure,
     ) -> Self {
         Self {
             format,
-            examiner,
+            tester,
             deadline,
             cases,
             failure,
@@ -102,13 +102,15 @@ impl<'a> Shrinker<'a> {
 
     /// Halving a slow pack costs the time limit at each step. Finding the culprit is quicker.
     fn isolate_slow_case(&mut self) -> Result<(), Stop> {
-        let (format, examiner, deadline) = (self.format, self.examiner, self.deadline);
+        let (format, tester, deadline) = (self.format, self.tester, self.deadline);
         let mut alone = self.cases.chunks(1).take(64).take_while(|_| Instant::now() < deadline);
-        let found = race::first(format.run.thread_count(), &mut alone, &|case, is_wanted| {
-            let terms = Terms { time_factor: 0.15, ..Terms::new(Patience::Short, case) };
-            let failure = lenient(examiner.trial(format.pack(case).into(), terms, is_wanted))?;
-            Ok(failure.map(|_| case[0].clone()))
-        })?;
+        let found =
+            parallel::find_first(format.run.thread_count(), &mut alone, &|case, is_wanted| {
+                let timing =
+                    Timing { time_factor: 0.15, ..Timing::new(ReferenceTime::Short, case) };
+                let failure = lenient(tester.trial(format.pack(case).into(), timing, is_wanted))?;
+                Ok(failure.map(|_| case[0].clone()))
+            })?;
         if let Some((_, case)) = found {
             let counts = [1, 2, 4, 8, 16].into_iter().filter(|&copies| copies < self.cases.len());
             let packs: Vec<_> = counts.map(|copies| ((), vec![case.clone(); copies])).collect();
@@ -173,8 +175,8 @@ impl<'a> Shrinker<'a> {
         self.adopt_first(&mut simpler.into_iter(), false).map(drop)
     }
 
-    fn read(&self, case: &str) -> Option<Tape<'a>> {
-        Tape::read(self.format.spec, self.format.case, case, self.format.run).ok()
+    fn read(&self, case: &str) -> Option<Parsed<'a>> {
+        Parsed::read(self.format.spec, self.format.case, case, self.format.run).ok()
     }
 
     fn measure(&self, case: &str) -> Option<Measured> {
@@ -185,14 +187,14 @@ impl<'a> Shrinker<'a> {
     fn simplify(&mut self, index: usize, may_screen: bool) -> Result<(), Stop> {
         let (format, mut resume) = (self.format, Edit::Nothing);
         while !self.is_spent() {
-            let tape = self.read(&self.cases[index]);
-            let Some((now, tape)) =
-                tape.and_then(|tape| Some((replay(format, &tape, Edit::Nothing)?, tape)))
+            let parsed = self.read(&self.cases[index]);
+            let Some((now, parsed)) =
+                parsed.and_then(|parsed| Some((replay(format, &parsed, Edit::Nothing)?, parsed)))
             else {
                 self.is_thorough = false;
                 break;
             };
-            let (edits, is_complete) = edits(&tape, format.spec);
+            let (edits, is_complete) = edits(&parsed, format.spec);
             self.is_thorough &= is_complete;
             // Only removals are worth a wait as long as the time limit, or a second round of runs.
             let only_cuts = self.failure.is_slow() || (self.can_screen() && !may_screen);
@@ -203,7 +205,7 @@ impl<'a> Shrinker<'a> {
             let mut simpler =
                 wanted.take_while(|_| Instant::now() < deadline).filter_map(|&edit| {
                     let mut cases = cases.clone();
-                    cases[index] = replay(format, &tape, edit).filter(|case| *case < now)?.text;
+                    cases[index] = replay(format, &parsed, edit).filter(|case| *case < now)?.text;
                     Some((edit, cases))
                 });
             let Some(edit) = self.adopt_first(&mut simpler, may_screen && self.can_screen())?
@@ -246,9 +248,10 @@ impl<'a> Shrinker<'a> {
             log.push(((group.len() == 1).then_some(hash), bytes));
             Some(group.into_iter().map(|(candidate, ..)| candidate).collect())
         });
-        let found = race::first(format.run.thread_count(), &mut groups, &|group, is_wanted| {
-            self.first_failing(group, &|| is_wanted() && Instant::now() < deadline)
-        })?;
+        let found =
+            parallel::find_first(format.run.thread_count(), &mut groups, &|group, is_wanted| {
+                self.first_failing(group, &|| is_wanted() && Instant::now() < deadline)
+            })?;
         // What other threads began beyond the winner must leave no trace.
         let winner = found.as_ref().map_or(log.len(), |&(index, _)| index);
         self.passed.extend(log[..winner].iter().filter_map(|&(hash, _)| hash));
@@ -268,12 +271,12 @@ impl<'a> Shrinker<'a> {
         let mut failure = None;
         if group.len() == 1 || self.format.fit_together(&cases) {
             let was_slow = self.failure.is_slow();
-            let terms = Terms {
+            let timing = Timing {
                 time_factor: if was_slow { TIME_MARGIN } else { 1.0 },
-                ..Terms::new(Patience::Short, &cases)
+                ..Timing::new(ReferenceTime::Short, &cases)
             };
             failure =
-                lenient(self.examiner.trial(self.format.pack(&cases).into(), terms, is_wanted))?;
+                lenient(self.tester.trial(self.format.pack(&cases).into(), timing, is_wanted))?;
             if failure.is_none() || !is_wanted() {
                 return Ok(None);
             }

@@ -1,4 +1,4 @@
-//! Runs a spec again on a tape's values with one edit, bending whatever no longer fits.
+//! Runs a spec again on a parsed case's values with one edit, adjusting whatever no longer fits.
 //!
 //! The walker checks every bound and condition as it goes, so what comes out is valid.
 
@@ -6,10 +6,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::edits::{Cut, Edit, Manner, square};
+use super::edits::{Cut, CutKind, Edit, square};
 use super::vertices::without_vertices;
 use crate::contest::hunt::format::Format;
-use crate::contest::hunt::tape::{Entry, Row, Tape, contains};
+use crate::contest::hunt::parsed::{Entry, Parsed, Row, contains};
 use crate::families::inputs::domain::{Domain, Ranks, Rule, Sequence, Span};
 use crate::families::inputs::effort::{Effort, Halt};
 use crate::families::inputs::expression::Expression;
@@ -26,24 +26,24 @@ pub(super) struct Measured {
 
 struct Replay<'t, 'a> {
     spec: &'a Spec,
-    tape: &'t Tape<'a>,
+    parsed: &'t Parsed<'a>,
     edit: Edit,
     /// Entries whose new values are known beforehand.
     settled: FxHashMap<usize, Vec<i64>>,
     /// For `Compress`: the magnitudes of the plain values, and 0, in order.
     magnitudes: Vec<u64>,
-    /// The tape's rows that stand for those now open.
+    /// The parsed case's rows that stand for those now open.
     path: Vec<Option<Row>>,
     values: usize,
     magnitude: u128,
 }
 
-pub(super) fn replay<'a>(format: &Format<'a>, tape: &Tape<'a>, edit: Edit) -> Option<Measured> {
+pub(super) fn replay<'a>(format: &Format<'a>, parsed: &Parsed<'a>, edit: Edit) -> Option<Measured> {
     let spec = format.spec;
     let (settled, magnitudes) = (FxHashMap::default(), Vec::new());
     let mut replay = Replay {
         spec,
-        tape,
+        parsed,
         edit,
         settled,
         magnitudes,
@@ -54,7 +54,7 @@ pub(super) fn replay<'a>(format: &Format<'a>, tape: &Tape<'a>, edit: Edit) -> Op
     match edit {
         Edit::Cut(cut) => replay.settle(cut),
         Edit::Compress => {
-            for entry in &tape.entries {
+            for entry in &parsed.entries {
                 let plain =
                     entry.values.iter().enumerate().filter(|&(at, _)| entry.is_plain(at, spec));
                 replay.magnitudes.extend(plain.map(|(_, value)| value.unsigned_abs()).chain([0]));
@@ -73,7 +73,7 @@ pub(super) fn replay<'a>(format: &Format<'a>, tape: &Tape<'a>, edit: Edit) -> Op
 impl Replay<'_, '_> {
     /// Lowers the length. If graphs lose vertices by it, their numbers of edges must follow.
     fn settle(&mut self, cut: Cut) {
-        let entries = &self.tape.entries;
+        let entries = &self.parsed.entries;
         let length = &entries[cut.entry];
         self.settled.insert(cut.entry, vec![length.values[0] - cut.by.0 as i64]);
         let in_scope = entries.iter().enumerate().skip(cut.entry + 1);
@@ -104,10 +104,10 @@ impl Replay<'_, '_> {
                 by: Reverse(0),
                 apart: 0,
                 at: usize::MAX,
-                manner: Manner::Plain,
+                kind: CutKind::Plain,
             };
         };
-        let skips_first = parts as i64 + 1 == self.tape.entries[cut.entry].values[0];
+        let skips_first = parts as i64 + 1 == self.parsed.entries[cut.entry].values[0];
         Cut { at: cut.at.saturating_sub(skips_first.into()), ..cut }
     }
 
@@ -176,7 +176,7 @@ impl Replay<'_, '_> {
     /// A value that points at one of the parts that were cut, or past them, follows its part.
     fn renumbered(&self, value: i64, before: Span, after: Span) -> i64 {
         match self.edit {
-            Edit::Cut(cut) if cut.manner == Manner::Renumbering && after.high < before.high => {
+            Edit::Cut(cut) if cut.kind == CutKind::Renumbering && after.high < before.high => {
                 let first_cut = before.low.clamp(0, 1) + cut.at as i64;
                 value - value.saturating_sub(first_cut).clamp(0, cut.by.0 as i64)
             }
@@ -194,7 +194,7 @@ impl Replay<'_, '_> {
             let get =
                 |column| old.get(row * before.columns + column).filter(|_| column < before.columns);
             let mut value = get(source).copied().unwrap_or(0);
-            if across.manner == Manner::Merging
+            if across.kind == CutKind::Merging
                 && after.columns < before.columns
                 && column + 1 == across.at
             {
@@ -237,9 +237,9 @@ impl<'a> Chooser<'a> for Replay<'_, 'a> {
         out: &mut Vec<i64>,
     ) -> Result<(), Halt> {
         let row = self.path[self.path.len() - 1];
-        let index = row.and_then(|row| self.tape.entry_at.get(&(row, choice.step.id)));
+        let index = row.and_then(|row| self.parsed.entry_at.get(&(row, choice.step.id)));
         let old = index.map(|&index| {
-            (self.tape.entries[index].domain, self.edited(index, &self.tape.entries[index]))
+            (self.parsed.entries[index].domain, self.edited(index, &self.parsed.entries[index]))
         });
         match (old.filter(|(_, values)| !values.is_empty()), choice.domain) {
             (Some((Domain::Number(before), old)), Domain::Number(after)) => {
@@ -274,7 +274,7 @@ impl<'a> Chooser<'a> for Replay<'_, 'a> {
 
     fn enter(&mut self, step: &Step, row: usize, rows: usize) {
         let parent = self.path[self.path.len() - 1];
-        let old = parent.and_then(|parent| self.tape.rows_at.get(&(parent, step.id)));
+        let old = parent.and_then(|parent| self.parsed.rows_at.get(&(parent, step.id)));
         self.path.push(
             old.and_then(|old| old.get(self.cut(old.len()).source(row, old.len(), rows)).copied()),
         );

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::edits::{Cut, Manner};
+use super::edits::{Cut, CutKind};
 use crate::families::inputs::domain::Edges;
 
 /// The edges that are left when the cut takes vertices away.
@@ -11,8 +11,8 @@ pub(super) fn without_vertices(edges: &Edges, values: &[i64], cut: Cut) -> Vec<i
         names[cut.source(name, before, before - cut.by.0)] = Some(name);
     }
     let mut is_spent = vec![false; edges.count];
-    if cut.manner != Manner::Plain {
-        // Each lost vertex melts into the nearest that stays, which uses up one edge.
+    if cut.kind != CutKind::Plain {
+        // Each lost vertex is contracted into the nearest that stays, which uses up one edge.
         let mut touching = vec![Vec::new(); before];
         for (index, edge) in values.chunks(3).enumerate() {
             touching[edge[0] as usize].push((index, edge[1] as usize));

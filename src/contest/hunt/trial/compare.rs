@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// The first words that differ, as byte ranges. Where an output has ended, its range is empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::contest::hunt) struct Difference {
+pub struct Difference {
     pub expected: Range<usize>,
     pub got: Range<usize>,
 }
@@ -18,11 +18,7 @@ fn word_after(text: &[u8], end: usize) -> Range<usize> {
         ..text[start..].iter().position(u8::is_ascii_whitespace).map_or(text.len(), |at| start + at)
 }
 
-pub(in crate::contest::hunt) fn first_difference(
-    expected: &[u8],
-    got: &[u8],
-    tolerance: Option<f64>,
-) -> Option<Difference> {
+pub fn first_difference(expected: &[u8], got: &[u8], tolerance: Option<f64>) -> Option<Difference> {
     let mut at = Difference { expected: 0..0, got: 0..0 };
     loop {
         at = Difference {

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use super::builtin;
 use super::excerpt;
-use super::process::{Ending, Limits, Ran, Runner, trouble};
+use super::parallel::IsWanted;
+use super::process::{Ending, Limits, Ran, Runner, setup_error};
 use super::program::Program;
-use super::race::IsWanted;
 use crate::contest::judges::Judge;
 use crate::search::{Run, Stop};
 use compare::{Difference, first_difference};
@@ -21,15 +21,15 @@ const HELPER_OUTPUT_BYTES: u64 = 256 << 20;
 const HELPER_TIME: Duration = Duration::from_secs(5);
 
 /// Who knows the right answers.
-pub(super) enum Truth {
+pub(super) enum Oracle {
     Judge(Judge),
     Programs { reference: Option<Program>, checker: Option<Program>, tolerance: Option<f64> },
 }
 
-pub(super) struct Examiner<'a> {
+pub(super) struct Tester<'a> {
     pub runner: &'a Runner<'a>,
     pub program: Program,
-    pub truth: Truth,
+    pub oracle: Oracle,
     pub time_limit: Duration,
     pub memory_limit: u64,
     /// For the helpers, which the user's limit does not bind.
@@ -57,13 +57,13 @@ pub(super) struct Failure {
     pub ran: Ran,
     pub difference: Option<Difference>,
     /// What a checker said.
-    pub objection: Option<String>,
+    pub rejection: Option<String>,
 }
 
-/// How a trial is held.
+/// How long the programs of one trial may take.
 #[derive(Clone, Copy)]
-pub(super) struct Terms {
-    pub patience: Patience,
+pub(super) struct Timing {
+    pub reference_time: ReferenceTime,
     /// The bytes of the longest case, which foretell a slow reference's time better than all do.
     pub longest_case: usize,
     /// Scales the time limit.
@@ -72,7 +72,7 @@ pub(super) struct Terms {
 
 /// What becomes of a reference that is slow.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Patience {
+pub(super) enum ReferenceTime {
     /// It gets a long time, and is at fault if that is not enough.
     Strict,
     /// It gets a long time, and then the output goes unchecked.
@@ -81,12 +81,13 @@ pub(super) enum Patience {
     Short,
 }
 
-impl Terms {
-    pub const STRICT: Self = Self { patience: Patience::Strict, longest_case: 0, time_factor: 1.0 };
+impl Timing {
+    pub const STRICT: Self =
+        Self { reference_time: ReferenceTime::Strict, longest_case: 0, time_factor: 1.0 };
 
-    pub fn new(patience: Patience, cases: &[String]) -> Self {
+    pub fn new(reference_time: ReferenceTime, cases: &[String]) -> Self {
         Self {
-            patience,
+            reference_time,
             longest_case: cases.iter().map(String::len).max().unwrap_or(0),
             ..Self::STRICT
         }
@@ -112,7 +113,7 @@ impl Failure {
     }
 }
 
-impl Examiner<'_> {
+impl Tester<'_> {
     pub fn helper_limits(&self) -> Limits {
         let memory = self.memory_share.max(self.memory_limit);
         Limits { time: self.time_limit.max(HELPER_TIME), memory, output: HELPER_OUTPUT_BYTES }
@@ -121,22 +122,22 @@ impl Examiner<'_> {
     pub fn trial(
         &self,
         input: Vec<u8>,
-        terms: Terms,
+        timing: Timing,
         is_wanted: IsWanted,
     ) -> Result<Outcome, Stop> {
-        let (expected, is_checked) = match &self.truth {
-            Truth::Judge(judge) => {
+        let (expected, is_checked) = match &self.oracle {
+            Oracle::Judge(judge) => {
                 (Some(builtin::right_output(*judge, &input, &self.oracle_run)?), true)
             }
-            Truth::Programs { reference: None, .. } => (None, true),
-            Truth::Programs { reference: Some(reference), .. } => {
-                let expected = self.consult(reference, &input, terms, is_wanted)?;
+            Oracle::Programs { reference: None, .. } => (None, true),
+            Oracle::Programs { reference: Some(reference), .. } => {
+                let expected = self.run_reference(reference, &input, timing, is_wanted)?;
                 let is_checked = expected.is_some();
                 (expected, is_checked)
             }
         };
         let limits = Limits {
-            time: self.time_limit.mul_f64(terms.time_factor),
+            time: self.time_limit.mul_f64(timing.time_factor),
             memory: self.memory_limit,
             output: expected
                 .as_ref()
@@ -144,7 +145,7 @@ impl Examiner<'_> {
         };
         let ran = self.runner.run(&self.program, &[], &input, limits, is_wanted)?;
         self.tally.runs.fetch_add(1, Relaxed);
-        let mut failure = Failure { input, expected, ran, difference: None, objection: None };
+        let mut failure = Failure { input, expected, ran, difference: None, rejection: None };
         let is_wrong = match failure.ran.ending {
             Ending::Abandoned => false,
             Ending::Exited(0) if is_checked => self.is_wrong(&mut failure)?,
@@ -166,17 +167,17 @@ impl Examiner<'_> {
     }
 
     /// The reference's output, or `None` if the input is too large for it.
-    fn consult(
+    fn run_reference(
         &self,
         reference: &Program,
         input: &[u8],
-        terms: Terms,
+        timing: Timing,
         is_wanted: IsWanted,
     ) -> Result<Option<Vec<u8>>, Stop> {
         let Tally { longest_finished, shortest_unfinished, .. } = &self.tally;
         let mut limits = self.helper_limits();
-        let length = terms.longest_case;
-        if terms.patience == Patience::Short {
+        let length = timing.longest_case;
+        if timing.reference_time == ReferenceTime::Short {
             // Each failure costs seconds, so after one the reference is led upward in small steps.
             let (finished, unfinished) =
                 (longest_finished.load(Relaxed), shortest_unfinished.load(Relaxed));
@@ -192,7 +193,9 @@ impl Examiner<'_> {
                 Ok(Some(ran.stdout))
             }
             Ending::Abandoned => Ok(None),
-            Ending::OutOfTime | Ending::OutOfMemory if terms.patience != Patience::Strict => {
+            Ending::OutOfTime | Ending::OutOfMemory
+                if timing.reference_time != ReferenceTime::Strict =>
+            {
                 let lower = |old| (old == 0 || length < old).then_some(length);
                 let _ = shortest_unfinished.fetch_update(Relaxed, Relaxed, lower);
                 Ok(None)
@@ -206,14 +209,16 @@ impl Examiner<'_> {
         let (input, got) = (&failure.input, &failure.ran.stdout);
         let expected = failure.expected.as_deref();
         let right = expected.unwrap_or_default();
-        match &self.truth {
-            Truth::Judge(Judge::Guess) => failure.objection = builtin::guess::objection(input, got),
-            Truth::Judge(_) => failure.difference = first_difference(right, got, None),
-            Truth::Programs { checker: None, tolerance, .. } => {
+        match &self.oracle {
+            Oracle::Judge(Judge::Guess) => {
+                failure.rejection = builtin::guess::rejection(input, got)
+            }
+            Oracle::Judge(_) => failure.difference = first_difference(right, got, None),
+            Oracle::Programs { checker: None, tolerance, .. } => {
                 failure.difference = first_difference(right, got, *tolerance);
             }
-            Truth::Programs { checker: Some(checker), .. } => {
-                let Some(rejection) = self.check(checker, [input, got, right])? else {
+            Oracle::Programs { checker: Some(checker), .. } => {
+                let Some(rejected) = self.check(checker, [input, got, right])? else {
                     return Ok(false);
                 };
                 // A checker that merely crashes also exits with status 1.
@@ -227,23 +232,23 @@ impl Examiner<'_> {
                         &ran,
                     ));
                 }
-                let said = excerpt::block(&[rejection.stdout, rejection.stderr].concat());
-                failure.objection = Some(
+                let said = excerpt::block(&[rejected.stdout, rejected.stderr].concat());
+                failure.rejection = Some(
                     format!("the checker rejects it: {said}")
                         .trim_end_matches([':', ' ', '\n'])
                         .into(),
                 );
             }
         }
-        Ok(failure.difference.is_some() || failure.objection.is_some())
+        Ok(failure.difference.is_some() || failure.rejection.is_some())
     }
 
     /// Calls a checker as testlib's are called. Returns its run if it rejects the output.
     fn check(&self, checker: &Program, texts: [&[u8]; 3]) -> Result<Option<Ran>, Stop> {
-        let folder = tempfile::tempdir().map_err(trouble)?;
+        let folder = tempfile::tempdir().map_err(setup_error)?;
         let paths = ["input", "output", "answer"].map(|name| folder.path().join(name));
         for (path, text) in paths.iter().zip(texts) {
-            std::fs::write(path, text).map_err(trouble)?;
+            std::fs::write(path, text).map_err(setup_error)?;
         }
         let arguments = paths.each_ref().map(|path| path.as_os_str());
         let ran = self.runner.run(checker, &arguments, &[], self.helper_limits(), &|| true)?;
@@ -271,8 +276,8 @@ fn contains(text: &[u8], phrase: &str) -> bool {
 }
 
 /// A fault of the reference or the checker, which is no counterexample.
-fn helper_fault(helper: &Program, deed: &str, input: &[u8], ran: &Ran) -> Stop {
-    let message = format!("{} {deed} on this input:\n{}", helper.role, excerpt::block(input));
+fn helper_fault(helper: &Program, fault: &str, input: &[u8], ran: &Ran) -> Stop {
+    let message = format!("{} {fault} on this input:\n{}", helper.role, excerpt::block(input));
     Stop::Refused(with_stderr(message, ran))
 }
 

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::reservation::LocalReservation;
 use super::{Counts, KeySet, KeyTable, Layer, Pattern};
-use crate::cover::rows::Rows;
 use crate::cover::sweep::step::{Change, Step, apply};
+use crate::search::Rows;
 use crate::search::Stop;
 
 /// New blocks whose sources have the same key sets and change in the same way.

@@ -2,9 +2,9 @@
 //! about each item.
 
 use crate::cover::groups::Groups;
-use crate::cover::rows::Rows;
 use crate::cover::sweep::tuning::Tuning;
 use crate::cover::{Bounds, Cover, Entry};
+use crate::search::Rows;
 
 /// What a state remembers about a half-decided item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

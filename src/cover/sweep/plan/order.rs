@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Component;
-use crate::cover::rows::Rows;
+use crate::search::Rows;
 
 /// Straight sweeps across items that lie in space, with the longest axis slowest. Items with no
 /// position come last.

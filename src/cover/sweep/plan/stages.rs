@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Component, HalfTurn, Kind};
-use crate::cover::rows::Rows;
+use crate::search::Rows;
 
 /// The stage of an option that the sweep does not decide.
 pub(in crate::cover::sweep) const BEYOND: u32 = u32::MAX;

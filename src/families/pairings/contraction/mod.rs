@@ -16,9 +16,9 @@ use std::ops::{Range, RangeInclusive};
 
 use num_bigint::BigUint;
 
-use super::terms::Terms;
 use crate::graph::Graph;
 use crate::search::run::{Scale, Threshold};
+use crate::search::tree::Terms;
 use crate::search::vector::Isa;
 use crate::search::{Run, Stop};
 use kernel::{Kernel, LANES};
@@ -55,13 +55,13 @@ impl<'a> Contraction<'a> {
 }
 
 impl Terms for Contraction<'_> {
-    fn bundles(&self) -> u64 {
+    fn count(&self) -> u64 {
         (1 << (self.graph.len() / 2 - 3)) / LANES as u64
     }
 
-    /// A task starts by contracting the whole graph, which costs as much as some 500 bundles.
-    fn task_length(&self) -> u64 {
-        Threshold { full: 1 << 13, miniature: 7.max(self.bundles() / 8) }.at(self.scale)
+    /// A batch starts by contracting the whole graph, which costs as much as some 500 bundles.
+    fn batch(&self) -> u64 {
+        Threshold { full: 1 << 13, miniature: 7.max(self.count() / 8) }.at(self.scale)
     }
 
     fn modulus(&self) -> BigUint {

@@ -2,11 +2,10 @@ use itertools::Itertools;
 
 use super::oracle::Cells;
 use super::{pieces_of, puzzle};
-use crate::families::tilings::answer::Tiling;
-use crate::families::tilings::lettering::Lettering;
-use crate::families::tilings::puzzle::{Placement, Puzzle};
+use crate::families::tilings::puzzle::Placement;
 use crate::families::tilings::{Board, Pieces, Tilings};
-use crate::families::{Answer, Solver, checks, within};
+use crate::families::{Family, Selection};
+use crate::search::Run;
 
 #[test]
 fn letters_go_round_the_alphabet_and_skip_those_of_earlier_neighbours() {
@@ -25,43 +24,34 @@ fn letters_go_round_the_alphabet_and_skip_those_of_earlier_neighbours() {
         puzzle("4x54", "L3,monomino"),
         Tilings::new(holed, &Pieces::parse("monomino,domino").unwrap()),
     ] {
-        checks::texts(|run, visit| {
-            let mut check = |answer: &dyn Answer| {
-                let pieces = pieces_of(answer.picture().unwrap()).into_iter().collect_vec();
-                let (mut round, mut letters) =
-                    (alphabet.iter().copied().cycle(), Vec::<char>::new());
-                for piece in &pieces {
-                    let is_near = |other: &Cells| {
-                        piece.iter().cartesian_product(other).any(|(a, b)| touch(a, b))
-                    };
-                    let earlier = pieces.iter().zip(&letters).filter(|&(other, _)| is_near(other));
-                    let taken = earlier.map(|(_, &letter)| letter).collect_vec();
-                    letters.extend(round.find(|letter| !taken.contains(letter)));
-                }
-                let cells = pieces
-                    .iter()
-                    .zip(letters)
-                    .flat_map(|(piece, letter)| piece.iter().map(move |cell| (cell, letter)));
-                let written = answer.text().replace(['#', '-', '\n'], "");
-                assert_eq!(written, String::from_iter(cells.sorted().map(|(_, letter)| letter)));
-                visit(answer)
-            };
-            within(&0u32.into(), 5, &mut check, |visit| tilings.list_answers(run, visit))
-        })
-        .first()
-        .expect("an answer");
+        let answers =
+            tilings.answers(&Run::new(), Selection::all().limit(5)).flatten().collect_vec();
+        assert!(!answers.is_empty());
+        for answer in answers {
+            let pieces = pieces_of(answer.picture().unwrap()).into_iter().collect_vec();
+            let (mut round, mut letters) = (alphabet.iter().copied().cycle(), Vec::<char>::new());
+            for piece in &pieces {
+                let is_near =
+                    |other: &Cells| piece.iter().cartesian_product(other).any(|(a, b)| touch(a, b));
+                let earlier = pieces.iter().zip(&letters).filter(|&(other, _)| is_near(other));
+                let taken = earlier.map(|(_, &letter)| letter).collect_vec();
+                letters.extend(round.find(|letter| !taken.contains(letter)));
+            }
+            let cells = pieces
+                .iter()
+                .zip(letters)
+                .flat_map(|(piece, letter)| piece.iter().map(move |cell| (cell, letter)));
+            let written = answer.text().replace(['#', '-', '\n'], "");
+            assert_eq!(written, String::from_iter(cells.sorted().map(|(_, letter)| letter)));
+        }
     }
 }
 
 #[test]
 fn a_piece_that_touches_the_whole_alphabet_still_has_a_letter_of_its_own() {
     let board = Board::rectangle(2, 60).unwrap();
-    let puzzle = Puzzle::new(board, &Pieces::parse("monomino:60,1x60:1").unwrap());
+    let tilings = Tilings::new(board, &Pieces::parse("monomino:60,1x60:1").unwrap());
     let mut placements = (0..60).map(|anchor| Placement { anchor, form: 0 }).collect_vec();
     placements.push(Placement { anchor: 60, form: 1 });
-    let lettering = &Lettering::new(&puzzle, &puzzle.stated);
-    assert_eq!(
-        pieces_of(Tiling { lettering, placements: &placements }.picture().unwrap()).len(),
-        61
-    );
+    assert_eq!(pieces_of(tilings.draw(&placements)).len(), 61);
 }

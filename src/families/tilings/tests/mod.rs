@@ -7,11 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::*;
-use crate::families::checks::looks_uniform;
-use crate::families::{Answer, Family};
-use crate::search::{Cell, Picture};
+use crate::families::checks::{assert_answers_in, looks_uniform, runs, texts};
+use crate::families::{Answer, Family, Selection};
+use crate::search::{Cell, Picture, Random};
 use oracle::{Case, Cells, Tiling};
 
 const ENGINES: [Engine; 5] =
@@ -64,7 +65,6 @@ fn answers_below(tree: &mut dyn Tree, found: &mut Vec<Tiling>) {
         found.push(pieces_of(tree.picture()));
     }
     for branch in 0..tree.branches() {
-        tree.branches();
         tree.descend(branch);
         answers_below(tree, found);
         tree.ascend();
@@ -80,15 +80,22 @@ fn walked(tilings: &Tilings, order: Order) -> Vec<Tiling> {
 
 #[test]
 fn random_puzzles_agree_with_an_independent_enumerator() {
-    let (mut random, run) = (Random::new(1), Run::new().threads(1));
-    let mut with_symmetric_answers = 0;
-    for round in 0..500 {
+    let (mut random, mut with_symmetric_answers) = (Random::new(1), 0);
+    for (round, run) in (0..500).zip(std::iter::repeat_with(runs).flatten()) {
         let case = Case::random(&mut random);
         let Some(all) = case.tilings() else { continue };
         let tilings = case.product().engine(ENGINES[round % 5]);
         assert_eq!(tilings.count(&run).unwrap(), all.len().into(), "{case:?}");
         assert!(listed(&tilings, &run).iter().eq(&all), "{case:?}");
         assert!(walked(&tilings, Order::Canonical).iter().eq(&all), "{case:?}");
+
+        let check_every_verb = |tilings: &Tilings| {
+            let all = texts(tilings, &run, Selection::all());
+            assert_answers_in(&run, tilings, &all, 1 + round as u32 % 4);
+        };
+        if round < 100 {
+            [tilings.clone(), tilings.clone().distinct()].iter().for_each(check_every_verb);
+        }
 
         let (classes, tilings) = (case.classes(&all), tilings.distinct());
         let numbers: BTreeSet<usize> = classes.values().copied().collect();
@@ -135,7 +142,6 @@ fn equal_keys_have_equally_many_answers_below_them() {
     fn count(tree: &mut dyn Tree, known: &mut BTreeMap<Vec<u64>, u64>, repeats: &mut u64) -> u64 {
         let mut answers = u64::from(tree.is_answer());
         for branch in 0..tree.branches() {
-            tree.branches();
             tree.descend(branch);
             answers += count(tree, known, repeats);
             tree.ascend();

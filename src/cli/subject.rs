@@ -1,0 +1,123 @@
+//! What a verb works on. The families' arguments come from their signatures.
+
+use std::ffi::OsString;
+
+use clap::error::{Error, ErrorKind};
+use clap::{
+    Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Subcommand, ValueHint, value_parser,
+};
+use wantam::families::{Arguments, Family, Parameter, ParameterKind, SIGNATURES};
+use wantam::search::Run;
+use wantam::text::InputError;
+
+use super::exit::{Failure, say};
+use super::long_run::LongRunFlags;
+use super::run_flags::RunFlags;
+
+/// A problem, and the flags of the run.
+#[derive(Args)]
+#[command(subcommand_value_name = "FAMILY", subcommand_help_heading = "Families")]
+#[command(disable_help_subcommand = true)]
+pub(super) struct Subject {
+    #[command(subcommand)]
+    family: FamilyArguments,
+    #[command(flatten)]
+    pub flags: RunFlags,
+    #[command(flatten)]
+    pub long: LongRunFlags,
+}
+
+impl Subject {
+    /// Reads the problem and does `verb` to it.
+    pub fn perform<T>(
+        &self,
+        verb: impl FnOnce(&dyn Family, &Run) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.flags.perform(|run| {
+            let run = self.long.decline(run)?.engine(self.flags.engine());
+            verb(&*self.family.read()?, &run)
+        })
+    }
+
+    /// As `perform`, for a verb that can be saved and cut into shards.
+    pub fn perform_long<T>(
+        &self,
+        verb: impl FnOnce(&dyn Family, &Run) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.flags.perform(|run| {
+            let family = self.family.read()?;
+            verb(&*family, &self.long.apply(run)?.engine(self.flags.engine()))
+        })
+    }
+}
+
+/// A subcommand for each family.
+pub(super) struct FamilyArguments(Arguments);
+
+impl FamilyArguments {
+    pub fn read(&self) -> Result<Box<dyn Family>, InputError> {
+        let family = self.0.read()?;
+        family.warnings().iter().for_each(|warning| say(&format!("wantam: warning: {warning}")));
+        Ok(family)
+    }
+}
+
+/// Apart from the ids of the verbs' flags, which are global.
+fn id(parameter: &Parameter) -> String {
+    format!("family {}", parameter.name)
+}
+
+fn argument(parameter: &Parameter) -> Arg {
+    let argument = Arg::new(id(parameter)).help(parameter.help).required(parameter.is_required);
+    let argument = match parameter.kind {
+        ParameterKind::Switch => return argument.long(parameter.name).action(ArgAction::SetTrue),
+        ParameterKind::Positional => argument,
+        _ => argument.long(parameter.name),
+    };
+    argument
+        .value_name(parameter.placeholder)
+        .value_parser(value_parser!(OsString))
+        .value_hint(if parameter.is_file { ValueHint::AnyPath } else { ValueHint::Unknown })
+        .allow_hyphen_values(parameter.allows_hyphen)
+        .action(if parameter.is_repeatable { ArgAction::Append } else { ArgAction::Set })
+}
+
+impl Subcommand for FamilyArguments {
+    fn augment_subcommands(verb: Command) -> Command {
+        verb.subcommands(SIGNATURES.iter().map(|family| {
+            let command = Command::new(family.name).about(family.about).after_help(family.examples);
+            command.args(family.parameters.iter().map(argument))
+        }))
+    }
+
+    fn augment_subcommands_for_update(verb: Command) -> Command {
+        Self::augment_subcommands(verb)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        SIGNATURES.iter().any(|family| family.name == name)
+    }
+}
+
+impl FromArgMatches for FamilyArguments {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
+        let (name, matches) =
+            matches.subcommand().ok_or(Error::new(ErrorKind::MissingSubcommand))?;
+        let family = SIGNATURES.iter().filter(|family| family.name == name);
+        let mut arguments = Arguments::new(name);
+        for parameter in family.flat_map(|family| family.parameters) {
+            if parameter.kind != ParameterKind::Switch {
+                let values = matches.get_many::<OsString>(&id(parameter)).into_iter().flatten();
+                arguments =
+                    values.fold(arguments, |so_far, value| so_far.with(parameter.name, value));
+            } else if matches.get_flag(&id(parameter)) {
+                arguments = arguments.switch(parameter.name);
+            }
+        }
+        Ok(Self(arguments))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), Error> {
+        Self::from_arg_matches(matches).map(|read| *self = read)
+    }
+}

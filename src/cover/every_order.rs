@@ -1,0 +1,61 @@
+//! The search that takes any option that fits, and so meets each answer in every order.
+
+use super::{Cover, Entry, Names, plain};
+use crate::search::{Picture, Problem};
+
+pub(super) struct EveryOrder<'a> {
+    cover: &'a Cover,
+    names: &'a dyn Names,
+    chosen: Vec<u32>,
+    /// The colour given to each item by each chosen option that holds it.
+    uses: Vec<Vec<u32>>,
+}
+
+impl<'a> EveryOrder<'a> {
+    pub fn new(cover: &'a Cover, names: &'a dyn Names) -> Self {
+        Self { cover, names, chosen: Vec::new(), uses: vec![Vec::new(); cover.item_count()] }
+    }
+}
+
+impl Problem for EveryOrder<'_> {
+    type Choice = u32;
+
+    fn choices(&self) -> impl Iterator<Item = u32> {
+        let cover = self.cover;
+        let fits = move |&entry: &Entry| plain::fits(cover, &self.uses, entry);
+        (cover.usable_options())
+            .filter(move |(index, option)| option.iter().all(fits) && !self.chosen.contains(index))
+            .map(|(index, _)| index)
+    }
+
+    fn make(&mut self, option: u32) {
+        self.chosen.push(option);
+        for entry in self.cover.option(option) {
+            self.uses[entry.item as usize].push(entry.colour);
+        }
+    }
+
+    fn undo(&mut self, option: u32) {
+        self.chosen.pop();
+        for entry in self.cover.option(option) {
+            self.uses[entry.item as usize].pop();
+        }
+    }
+
+    fn is_answer(&self) -> bool {
+        let mut items = self.cover.bounds().iter().zip(&self.uses);
+        items.all(|(bounds, uses)| uses.len() >= bounds.low as usize)
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        Some(self.names.draw(&self.chosen))
+    }
+
+    fn describe(&self, &option: &u32) -> String {
+        format!("take {}", self.names.option(option))
+    }
+
+    fn dead_end(&self) -> String {
+        "no option fits".into()
+    }
+}

@@ -1,0 +1,44 @@
+//! What a family calls a cover's items and options, for traces and exported files.
+
+use super::every_order::EveryOrder;
+use super::walk::Walk;
+use super::{Cover, Engine};
+use crate::search::{Order, Picture, ProblemTree, Run, Tree};
+
+pub(crate) trait Names: Sync {
+    fn item(&self, item: u32) -> String {
+        format!("i{item}")
+    }
+
+    fn option(&self, option: u32) -> String {
+        format!("option {option}")
+    }
+
+    /// The state in which these options are chosen.
+    fn draw(&self, options: &[u32]) -> Picture {
+        let lines: Vec<String> = options.iter().map(|&option| self.option(option)).collect();
+        Picture::Text(lines.join("\n"))
+    }
+
+    /// Lines that explain the items' names, at the head of an exported file.
+    fn legend(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// Calls them by their numbers.
+impl Names for () {}
+
+/// The search of `cover` that a trace shows.
+pub(crate) fn textbook_tree<'a>(
+    cover: &'a Cover,
+    names: &'a dyn Names,
+    order: Order,
+) -> Option<Box<dyn Tree + 'a>> {
+    Some(match order {
+        Order::Canonical => {
+            Box::new(Walk::new(cover, Engine::Auto, &Run::new()).ok()?.named(names))
+        }
+        Order::Every => Box::new(ProblemTree::new(EveryOrder::new(cover, names))),
+    })
+}

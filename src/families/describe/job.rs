@@ -1,0 +1,158 @@
+//! Takes a family's description to its driver.
+
+use std::hash::Hash;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use super::Describe;
+use crate::cover::{self, Cover, Engine, Names, format};
+use crate::search::ranked::{self, Ranked};
+use crate::search::run::Fingerprint;
+use crate::search::tree::{self, Keyed, Lookup, Table, Walk};
+use crate::search::{Run, Stop, Verb, Visit};
+
+/// A verb that waits for its description.
+pub(crate) struct Job<'a, A: ?Sized> {
+    pub run: &'a Run,
+    pub engine: Engine,
+    fingerprint: &'a dyn Fn() -> Fingerprint,
+    /// `None` once a shortcut has done it.
+    pub(super) request: Option<Request<'a>>,
+    pub(super) visit: Visit<'a, A>,
+}
+
+pub(crate) enum Request<'a> {
+    Verb(Verb<'a>),
+    /// What a count would search, for `estimate`.
+    Survey(&'a mut Searched),
+    /// Writes the cover, and leaves the outcome of that.
+    Export(&'a mut dyn Write, &'a mut Option<io::Result<()>>),
+}
+
+#[derive(Default)]
+pub(crate) struct Searched {
+    /// Each with the weight of its count in the whole.
+    pub covers: Vec<(Cover, f64)>,
+    /// Whether it visits every node of the family's tree.
+    pub is_whole_tree: bool,
+}
+
+/// The engine for `family`'s covers.
+pub(in crate::families) fn engine(family: &impl Describe, run: &Run) -> Engine {
+    Some(family.own_engine()).filter(|&own| own != Engine::Auto).unwrap_or(run.forced_engine())
+}
+
+pub(in crate::families) fn perform<F: Describe>(
+    family: &F,
+    request: Request,
+    run: &Run,
+    visit: Visit<F::Answer>,
+) -> Result<(), Stop> {
+    let (engine, fingerprint) = (engine(family, run), &|| family.fingerprint());
+    family.describe(Job { run, engine, fingerprint, request: Some(request.shortened()), visit })
+}
+
+impl<'a> Request<'a> {
+    /// The same, for a lifetime no longer than that of a job's other parts.
+    fn shortened<'b>(self) -> Request<'b>
+    where
+        'a: 'b,
+    {
+        match self {
+            Self::Verb(verb) => Request::Verb(verb),
+            Self::Survey(searched) => Request::Survey(searched),
+            Self::Export(out, outcome) => Request::Export(out, outcome),
+        }
+    }
+}
+
+/// The descriptions.
+impl<A: ?Sized> Job<'_, A> {
+    /// A ranked set. The [`Answers`](crate::search::frontier::Answers) of a frontier are one.
+    pub fn ranked(self, set: &impl Ranked<Answer = A>) -> Result<(), Stop> {
+        let Some(Request::Verb(verb)) = self.request else { return Ok(()) };
+        ranked::perform(set, verb, self.run, self.visit)
+    }
+
+    /// A description in other terms: `convert` visits the answer that each of its own stands for.
+    pub fn map<B: ?Sized>(
+        self,
+        mut convert: impl FnMut(&B, Visit<A>) -> ControlFlow<()> + Send,
+        describe: impl FnOnce(Job<B>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let Self { run, engine, fingerprint, request, visit } = self;
+        let (request, visit) =
+            (request.map(Request::shortened), &mut |own: &B| convert(own, visit));
+        describe(Job { run, engine, fingerprint, request, visit })
+    }
+}
+
+impl Job<'_, [u32]> {
+    /// An exact cover. An answer is its options, in increasing order.
+    pub fn cover(self, cover: &Cover, names: &dyn Names) -> Result<(), Stop> {
+        match self.request {
+            Some(Request::Verb(verb)) => {
+                let mut sorted = Vec::new();
+                cover::perform(cover, self.engine, verb, self.run, &mut |options| {
+                    options.clone_into(&mut sorted);
+                    sorted.sort_unstable();
+                    (self.visit)(&sorted)
+                })?;
+            }
+            Some(Request::Survey(searched)) => searched.covers.push((cover.clone(), 1.0)),
+            Some(Request::Export(out, outcome)) => {
+                *outcome = Some(format::write(cover, names, out))
+            }
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+impl<C> Job<'_, [C]> {
+    /// A tree. An answer is its choices.
+    pub fn tree(self, walk: &impl Walk<Choice = C>) -> Result<(), Stop> {
+        match self.request {
+            Some(Request::Verb(verb)) => {
+                tree::perform(walk, (self.fingerprint)(), verb, self.run, self.visit)?;
+            }
+            Some(Request::Survey(searched)) => searched.is_whole_tree = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A tree that is searched below only one node of each key.
+    pub fn keyed_tree<W: Walk<Choice = C>, K: Hash + Eq + Send>(
+        self,
+        walk: &W,
+        lookup: impl Fn(&W::Tree) -> Lookup<K> + Sync,
+        table: &Table<K>,
+    ) -> Result<(), Stop> {
+        let Some(Request::Verb(verb)) = self.request else { return Ok(()) };
+        let keyed = Keyed::new(walk, &lookup, table, self.run);
+        keyed.perform((self.fingerprint)(), verb, self.run, self.visit)
+    }
+}
+
+/// For a family that has two descriptions.
+impl<A: ?Sized> Job<'_, A> {
+    /// Whether the order of the answers matters.
+    pub fn is_ordered(&self) -> bool {
+        use Verb::{Find, List, ListShard};
+        matches!(self.request, Some(Request::Verb(List { .. } | ListShard(_) | Find)))
+    }
+
+    pub fn is_survey(&self) -> bool {
+        matches!(self.request, Some(Request::Survey(_)))
+    }
+
+    pub fn is_export(&self) -> bool {
+        matches!(self.request, Some(Request::Export(..)))
+    }
+
+    /// Whether a shortcut has done it.
+    pub fn is_done(&self) -> bool {
+        self.request.is_none()
+    }
+}

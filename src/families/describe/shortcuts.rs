@@ -1,0 +1,74 @@
+//! A shortcut does one verb more quickly than the description, and leaves it the others.
+
+use std::ops::ControlFlow;
+
+use super::{Job, Request};
+use crate::search::run::{Part, Shard};
+use crate::search::{Random, Stop, Verb, Visit, go_on};
+
+impl<'a, A: ?Sized> Job<'a, A> {
+    /// `count` gives the count or a shard's part of it, or `None` to decline.
+    pub fn counted_by(
+        mut self,
+        count: impl FnOnce(Option<Shard>) -> Result<Option<Part>, Stop>,
+    ) -> Result<Self, Stop> {
+        if let Some((Verb::Count { shard, part }, _)) = self.shortcut()
+            && let Some(counted) = count(*shard)?
+        {
+            **part = counted;
+            self.request = None;
+        }
+        Ok(self)
+    }
+
+    /// `find` visits any one answer.
+    pub fn found_by(mut self, find: impl FnOnce(Visit<A>) -> ControlFlow<()>) -> Self {
+        if let Some((Verb::Find, visit)) = self.shortcut() {
+            let _ = find(visit);
+            self.request = None;
+        }
+        self
+    }
+
+    /// `list` visits the answers that are dealt to a shard, without counting them first.
+    pub fn dealt_by(
+        mut self,
+        list: impl FnOnce(Shard, Visit<A>) -> Result<(), Stop>,
+    ) -> Result<Self, Stop> {
+        if let Some((Verb::ListShard(shard), visit)) = self.shortcut() {
+            list(*shard, visit)?;
+            self.request = None;
+        }
+        Ok(self)
+    }
+
+    /// `draw` visits uniform answers until its visitor breaks, which it does after the number given.
+    /// If it gives up sooner, the description draws the rest.
+    pub fn drawn_by(
+        mut self,
+        draw: impl FnOnce(u64, &mut Random, Visit<A>) -> Result<(), Stop>,
+    ) -> Result<Self, Stop> {
+        let run = self.run;
+        if let Some((Verb::Sample { draws, random }, visit)) = self.shortcut() {
+            let mut outcome = Ok(());
+            draw(*draws, random, &mut |answer| {
+                *draws = if visit(answer).is_break() { 0 } else { *draws - 1 };
+                outcome = run.spend(1 + size_of_val(answer) as u64 / 8);
+                go_on(*draws > 0 && outcome.is_ok())
+            })?;
+            if *draws == 0 {
+                self.request = None;
+            } else {
+                outcome?;
+            }
+        }
+        Ok(self)
+    }
+
+    fn shortcut(&mut self) -> Option<(&mut Verb<'a>, Visit<'_, A>)> {
+        match &mut self.request {
+            Some(Request::Verb(verb)) if self.run.takes_shortcuts() => Some((verb, self.visit)),
+            _ => None,
+        }
+    }
+}

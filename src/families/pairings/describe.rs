@@ -1,0 +1,161 @@
+//! The pairings as a ranked set or as a cover, and an answer's forms.
+
+use std::ops::ControlFlow;
+
+use super::blossom::{Matching, Obstacle};
+use super::part::{Method, Part};
+use super::plan::Plan;
+use super::tree::Partial;
+use super::walk::InOrder;
+use super::{Pair, Pairings, as_cover, sample};
+use crate::cover::{Engine, Names};
+use crate::families::{Describe, Job, Value};
+use crate::search::run::Fingerprint;
+use crate::search::{Order, Picture, ProblemTree, Run, Stop, Tree, Visit};
+use crate::text::push_decimal;
+
+impl Pairings {
+    /// A pairing, or `None` with the reason remarked.
+    fn matching<'a>(&'a self, run: &'a Run) -> Result<Option<Matching<'a>>, Stop> {
+        self.graph.remarks().iter().for_each(|remark| run.meter().remark(remark));
+        let loner = self.graph.vertices().find(|&vertex| self.graph.neighbours(vertex).is_empty());
+        let reason = match loner {
+            Some(loner) => format!("{} is in no allowed pair", self.graph.name(loner)),
+            None if self.graph.len() % 2 == 1 => {
+                format!("{} people are an odd number", self.graph.len())
+            }
+            None => match Matching::find(&self.graph, run)? {
+                Ok(matching) => return Ok(Some(matching)),
+                Err(obstacle) => self.explain(obstacle),
+            },
+        };
+        run.meter().remark(reason);
+        Ok(None)
+    }
+
+    fn explain(&self, Obstacle { barrier, stranded }: Obstacle) -> String {
+        let list = |mut vertices: Vec<u32>| {
+            vertices.sort_unstable();
+            let names: Vec<String> =
+                vertices.iter().take(6).map(|&vertex| self.graph.name(vertex)).collect();
+            let more = vertices.len() - names.len();
+            names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+        };
+        match barrier.len() {
+            0 => format!("{} are an odd group with no friend outside it", list(stranded)),
+            few => format!(
+                "{} need {} partners from outside, and have only {}",
+                list(stranded),
+                few + 1,
+                list(barrier)
+            ),
+        }
+    }
+
+    fn describe_cover(&self, job: Job<[Pair]>) -> Result<(), Stop> {
+        let edges: Vec<Pair> = self.graph.edges().collect();
+        let pairs = |options: &[u32]| Vec::from_iter(options.iter().map(|&at| edges[at as usize]));
+        job.map(
+            |options, visit| visit(&pairs(options)),
+            |job| job.cover(&as_cover(&self.graph), self),
+        )
+    }
+
+    /// Whether a count is mostly that of covers.
+    fn is_swept(&self, run: &Run) -> Result<bool, Stop> {
+        let is_swept = |part: &Part| matches!(part.method, Method::Cover(..));
+        let parts = Plan::new(&self.graph, run)?.parts;
+        Ok(parts.iter().any(is_swept)
+            && parts.iter().all(|part| is_swept(part) || part.graph.len() <= 16))
+    }
+
+    pub(super) fn draw(&self, chosen: &[Pair]) -> Picture {
+        let edge = |[a, b]: Pair| (a as usize, b as usize);
+        Picture::Graph {
+            names: self.graph.vertices().map(|vertex| self.graph.name(vertex)).collect(),
+            edges: self.graph.edges().map(edge).collect(),
+            chosen: chosen.iter().copied().map(edge).collect(),
+        }
+    }
+}
+
+/// Visits `pairs`, put in order.
+fn in_order(pairs: &mut [Pair], visit: Visit<[Pair]>) -> ControlFlow<()> {
+    pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+    pairs.sort_unstable();
+    visit(pairs)
+}
+
+impl Names for Pairings {
+    fn item(&self, vertex: u32) -> String {
+        self.graph.name(vertex)
+    }
+}
+
+impl Describe for Pairings {
+    type Answer = [Pair];
+
+    fn describe(&self, job: Job<[Pair]>) -> Result<(), Stop> {
+        let (graph, run) = (&self.graph, job.run);
+        if job.is_export() {
+            graph.remarks().iter().for_each(|remark| run.meter().remark(remark));
+            return self.describe_cover(job);
+        }
+        let Some(matching) = self.matching(run)? else { return Ok(()) };
+        let is_forced = job.engine != Engine::Auto && !job.is_ordered();
+        if is_forced || (job.is_survey() && self.is_swept(run)?) {
+            return self.describe_cover(job);
+        }
+        let mates = graph.vertices().map(|vertex| [vertex, matching.mate(vertex)]);
+        job.found_by(|visit| visit(&Vec::from_iter(mates.filter(|[a, b]| a < b))))
+            .drawn_by(|draws, random, visit| {
+                sample::sample(graph, draws, random, run, &mut |pairs| in_order(pairs, visit))
+            })?
+            .ranked(&InOrder(graph, &matching))
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        self.graph
+            .names()
+            .iter()
+            .fold(self.graph.fingerprint("pairings"), |print, name| print.text(name))
+    }
+
+    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
+        Some(Box::new(ProblemTree::new(Partial::new(self, order)).keyed(Partial::key)))
+    }
+
+    fn own_engine(&self) -> Engine {
+        self.engine
+    }
+
+    fn write_text(&self, pairs: &[Pair], out: &mut Vec<u8>) {
+        for (at, &vertex) in pairs.as_flattened().iter().enumerate() {
+            if at > 0 && at % 2 == 0 {
+                out.push(b',');
+            }
+            if at > 0 {
+                out.push(b' ');
+            }
+            match self.graph.names().get(vertex as usize) {
+                None => push_decimal(out, vertex.into()),
+                Some(name) if name.bytes().any(|byte| b" ,\"".contains(&byte)) => {
+                    out.extend_from_slice(format!("\"{}\"", name.replace('"', "\"\"")).as_bytes());
+                }
+                Some(name) => out.extend_from_slice(name.as_bytes()),
+            }
+        }
+        out.push(b'\n');
+    }
+
+    fn value(&self, pairs: &[Pair]) -> Value {
+        Value::Pairs {
+            pairs: pairs.iter().map(|pair| pair.map(|vertex| self.graph.name(vertex))).collect(),
+            vertices: pairs.iter().map(|pair| pair.map(|vertex| vertex as usize)).collect(),
+        }
+    }
+
+    fn picture(&self, pairs: &[Pair]) -> Option<Picture> {
+        Some(self.draw(pairs))
+    }
+}

@@ -1,0 +1,214 @@
+//! Every verb on every family.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::checks::{assert_answers_in, runs, texts};
+use super::covers::Covers;
+use super::{Answer, Arguments, Custom, Family, SIGNATURES, Selection, Sink};
+use crate::cover::Builder;
+use crate::render::trace::Trace;
+use crate::search::run::in_fits;
+use crate::search::{Run, State, Stop};
+use crate::text::Source;
+
+/// A family, its arguments and its count. `name<text` gives a file's text, and `name` is a switch.
+/// Each family needs a row.
+const PROBLEMS: &[(&str, &[&str], usize)] = &[
+    ("tilings", &["board=4x6", "pieces=L3"], 18),
+    ("tilings", &["board=4x4", "pieces=tetrominoes", "distinct"], 22),
+    ("tilings", &["board<.#\n..", "pieces=domino"], 0),
+    ("pairings", &["graph=king:3x4"], 43),
+    ("pairings", &["graph<a b\nb c\nc \"d e\"\n\"d e\" a", "no-header"], 2),
+    ("words", &["board=AAA/AAA", "word=AAAAAA"], 96),
+    ("words", &["board=AA/AA", "word=AAAA", "reuse"], 4 * 27),
+    ("words", &["board=CA/TR", "dictionary<cart\ntact\nart"], 2),
+    ("signs", &["string=-+0++++--+"], 120),
+    ("combinations", &["n=7", "k=3"], 35),
+    ("permutations", &["items=a,a,b,c"], 12),
+    ("subsets", &["n=5"], 32),
+    ("products", &["sizes=2", "sizes=3", "sizes=4"], 24),
+    ("partitions", &["n=10"], 42),
+    ("queens", &["n=8"], 92),
+    ("queens", &["n=3"], 0),
+    ("queens", &["n=0"], 1),
+    ("covers", &["file<a 1:2|b | x\na x:1\nb x:1\nb\na b"], 6),
+    ("inputs", &["spec<n in 1..9\np[n] permutation", "max=n=4"], 33),
+];
+
+fn read(family: &str, arguments: &[&str]) -> Box<dyn Family> {
+    let give = |so_far: Arguments, argument: &&str| match argument.find(['=', '<']) {
+        None => so_far.switch(argument),
+        Some(at) => match argument.split_at(at) {
+            (name, text) if text.starts_with('<') => {
+                so_far.with_source(name, Source::new(name, &text[1..]))
+            }
+            (name, value) => so_far.with(name, &value[1..]),
+        },
+    };
+    arguments.iter().fold(Arguments::new(family), give).read().unwrap()
+}
+
+/// A sum to pay in ones, twos and threes. Paying all but one is an answer too.
+#[derive(Clone, Debug)]
+struct Left(u32);
+
+impl State for Left {
+    fn successors(&self) -> impl Iterator<Item = Self> {
+        (1..=3).filter_map(|coin| self.0.checked_sub(coin).map(Left))
+    }
+
+    fn is_answer(&self) -> bool {
+        self.0 <= 1
+    }
+}
+
+fn problems() -> impl Iterator<Item = (Box<dyn Family>, usize)> {
+    let mut cover = Builder::new();
+    cover.primary(0..4);
+    (0..4).combinations(2).for_each(|pair| _ = cover.option(pair));
+    let own: [(Box<dyn Family>, _); 2] = [
+        (Box::new(Custom::new("coins", Left(9))), 149 + 81),
+        (Box::new(cover.build().unwrap()), 3),
+    ];
+    PROBLEMS.iter().map(|&(family, arguments, count)| (read(family, arguments), count)).chain(own)
+}
+
+#[test]
+fn every_family_has_a_problem_here() {
+    let missing = |name| PROBLEMS.iter().all(|problem| problem.0 != name);
+    assert_eq!(SIGNATURES.iter().map(|family| family.name).find(|&name| missing(name)), None);
+}
+
+#[test]
+fn the_verbs_agree_with_each_other_and_with_the_count() {
+    for ((family, count), run) in runs().flat_map(|run| problems().map(move |it| (it, run.clone())))
+    {
+        let all = texts(&*family, &run, Selection::all());
+        assert_eq!(all.iter().unique().count(), count, "{all:?}");
+        assert_answers_in(&run, &*family, &all, 5);
+    }
+}
+
+#[test]
+fn answers_can_be_pulled_and_have_every_form() {
+    for (family, count) in problems() {
+        let run = Run::new();
+        for selection in [Selection::all().skip(1u32), Selection::one(), Selection::sample(3, 7)] {
+            let pulled: Vec<_> = family.answers(&run, selection.clone()).try_collect().unwrap();
+            assert!(pulled.iter().map(|answer| answer.text()).eq(texts(&*family, &run, selection)));
+        }
+        let answers = family.answers(&run, Selection::all()).map(Result::unwrap).collect_vec();
+        assert_eq!(answers.iter().map(|answer| answer.json()).unique().count(), count);
+        assert!(answers.iter().all(|answer| answer.json().starts_with("{\"")));
+        assert!(answers.iter().map(|answer| answer.picture().is_some()).all_equal());
+    }
+}
+
+#[test]
+fn an_iterator_is_lazy_and_its_end_leaves_the_run_alone() {
+    let (endless, run) = (Custom::new("coins", Left(500)), Run::new());
+    assert_eq!(endless.answers(&run, Selection::all()).take(200).flatten().count(), 200);
+    assert_eq!(Custom::new("coins", Left(1)).count(&run), Ok(2u32.into()));
+    run.canceller().cancel();
+    let ends = endless.answers(&run, Selection::all()).map(Result::err).collect_vec();
+    assert_eq!(ends, [Some(Stop::Cancelled)]);
+}
+
+#[test]
+fn estimates_traces_and_exports_have_the_count() {
+    let mut exported = 0;
+    for (family, count) in problems() {
+        let (run, mut file) = (Run::new(), Vec::new());
+        let estimate = family.estimate(&run, Duration::from_secs(100)).unwrap();
+        assert_eq!(estimate.answers.exact(), Some(&count.into()));
+        let log = Trace::of_family(&family).unwrap().limit(1 << 20).without_pictures().text(&run);
+        assert!(log.unwrap().lines().last().unwrap().contains(&format!(" {count} answer")));
+        match family.export(&run, &mut file).map_err(std::io::Error::downcast) {
+            Err(error) => assert!(matches!(error, Ok(Stop::Refused(_)))),
+            Ok(()) => {
+                let again = Covers::read(&Source::decode("export", &file).unwrap()).unwrap();
+                assert_eq!(again.count(&run), Ok(count.into()));
+                exported += 1;
+            }
+        }
+    }
+    assert!(exported >= 9, "{exported}");
+}
+
+/// Takes a few answers, and then breaks.
+struct Sipping(Vec<String>, usize);
+
+impl Sink for Sipping {
+    fn answer(&mut self, answer: &dyn Answer) -> ControlFlow<()> {
+        self.0.push(answer.text());
+        crate::search::go_on(!self.0.len().is_multiple_of(self.1))
+    }
+}
+
+#[test]
+fn counts_and_lists_resume_from_their_checkpoints() {
+    for (family, count) in problems() {
+        let folder = tempfile::tempdir().unwrap();
+        let saving = |name| Run::new().checkpoint(folder.path().join(name));
+        let (again, mut sink) = (saving("count"), Sipping(Vec::new(), 1 + count / 3));
+        assert_eq!(family.count(&saving("count")), Ok(count.into()));
+        assert_eq!((family.count(&again), again.nodes()), (Ok(count.into()), 0));
+        assert!(matches!(
+            family.select(&again, &Selection::all(), &mut sink),
+            Err(Stop::Refused(_))
+        ));
+        (0..5).for_each(|_| family.select(&saving("list"), &Selection::all(), &mut sink).unwrap());
+        assert_eq!(sink.0, texts(&*family, &Run::new(), Selection::all()));
+    }
+}
+
+#[test]
+fn long_counts_resume_wherever_they_were_stopped() {
+    let long: [Box<dyn Family>; 4] = [
+        Box::new(Custom::new("coins", Left(22))),
+        read("queens", &["n=10"]),
+        read("words", &["board=AAAA/AAAA/AAAA", "word=AAAAAAAAAAA"]),
+        read("words", &["board=AAAA/AAAA/AAAA", &format!("word={}", "A".repeat(900)), "reuse"]),
+    ];
+    for family in long {
+        let count = |run: &Run| family.count(&run.clone().engine(crate::cover::Engine::Cells));
+        assert_eq!(Ok(in_fits(count)), family.count(&Run::new()));
+    }
+}
+
+#[test]
+fn queens_are_the_permutations_with_none_on_a_diagonal() {
+    for n in 0..8usize {
+        let is_safe = |row: &Vec<usize>| {
+            (0..n).array_combinations().all(|[a, b]| row[a].abs_diff(row[b]) != b - a)
+        };
+        let expected =
+            (0..n).permutations(n).filter(is_safe).map(|row| row.iter().join(" ") + "\n");
+        let queens = read("queens", &[&format!("n={n}")]);
+        let listed = texts(&*queens, &Run::new(), Selection::all());
+        assert!(listed.iter().cloned().sorted().eq(expected), "{n}");
+    }
+}
+
+#[test]
+fn bad_arguments_are_refused_by_name() {
+    let queens = || Arguments::new("queens");
+    for (arguments, cause) in [
+        (Arguments::new("quens"), "there is no family quens; did you mean queens?"),
+        (queens(), "queens needs N"),
+        (queens().with("size", "8"), "there is no parameter size; they are n"),
+        (queens().with("n", "8").with("n", "9"), "N is given twice"),
+        (queens().switch("n"), "N needs a value"),
+        (queens().with_source("n", Source::new("n", "8")), "N is not a file"),
+        (
+            queens().with("n", "1001"),
+            "invalid value '1001' for N: expected a whole number from 0 to 1000",
+        ),
+        (Arguments::new("words").with("reuse", "no"), "--reuse takes no value"),
+    ] {
+        assert_eq!(arguments.read().err().unwrap().cause(), cause);
+    }
+}

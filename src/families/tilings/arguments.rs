@@ -1,0 +1,68 @@
+//! The family's arguments.
+
+use std::path::Path;
+
+use super::{Board, Pieces, Tilings, Turning};
+use crate::families::arguments::Read;
+use crate::families::{Arguments, Parameter, Signature};
+use crate::text::InputError;
+
+const EXAMPLES: &str = "\
+Pieces:
+  monomino domino  I3 L3  I4 O4 T4 L4 S4  F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5
+  rectangles and boxes: 2x2 1x2x4
+  sets: trominoes tetrominoes pentominoes hexominoes heptominoes octominoes
+        tetracubes pentacubes soma
+  a file of pictures: # or a letter is a cell, and a blank line separates pieces
+
+Examples:
+  wantam count tilings 6x8 --pieces L3
+  wantam count tilings 8x8 --pieces L3,monomino:1
+  wantam count tilings 6x10 --pieces pentominoes --once --distinct
+  wantam find tilings 3x3x3 --pieces soma --once";
+
+pub(in crate::families) const SIGNATURE: Signature = Signature {
+    name: "tilings",
+    about: "The ways to cover a board with pieces",
+    examples: EXAMPLES,
+    parameters: &[
+        Parameter::positional("board", "BOARD", "6x8 (rows, columns), 3x4x5 (layers first), or a picture file: . is a cell, # is blocked").file(),
+        Parameter::flag("pieces", "LIST", "Comma-separated NAME, NAME:COUNT or NAME:LO..HI; without a count, any number of copies").required(true).repeatable().hyphenated(),
+        Parameter::switch("once", "Use each piece that has no count exactly once"),
+        Parameter::switch("one-sided", "Pieces turn but do not flip; a set holds both mirror forms"),
+        Parameter::switch("fixed", "Pieces neither turn nor flip; a set holds every orientation"),
+        Parameter::switch("distinct", "Take tilings as one when a turn or reflection of the board maps one to the other"),
+        Parameter::flag("cells", "CHARS", "The picture's characters that are cells; all others are blocked").hyphenated(),
+    ],
+    read,
+};
+
+fn read(arguments: &Arguments) -> Read {
+    let board = read_board(arguments)?;
+    let turning = match (arguments.has("fixed"), arguments.has("one-sided")) {
+        (true, _) => Turning::Fixed,
+        (false, true) => Turning::OneSided,
+        (false, false) => Turning::Free,
+    };
+    let pieces =
+        Pieces::parse(&Vec::from_iter(arguments.texts("pieces")).join(","))?.turning(turning);
+    let tilings = Tilings::new(board, &if arguments.has("once") { pieces.once() } else { pieces });
+    Ok(Box::new(if arguments.has("distinct") { tilings.distinct() } else { tilings }))
+}
+
+fn read_board(arguments: &Arguments) -> Result<Board, InputError> {
+    if let Some(typed) = arguments.text("board") {
+        if let Some(board) = Board::from_size(typed) {
+            return board;
+        }
+        if typed != "-" && !Path::new(typed).exists() {
+            let cause = "no file has that name, and it is not a size such as 6x8 or 3x4x5";
+            return Err(InputError::new(cause).context(typed));
+        }
+    }
+    let source = arguments.source("board")?;
+    match arguments.text("cells") {
+        Some(cells) => Board::read_with_cells(&source, cells),
+        None => Board::read(&source),
+    }
+}

@@ -1,0 +1,59 @@
+//! Counting: whole or one shard, saved if asked, and checked if asked.
+
+use num_bigint::BigUint;
+
+use super::Erased;
+use crate::families::describe::Request;
+use crate::search::run::Part;
+use crate::search::tree::{Memo, Table, by_key};
+use crate::search::{Order, Run, Shard, ShardResult, Stop, Verb};
+
+pub(super) fn whole(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop> {
+    run.saving(
+        || family.name().numbers([]),
+        |run| match run.must_verify() {
+            true => verified(family, &run.clone().verifying()?),
+            false => run.resumable(|| family.name().text("count"), |_| unchecked(family, run)),
+        },
+    )
+}
+
+pub(super) fn shard(family: &dyn Erased, run: &Run, shard: Shard) -> Result<ShardResult, Stop> {
+    if run.must_verify() {
+        return Err(Stop::Refused("a shard cannot be verified".into()));
+    }
+    let name = family.name();
+    let part =
+        run.saving(|| name.clone().numbers(shard.numbers()), |run| part(family, Some(shard), run));
+    Ok(ShardResult::new(&name, shard, part?))
+}
+
+pub(super) fn unchecked(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop> {
+    part(family, None, run).map(|part| part.count)
+}
+
+fn part(family: &dyn Erased, shard: Option<Shard>, run: &Run) -> Result<Part, Stop> {
+    let mut part = Part::new(BigUint::ZERO, "nothing");
+    family.perform(Request::Verb(Verb::Count { shard, part: &mut part }), run)?;
+    Ok(part)
+}
+
+/// Counts, then counts again by another route unless the engine that counted already has.
+fn verified(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop> {
+    let count = unchecked(family, run)?;
+    if !run.is_checked() {
+        let (again, route) = match family.second_route(run.prime(), run)? {
+            Some(own) => own,
+            None => (by_plain_walk(family, &run.aside())?, "a plain walk"),
+        };
+        run.confirm(&count, &again, route)?;
+    }
+    Ok(count)
+}
+
+fn by_plain_walk(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop> {
+    let refusal = || Stop::Refused("there is no second way to count this problem".into());
+    let mut tree = family.textbook_tree(Order::Canonical).ok_or_else(refusal)?;
+    let table = Table::for_keys_of(&*tree, true, run)?;
+    Ok(Memo::new(&table).count(&mut *tree, &by_key, u64::MAX, run)?.0.to_big())
+}

@@ -1,0 +1,145 @@
+//! Cutting a tree among shards that never talk to each other. A cut depends only on the tree.
+//!
+//! Every shard walks the same top of the tree and deals the branches below it out in turn, keeping
+//! its own. Each class of [size](Tree::size) is dealt separately, so that all get a like mix.
+
+use super::{Cursor, Level, Probes, Task, Tree};
+use crate::search::run::{Fingerprint, Shard, Threshold};
+use crate::search::{Run, Stop};
+
+const PROBES: usize = 16;
+
+/// More pieces even out better, but every shard pays for cutting them all. So a shard has a piece for
+/// every `SMALL_PIECE` nodes up to `FAIR_PIECES`, and more only if a piece is left `LARGE_PIECE`
+/// nodes for each shard there is.
+const SMALL_PIECE: f64 = 800.0;
+const FAIR_PIECES: f64 = 128.0;
+const LARGE_PIECE: f64 = 200.0;
+const PIECES_PER_SHARD: Threshold<(f64, f64)> =
+    Threshold { full: (4.0, 4096.0), miniature: (2.0, 4.0) };
+const MAX_PIECES: f64 = 4e6;
+
+/// A tree with the probes that say where to cut it.
+pub(crate) struct Cutter<T> {
+    cursor: Cursor<T>,
+    /// The nodes of the whole tree, roughly.
+    pub nodes: f64,
+    /// Sizes, highest first, with the pieces gained by cutting below each.
+    gains: Vec<(u32, f64)>,
+}
+
+impl<T: Tree> Cutter<T> {
+    pub fn new(tree: T, mut probes: Probes, run: &Run) -> Result<Self, Stop> {
+        let (mut cursor, mut gains) = (Cursor::new(tree), Vec::new());
+        for _ in 0..PROBES {
+            let (mut above, mut pieces) = (u32::MAX, 0.0);
+            probes.follow(&mut cursor, 1e4 * MAX_PIECES, |size, width| {
+                gains.push((above, (width - pieces) / PROBES as f64));
+                (above, pieces) = (size, width);
+            });
+        }
+        gains.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
+        let mut nodes = probes.nodes();
+        if probes.are_shallow() {
+            nodes = nodes.max(probes.beam(&mut cursor, PROBES, run)?.0);
+        }
+        Ok(Self { cursor, nodes, gains })
+    }
+
+    /// The size at which the top of the tree ends, and the pieces it should then have.
+    fn threshold(&self, shards: f64, run: &Run) -> (u32, f64) {
+        let (fewest, most) = PIECES_PER_SHARD.at(run.scale());
+        let nodes = self.nodes / shards;
+        let fair = (nodes / SMALL_PIECE).min(FAIR_PIECES);
+        let each = fair.max(nodes / (LARGE_PIECE * shards)).clamp(fewest, most);
+        let (wanted, mut pieces) = ((each * shards).min(MAX_PIECES), 0.0);
+        let enough = self.gains.iter().find(|(_, gain)| {
+            pieces += gain;
+            pieces >= wanted
+        });
+        (enough.map_or(0, |(size, _)| size.saturating_sub(1)), wanted)
+    }
+
+    /// The tasks of `shard`, and a name for the whole cut.
+    ///
+    /// With `alone`, an answer in the top is dealt by itself and shown to that. Without, it is dealt
+    /// with all that lies below it, which suits a tree whose answers have little below them.
+    pub fn cut(
+        mut self,
+        shard: Shard,
+        run: &Run,
+        mut alone: Option<&mut dyn FnMut(&T)>,
+    ) -> Result<(Vec<Task>, Fingerprint), Stop> {
+        let (threshold, pieces) = self.threshold(shard.count.into(), run);
+        let cursor = &mut self.cursor;
+        // However wrong the probes were, the top is not walked for ever.
+        let mut nodes_left = 8 * pieces as u64;
+        let (mut tasks, mut dealt) = (Vec::new(), [0u64; 256]);
+        let mut is_mine = |size: u32| {
+            let class = ((size as f32).to_bits() >> 20) as usize % 256;
+            dealt[class] += 1;
+            (dealt[class] + 37 * class as u64) % u64::from(shard.count) == u64::from(shard.index)
+        };
+        cursor.seek(&[]);
+        let mut levels = vec![Level::whole(1)];
+        while let Some(level) = levels.last_mut() {
+            if level.next == level.end {
+                levels.pop();
+                cursor.seek(&levels[..levels.len().saturating_sub(1)]);
+                continue;
+            }
+            cursor.descend(level.next);
+            level.next += 1;
+            let (size, mut branches) = (cursor.size(), cursor.tree.branches());
+            nodes_left = nodes_left.saturating_sub(1);
+            if nodes_left.is_multiple_of(64) {
+                run.check()?;
+            }
+            match (cursor.tree.is_answer(), &mut alone) {
+                (true, Some(alone)) if is_mine(0) => alone(&cursor.tree),
+                (true, None) => {
+                    tasks.extend(is_mine(size).then(|| Task::only_the_last_branch_taken(&levels)));
+                    branches = 0;
+                }
+                _ => {}
+            }
+            if branches > 0 && size > threshold && nodes_left > 0 {
+                levels.push(Level::whole(branches));
+                continue;
+            }
+            for branch in (0..branches).filter(|_| is_mine(size)) {
+                let stack = [&levels[..], &[Level::taking(branch, branches)]].concat();
+                tasks.push(Task::only_the_last_branch_taken(&stack));
+            }
+            cursor.ascend();
+        }
+        Ok((tasks, Fingerprint::new("walk 1").number(threshold.into()).numbers(dealt)))
+    }
+}
+
+/// The nodes of the first depth that has some thousands, in order, and the answers above them.
+const OPENINGS: Threshold<usize> = Threshold { full: 4096, miniature: 10 };
+const DEEPEST_OPENING: usize = 12;
+
+/// The shard's even stretch of the openings. Neighbours share keys, so a memo gains by this cut.
+pub(super) fn stretch_of_openings(tree: impl Tree, shard: Shard, run: &Run) -> Vec<Task> {
+    let (mut cursor, mut openings) = (Cursor::new(tree), vec![vec![Level::taking(0, 1)]]);
+    for _ in 0..DEEPEST_OPENING {
+        if openings.len() >= OPENINGS.at(run.scale()) {
+            break;
+        }
+        for stack in std::mem::take(&mut openings) {
+            cursor.seek(&stack);
+            if cursor.tree.is_answer() {
+                openings.push(stack);
+                continue;
+            }
+            let branches = cursor.tree.branches();
+            let longer = |branch| [&stack[..], &[Level::taking(branch, branches)]].concat();
+            openings.extend((0..branches).map(longer));
+        }
+    }
+    let stretch = shard.stretch(openings.len() as u64);
+    let mine = &openings[stretch.start as usize..stretch.end as usize];
+    mine.iter().map(|stack| Task::only_the_last_branch_taken(stack)).collect()
+}
