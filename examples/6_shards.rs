@@ -62,9 +62,9 @@ pub fn count_all(process: impl Fn(&Path, &str) -> Command) -> Result<(), Box<dyn
         let shard = format!("{index}/{SHARDS}");
         let file = folder.path().join(shard.replace('/', "-of-"));
 
-        // Kill it as soon as its checkpoint has changed twice: once when made, and once when saved.
+        // Kill it once it has saved a few times.
         let (mut child, mut seen, mut changes) = (process(folder.path(), &shard).spawn()?, None, 0);
-        while changes < 2 && child.try_wait()?.is_none() {
+        while changes < 12 && child.try_wait()?.is_none() {
             let now = std::fs::read(file.with_extension("checkpoint")).ok();
             changes += usize::from(now != seen);
             seen = now;

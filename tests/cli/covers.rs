@@ -108,3 +108,12 @@ fn an_option_with_no_primary_item_is_ignored_with_a_warning() {
     assert_eq!((ran.status, &*ran.stdout), (0, "1\n"));
     assert!(ran.stderr.contains("warning: stdin:3:1: option ignored"), "{}", ran.stderr);
 }
+
+#[test]
+fn every_cover_family_exports_a_file_with_its_count() {
+    for (problem, expected) in [("queens 8", "92"), ("pairings king:3x4", "43")] {
+        assert_eq!(count(problem, ""), expected);
+        assert_eq!(count("covers -", output(&format!("export {problem}"), "")), expected);
+    }
+    assert_refused("export subsets 3", "", &["not an exact cover"]);
+}

@@ -20,7 +20,7 @@ pub(crate) struct Spec {
     pub step_count: usize,
     pub slots: Vec<Usage>,
     /// Whether the steps are a number of cases, its line end, then the cases as one `Repeat`.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the hunt packs cases"))]
+    #[cfg_attr(not(feature = "stress"), expect(dead_code, reason = "only the hunt packs cases"))]
     pub has_cases: bool,
 }
 

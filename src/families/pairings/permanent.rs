@@ -67,8 +67,11 @@ impl Terms for Permanent {
         BigUint::from(u128::MAX) + 1u32
     }
 
-    fn sum(&self, bundles: Range<u64>, run: &Run) -> Result<BigUint, Stop> {
-        run.spend((bundles.end - bundles.start) << self.inner.len())?;
+    fn nodes(&self) -> u64 {
+        1 << self.inner.len()
+    }
+
+    fn sum(&self, bundles: Range<u64>, _: &Run) -> Result<BigUint, Stop> {
         Ok(bundles.map(|chosen| self.bundle(chosen)).fold(0, u128::wrapping_add).into())
     }
 }

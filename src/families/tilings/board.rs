@@ -54,7 +54,6 @@ impl Board {
     }
 
     /// The board that `6x8` or `3x4x5` names; `None` if `text` has neither form.
-    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn from_size(text: &str) -> Option<Result<Self, InputError>> {
         let (size, solid) = text::read_size(text)?;
         Some(Self::new(size, solid, |_| true).map_err(|error| error.context(text)))

@@ -303,13 +303,15 @@ impl Slot<'_> {
     }
 }
 
-/// Counts with a checkpoint, in runs that each stop after a small share of the nodes.
+/// Counts with a checkpoint, in runs that each stop after a small share of the nodes. The share
+/// grows, since each run must first prepare the search again, but is never the whole.
 #[cfg(test)]
 pub(crate) fn in_fits(count: impl Fn(&Run) -> Result<BigUint, Stop>) -> BigUint {
     let (folder, whole) = (tempfile::tempdir().unwrap(), Run::miniature().threads(1));
     count(&whole).unwrap();
-    for fit in 0..1000 {
-        let run = Run::miniature().threads(1 + fit % 3).node_budget(whole.nodes() / 50);
+    for fit in 0..200 {
+        let nodes = whole.nodes() * (2 + 2 * fit as u64).min(80) / 100;
+        let run = Run::miniature().threads(1 + fit % 3).node_budget(nodes);
         let run = run.checkpoint(folder.path().join("checkpoint"));
         match run.saving(|| Fingerprint::new("problem"), &count) {
             Err(stop) => assert_eq!(stop, Stop::Budget),

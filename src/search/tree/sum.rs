@@ -20,6 +20,9 @@ pub(crate) trait Terms: Sync {
     /// Sums are right only modulo this, which is more than the count.
     fn modulus(&self) -> BigUint;
 
+    /// The nodes that each term counts as.
+    fn nodes(&self) -> u64;
+
     fn sum(&self, terms: Range<u64>, run: &Run) -> Result<BigUint, Stop>;
 }
 
@@ -96,7 +99,8 @@ impl Tree for Batches<'_> {
         level.next = level.end.min(first + self.batch);
         self.added = terms.sum(start + first as u64..start + level.next as u64, run);
         self.batch = (2 * self.batch).min(terms.batch() as usize);
-        Some(Tally { work: super::SLICE.full, ..Tally::default() })
+        let nodes = (level.next - first) as u64 * terms.nodes();
+        Some(Tally { answers: 0, nodes, work: super::SLICE.full })
     }
 
     fn settle(&mut self, _: &Run) -> Result<Count, Stop> {

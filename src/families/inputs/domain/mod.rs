@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 
 pub(crate) use edges::{Edges, GraphKind};
 pub(crate) use sequence::{Rule, Sequence};
-#[cfg(feature = "cli")]
+#[cfg(feature = "stress")]
 pub(crate) use span::up_to;
 pub(crate) use span::{Span, distinct_offsets};
 

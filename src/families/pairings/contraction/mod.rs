@@ -68,10 +68,14 @@ impl Terms for Contraction<'_> {
         self.modulus.clone()
     }
 
+    fn nodes(&self) -> u64 {
+        (LANES * self.weights.len()) as u64
+    }
+
     fn sum(&self, bundles: Range<u64>, run: &Run) -> Result<BigUint, Stop> {
         let has_edge = |a: usize, b: usize| self.graph.has_edge(a as u32, b as u32);
         let part = |(prime, weight): &(u32, BigUint)| {
-            run.spend((bundles.end - bundles.start) * LANES as u64)?;
+            run.check()?;
             let mut kernel = Kernel::new(self.graph.len() / 2, *prime, has_edge);
             Ok(weight * kernel.sum(bundles.clone(), Isa::fastest()))
         };
