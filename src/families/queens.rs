@@ -65,6 +65,21 @@ impl Queens {
         Ok(Self { size, lines, cover })
     }
 
+    /// An answer for any size from 4, where a search would be lost among hundreds of queens: knight's
+    /// moves through the odd columns and then the even ones.
+    fn staircases(&self) -> Vec<u32> {
+        let every_other = |first| (first..self.size).step_by(2).collect::<Vec<u32>>();
+        let (mut odd, mut even) = (every_other(1), every_other(0));
+        if self.size % 6 == 2 {
+            even.swap(0, 1);
+            even[2..].rotate_left(1);
+        } else if self.size % 6 == 3 {
+            odd.rotate_left(1);
+            even.rotate_left(2);
+        }
+        odd.into_iter().chain(even).zip(0..).map(|(column, row)| self.size * row + column).collect()
+    }
+
     fn columns(&self, squares: &[u32]) -> impl Iterator<Item = u32> {
         squares.iter().map(|square| square % self.size)
     }
@@ -75,6 +90,10 @@ impl Describe for Queens {
     type Answer = [u32];
 
     fn describe(&self, job: Job<[u32]>) -> Result<(), Stop> {
+        let job = match self.size {
+            0..4 => job,
+            _ => job.found_by(|visit| visit(&self.staircases())),
+        };
         job.cover(&self.cover, self)
     }
 

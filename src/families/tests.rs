@@ -194,6 +194,18 @@ fn queens_are_the_permutations_with_none_on_a_diagonal() {
 }
 
 #[test]
+fn queens_are_found_at_once_for_every_size() {
+    for n in (4..60).chain([998, 999, 1000]) {
+        let found = read("queens", &[&format!("n={n}")]).find(&Run::new()).unwrap().unwrap();
+        let row = found.lines().next().unwrap().split(' ').map(|column| column.parse().unwrap());
+        let queens: Vec<(i32, i32)> = (0..).zip(row).collect();
+        assert!(queens.iter().map(|queen| queen.1).sorted().eq(0..n));
+        assert!(queens.iter().map(|(row, column)| row + column).all_unique(), "{n}");
+        assert!(queens.iter().map(|(row, column)| row - column).all_unique(), "{n}");
+    }
+}
+
+#[test]
 fn bad_arguments_are_refused_by_name() {
     let queens = || Arguments::new("queens");
     for (arguments, cause) in [
