@@ -23,6 +23,7 @@ pub use builder::{BuildError, Builder};
 pub use model::Cover;
 pub(crate) use model::{Bounds, Entry, Visit};
 pub(crate) use names::{Names, textbook_tree};
+pub(crate) use reduce::why_no_answer;
 pub(crate) use solve::{Outlook, count, count_shard, outlook, perform, sample};
 pub(crate) use sum::{WeightedSum, add_up};
 

@@ -1,6 +1,7 @@
 //! One value that names a family with its arguments, whichever client a person is using.
 
 use std::ffi::{OsStr, OsString};
+use std::fmt;
 use std::path::Path;
 
 use super::{Family, SIGNATURES};
@@ -23,6 +24,10 @@ pub struct Signature {
 
 pub(super) type Read = Result<Box<dyn Family>, InputError>;
 
+/// The arguments of each problem in a file.
+pub(super) type Problems = Box<dyn Iterator<Item = Arguments> + Send>;
+type Split = fn(&Arguments) -> Result<Problems, InputError>;
+
 /// Something that a family can be given.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -43,6 +48,8 @@ pub struct Parameter {
     pub is_file: bool,
     /// Whether its value may begin with `-`.
     pub allows_hyphen: bool,
+    /// For a file that may hold many problems.
+    split: Option<Split>,
 }
 
 /// How a command line gives a [`Parameter`].
@@ -74,7 +81,7 @@ impl Parameter {
     ) -> Self {
         let (kind, [is_required, is_repeatable, is_file, allows_hyphen]) =
             (ParameterKind::Flag, [false; 4]);
-        Self { name, kind, placeholder, help, is_required, is_repeatable, is_file, allows_hyphen }
+        Self { name, kind, placeholder, help, is_required, is_repeatable, is_file, allows_hyphen, split: None }
     }
 
     pub(super) const fn switch(name: &'static str, help: &'static str) -> Self {
@@ -95,6 +102,10 @@ impl Parameter {
 
     pub(super) const fn hyphenated(self) -> Self {
         Self { allows_hyphen: true, ..self }
+    }
+
+    pub(super) const fn splitting(self, split: Split) -> Self {
+        Self { split: Some(split), ..self }
     }
 
     /// As a usage line has it.
@@ -157,6 +168,21 @@ impl Arguments {
 
     /// Checks the arguments against the family's signature, and reads its problem.
     pub fn read(&self) -> Result<Box<dyn Family>, InputError> {
+        (self.checked()?.read)(self)
+    }
+
+    /// As [`read`](Self::read), where a file may hold many problems, as one in graph6 does. There is
+    /// at least one, and each is read when it is asked for.
+    pub fn read_each(&self) -> Result<impl Iterator<Item = Read> + Send + use<>, InputError> {
+        let signature = self.checked()?;
+        let each = match signature.parameters.iter().find_map(|parameter| parameter.split) {
+            Some(split) => split(self)?,
+            None => Box::new(std::iter::once(self.clone())),
+        };
+        Ok(each.map(|arguments| (signature.read)(&arguments)))
+    }
+
+    fn checked(&self) -> Result<&'static Signature, InputError> {
         let signature = self.signature()?;
         for (name, given) in &self.given {
             let parameters = signature.parameters;
@@ -178,7 +204,7 @@ impl Arguments {
         }
         match signature.parameters.iter().find(|it| it.is_required && !self.has(it.name)) {
             Some(missing) => Err(self.needs(&[missing.name])),
-            None => (signature.read)(self),
+            None => Ok(signature),
         }
     }
 
@@ -201,8 +227,29 @@ impl Arguments {
     }
 }
 
+/// The family and its arguments, as on a command line.
+impl fmt::Display for Arguments {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.family)?;
+        self.given.iter().try_for_each(|(name, given)| {
+            let flag = Some(self.spelling(name)).filter(|spelling| spelling.starts_with("--"));
+            let value = match given {
+                Given::Switch => None,
+                Given::Typed(typed) => Some(typed.to_string_lossy().into()),
+                Given::Source(source) => Some(source.name().into()),
+            };
+            flag.into_iter().chain(value).try_for_each(|word| write!(f, " {word}"))
+        })
+    }
+}
+
 /// For the families' readers.
 impl Arguments {
+    pub(super) fn without(&self, name: &str) -> Self {
+        let given = self.given.iter().filter(|(known, _)| known != name).cloned().collect();
+        Self { family: self.family.clone(), given }
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
         self.all(name).next().is_some()
     }

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::arguments::Read;
 use super::{Arguments, Describe, Family, Job, Parameter, Selection, Signature, Value};
-use crate::cover::format::{self, Written};
+use crate::cover::format::{self, Format, Written};
 use crate::cover::{Cover, Engine, Names, textbook_tree};
 use crate::search::run::Fingerprint;
 use crate::search::{Order, Run, Stop, Tree};
@@ -22,13 +22,25 @@ Each later line is an option: its items, with `x:red` for a colour.
 Example:
   printf 'a b | x\\na x\\nb x\\nb\\n' | wantam list covers -",
     parameters: &[
-        Parameter::positional("file", "FILE", "The problem, or - for standard input").file()
+        Parameter::positional("file", "FILE", "The problem, or - for standard input").file(),
+        Parameter::flag("input-format", "NAME", "dlx or matrix [default: by the file's content]"),
+        Parameter::flag("secondary", "COLUMNS", "A matrix's columns that need not be covered: names, or numbers from 1, such as a,b or 5..8"),
     ],
     read,
 };
 
 fn read(arguments: &Arguments) -> Read {
-    Ok(Box::new(Covers::read(&arguments.source("file")?)?))
+    let secondary = arguments.text("secondary");
+    let named = |name: &str| match name {
+        "dlx" => Some(Format::Knuth).filter(|_| secondary.is_none()),
+        "matrix" => Some(Format::Matrix(secondary)),
+        _ => None,
+    };
+    let expected = if secondary.is_some() { "matrix, with --secondary" } else { "dlx or matrix" };
+    let named = arguments.parse("input-format", expected, named)?.pop();
+    let format = named.or(secondary.map(|_| Format::Matrix(secondary))).unwrap_or(Format::Auto);
+    let written = format::read(&arguments.source("file")?, format)?;
+    Ok(Box::new(Covers { written, engine: Engine::Auto }))
 }
 
 /// The answers of an exact cover file.
@@ -50,7 +62,7 @@ pub struct Covers {
 impl Covers {
     /// Reads Knuth's format or a 0/1 matrix.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        Ok(Self { written: format::read(source)?, engine: Engine::Auto })
+        Ok(Self { written: format::read(source, Format::Auto)?, engine: Engine::Auto })
     }
 
     /// Forces an engine.

@@ -2,21 +2,27 @@
 
 use std::path::Path;
 
+use super::arguments::Problems;
 use super::{Arguments, Parameter};
-use crate::graph::{FirstLine, Graph};
+use crate::graph::{FirstLine, Format, Graph};
 use crate::text::InputError;
 
-pub(super) const GRAPH: Parameter = Parameter::positional(
+const GRAPH: Parameter = Parameter::positional(
     "graph",
     "GRAPH",
-    "A file (a pair of names a line, DIMACS or graph6), or complete:12, grid:8x8, torus:6x6, \
-     king:6x6 or cube:6",
+    "A file (such as a pair of names a line), or complete:12, grid:8x8, torus:6x6, king:6x6 or cube:6",
 )
-.file();
-pub(super) const HEADER: Parameter =
-    Parameter::switch("header", "The file's first line is a header");
-pub(super) const NO_HEADER: Parameter =
-    Parameter::switch("no-header", "The file's first line is data");
+.file()
+.splitting(each_graph);
+const FORMAT: Parameter = Parameter::flag(
+    "input-format",
+    "NAME",
+    "edges, adjacency, metis, matrix, dimacs or graph6 [default: by the file's content]",
+);
+const HEADER: Parameter = Parameter::switch("header", "The file's first line is a header");
+const NO_HEADER: Parameter = Parameter::switch("no-header", "The file's first line is data");
+
+pub(super) const PARAMETERS: &[Parameter] = &[GRAPH, FORMAT, HEADER, NO_HEADER];
 
 pub(super) fn read(arguments: &Arguments) -> Result<Graph, InputError> {
     arguments.exclusive(HEADER.name, NO_HEADER.name)?;
@@ -25,11 +31,34 @@ pub(super) fn read(arguments: &Arguments) -> Result<Graph, InputError> {
         (_, true) => FirstLine::Data,
         _ => FirstLine::Auto,
     };
-    let is_name = |typed: &&str| {
-        typed.contains(':') && !typed.contains(['/', '\\']) && !Path::new(typed).is_file()
-    };
-    match arguments.text(GRAPH.name).filter(is_name) {
+    match name(arguments) {
         Some(name) => Graph::parse(name),
-        None => Graph::read(&arguments.source(GRAPH.name)?, first_line),
+        None => Graph::read_as(&arguments.source("graph")?, format(arguments)?, first_line),
     }
+}
+
+fn name(arguments: &Arguments) -> Option<&str> {
+    arguments.text("graph").filter(|typed| {
+        typed.contains(':') && !typed.contains(['/', '\\']) && !Path::new(typed).is_file()
+    })
+}
+
+fn format(arguments: &Arguments) -> Result<Option<Format>, InputError> {
+    let known = |name: &str| {
+        let name = if name == "sparse6" { "graph6" } else { name };
+        Format::ALL.iter().find(|format| format.1 == name).map(|format| format.0)
+    };
+    let names = Format::ALL.map(|format| format.1).join(", ");
+    Ok(arguments.parse(FORMAT.name, &format!("one of {names}"), known)?.pop())
+}
+
+/// The same arguments for each graph of the file.
+fn each_graph(arguments: &Arguments) -> Result<Problems, InputError> {
+    if name(arguments).is_some() {
+        return Ok(Box::new(std::iter::once(arguments.clone())));
+    }
+    let (format, graphs) = Graph::split(arguments.source("graph")?, format(arguments)?);
+    let others = arguments.without("graph").without(FORMAT.name);
+    let others = format.iter().fold(others, |others, &it| others.with(FORMAT.name, Format::ALL[it as usize].1));
+    Ok(Box::new(graphs.map(move |graph| others.clone().with_source("graph", graph))))
 }

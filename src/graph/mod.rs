@@ -11,6 +11,7 @@ use std::ops::Range;
 use crate::search::run::Fingerprint;
 use crate::text::InputError;
 pub use read::FirstLine;
+pub(crate) use read::Format;
 
 const MAX_VERTICES: usize = 5_000_000;
 const MAX_EDGES: usize = 50_000_000;
@@ -89,6 +90,10 @@ impl Graph {
 
     fn unnamed(starts: Vec<usize>, neighbours: Vec<u32>) -> Self {
         Self { starts, neighbours, names: Vec::new(), remarks: Vec::new() }
+    }
+
+    fn numbered_from_one(self) -> Self {
+        Self { names: (1..=self.len()).map(|number| number.to_string()).collect(), ..self }
     }
 
     /// The number of vertices.

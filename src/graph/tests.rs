@@ -30,6 +30,14 @@ fn edge_lists_read_alike_however_they_are_saved() {
         "a b {}\nb c {'weight': 2}\nc d {}",
         "a b 1\nb c 1.0\nc d 1",
         "4 3\na b\nb c\nc d",
+        "a b 2.5\nb c 1e-3\nc d -4",
+        "4 3\na b 7\nb c 8\nc d 9",
+        "a b {'weight': 2, 'colour': 'red'}\nb c {'weight': 3, 'colour': 'red'}\nc d {}",
+        "('a', 'b'),\n('b', 'c'),\n('c', 'd')",
+        "a: b\nb: a c\nc: b d\nd: c",
+        "a: [b]\nb: [a, c]\nc: [b, d]",
+        "a b\nb a c\nc b d\nd c",
+        ",a,b,c,d\na,0,1,0,0\nb,1,0,1,0\nc,0,1,0,1\nd,0,0,1,0",
         "a\nb\nc\nd\na b\nb,c\nc;d",
     ] {
         assert_eq!(described(text), "4: a+b b+c c+d", "{text:?}");
@@ -94,7 +102,76 @@ fn dimacs_and_graph6_are_recognised() {
     assert_eq!(described("c a path\np edge 4 2\ne 1 2\nE 3 2\n"), "4: 1+2 2+3");
     assert_eq!(described("p tw 2 1\n1 2\n2 1"), "2: 1+2");
     assert_eq!(described(">>graph6<<DQc\n"), "5: 0+2 0+4 1+3 3+4");
+    // The example in McKay's description of the format.
+    assert_eq!(described(":Fa@x^"), "7: 0+1 0+2 1+2 5+6");
     assert_eq!(described(&format!("~?@?{}", "?".repeat(336))), "64: ");
+}
+
+#[test]
+fn matrices_and_lists_of_neighbours_are_recognised() {
+    for text in [
+        "0 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0",
+        "4\n0101\n1010\n0101\n1010",
+        "[[0, 2.5, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1], [0, 0, 0, 0]]",
+        "# GMT\n0 1 3\n1 2\n2 3\n3",
+        "\nGraph 1, order 4.\n  0 : 1\n   3;\n  1 : 0 2;\n  2 : 1 3;\n  3 : 0 2;",
+        "0 1 2.5\n1 2 1.0\n2 3 4.0\n3 0 1.5",
+    ] {
+        assert_eq!(described(text), "4: 0+1 0+3 1+2 2+3", "{text}");
+    }
+    for text in [
+        "%%MatrixMarket matrix coordinate integer symmetric\n%\n3 3 2\n2 1 1\n3 2 5",
+        "%%MatrixMarket matrix coordinate pattern general\n3 3 5\n1 1\n1 2\n2 1\n2 3\n3 2",
+        "%%MatrixMarket matrix array real symmetric\n3 3\n0\n1\n0\n0\n1\n0",
+    ] {
+        assert_eq!(described(text), "3: 1+2 2+3", "{text}");
+    }
+    assert_eq!(described("4 3\n2 3 4\n1\n1\n1"), "4: 1+2 1+3 1+4");
+    assert_eq!(described("(0, 0) (1, 0) {}\n(0, 0) (0, 1) {}"), "3: (0, 0)+(1, 0) (0, 0)+(0, 1)");
+    assert_eq!(described("(0, 0),(1, 0),{}\n(0, 0),(0, 1),{}"), "3: (0, 0)+(1, 0) (0, 0)+(0, 1)");
+}
+
+#[test]
+fn a_file_that_fits_two_formats_needs_one_named() {
+    for (text, other, edges) in [
+        ("0 1 3\n1 0 2\n2 1 3\n3 2 0", Format::Adjacency, [3, 4]),
+        ("0 1 2\n1 0 3\n2 3 0", Format::Matrix, [2, 3]),
+        ("4 4\n2 4\n1 3\n2 4\n1 3", Format::Metis, [2, 4]),
+    ] {
+        let flag = format!("--input-format {}", Format::ALL[other as usize].1);
+        assert!(read(text, FirstLine::Auto).unwrap_err().cause().contains(&flag), "{text}");
+        let read = |format| Graph::read_as(&Source::new("file", text), Some(format), FirstLine::Auto);
+        assert_eq!([Format::Edges, other].map(|format| read(format).unwrap().edge_count()), edges);
+    }
+}
+
+#[test]
+fn other_formats_are_refused_by_name() {
+    for (text, name) in [
+        ("&C]|w", "digraph6"),
+        ("graph G {\n 0 -- 1;\n}", "DOT"),
+        ("// made\nstrict digraph\n{\n a -> b\n}", "DOT"),
+        ("Creator me\ngraph [\n node [\n id 0\n ]\n]", "GML"),
+        ("<?xml version='1.0'?>\n<graphml>", "GraphML"),
+        ("{\"nodes\": [],\n \"edges\": []}", "JSON"),
+        ("[(0, 1), (1, 2)]", "JSON"),
+        ("*Vertices 2\n*Edges\n1 2", "Pajek"),
+        ("0 1\n1 {}\n1 0", "multiline"),
+        ("1 Ann\n2 Bo\n#\n1 2", "Trivial"),
+        ("NAME: a\nDIMENSION: 2\n1 0 0\n2 1 1", "TSPLIB"),
+        ("0-1\n2-3", "two names"),
+        ("0 1 0 0\n0 0 1 0\n0 0 0 1\n1 0 0 0", "directed"),
+    ] {
+        assert!(read(text, FirstLine::Auto).unwrap_err().cause().contains(name), "{text}");
+    }
+}
+
+#[test]
+fn every_first_line_that_is_dropped_is_remarked_on() {
+    for first in ["source target", "4 3", "4", "My dear friends", "Friends:"] {
+        let graph = read(&format!("{first}\n0 1\n1 2\n2 3"), FirstLine::Auto).unwrap();
+        assert!(graph.len() == 4 && graph.remarks[0].contains(first), "{first}");
+    }
 }
 
 #[test]
@@ -110,6 +187,8 @@ fn faults_have_their_line_and_cause() {
         ("p edge 99999999999 0", 1, "limit"),
         ("IheA@GUA", 1, "10 people take 8 characters"),
         ("DQc\nDQc", 2, "one at a time"),
+        (":Cdv\n:Cdv", 2, "one at a time"),
+        ("0 1 3\n1 2\n2 3", 1, "--input-format adjacency"),
     ] {
         let error = read(text, FirstLine::Auto).unwrap_err();
         assert!(error.line() == Some(line) && error.cause().contains(cause), "{text:?}: {error}");

@@ -4,6 +4,7 @@
 mod digits;
 mod error;
 mod harmless;
+pub(crate) mod matrix;
 mod source;
 mod suggest;
 

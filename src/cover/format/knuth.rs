@@ -6,9 +6,39 @@ use super::{Written, lines};
 use crate::cover::{Bounds, Cover, Entry};
 use crate::text::{InputError, Source, nearest};
 
+/// Other languages' comments are comments here too, unless their marks are the names of items in use.
 pub(super) fn read(source: &Source) -> Result<Written, InputError> {
-    let mut lines = lines(source);
-    let Items { names, numbers, bounds } = read_items(source, lines.next().unwrap_or_default())?;
+    let strict = read_lines(source, lines(source));
+    let Some(mark) = lines(source).find_map(comment) else { return strict };
+    let uses_a_mark = |written: &Written| {
+        written.cover.usable_options().any(|(option, _)| comment(written.option_text(option)).is_some())
+    };
+    let bare = lines(source).map(|line| line[..line.len() - comment(line).map_or(0, str::len)].trim_end());
+    match (strict, read_lines(source, bare.filter(|line| !line.is_empty()))) {
+        (Ok(mut written), Ok(_)) if uses_a_mark(&written) => {
+            let cause = "took this for an item; a comment is a line that starts with `|`";
+            written.warnings.push(source.error_at(mark, cause));
+            Ok(written)
+        }
+        (Ok(_), Ok(mut written)) => {
+            written.warnings.push(source.error_at(mark, "took this for a comment"));
+            Ok(written)
+        }
+        (Ok(written), Err(_)) => Ok(written),
+        (Err(_), bare) => bare,
+    }
+}
+
+/// The end of `line`, from its first word that would start a comment in C, a shell or TeX.
+pub(super) fn comment(line: &str) -> Option<&str> {
+    let mut words = line.contains(['/', '#', '%']).then(|| line.split_ascii_whitespace())?;
+    let mark = words.find(|&word| word.starts_with("//") || word == "#" || word == "%")?;
+    Some(&line[mark.as_ptr().addr() - line.as_ptr().addr()..])
+}
+
+fn read_lines<'a>(source: &Source, mut lines: impl Iterator<Item = &'a str>) -> Result<Written, InputError> {
+    let first = lines.next().ok_or_else(|| source.error_at_end("no items: the first line should name them"))?;
+    let Items { names, numbers, bounds } = read_items(source, first)?;
     let secondary = names.len() - bounds.len();
     let cover = Cover::with_items(bounds, secondary);
     let mut written = Written::new(cover, names.iter().map(|&name| name.into()).collect());

@@ -1,83 +1,68 @@
-//! A 0/1 matrix: a row is an option and a column is a primary item.
+//! A 0/1 matrix: a row is an option and a column is an item.
 
-use super::{Written, lines};
+use super::Written;
 use crate::cover::{Bounds, Cover};
+use crate::text::matrix::{Matrix, Values};
 use crate::text::{InputError, Source};
 
-/// A line's cells. Spreadsheets add quotes, and array printers add brackets.
-fn cells(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c)).filter(|cell| !cell.is_empty())
-}
-
-fn bit(cell: &str) -> Option<bool> {
-    match cell {
-        "0" => Some(false),
-        "1" => Some(true),
-        // As numerical programs save them: `1.0`, `0.000e+00`.
-        _ if cell.contains(['.', 'e', 'E']) => {
-            cell.parse::<f64>().ok().filter(|&value| value == 0.0 || value == 1.0).map(|v| v == 1.0)
-        }
-        _ => None,
-    }
-}
-
+/// Whether `line` could be a row, however it were cut into cells.
 pub(super) fn is_row(line: &str) -> bool {
-    cells(line).all(|cell| bit(cell).is_some())
+    let cells = line.split(|c: char| c.is_whitespace() || ",;[]{}()\"".contains(c));
+    let is_packed = |cell: &str| cell.len() == line.len() && cell.bytes().all(|byte| b"01".contains(&byte));
+    cells.into_iter().all(|cell| cell.is_empty() || is_packed(cell) || Values::Bits.of(cell).is_some())
 }
 
-/// NumPy's comments, and Excel's line that names the separator. `#N/A` is a bad cell, not a comment.
-fn is_remark(line: &str) -> bool {
-    line == "#" || line.starts_with("# ") || line.starts_with("sep=")
-}
-
-/// Whether `line` is a row without separators, such as `0010110`.
-fn is_packed(line: &str) -> bool {
-    line.len() > 1 && line.bytes().all(|byte| matches!(byte, b'0' | b'1'))
-}
-
-/// Whether a text that starts with no row, and is not in Knuth's format, is meant as a matrix.
-pub(super) fn is_likely(source: &Source) -> bool {
-    let mut lines = lines(source).filter(|line| !is_remark(line));
-    let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
-    let width = cells(first).count();
-    is_packed(first) || (width > 1 && is_row(second) && cells(second).count() == width)
-}
-
-pub(super) fn read(source: &Source) -> Result<Written, InputError> {
-    let mut lines =
-        lines(source).filter(|line| !is_remark(line) && cells(line).next().is_some()).peekable();
-    let Some(&first) = lines.peek() else {
-        return Err(source.error_at_end("the matrix has no rows"));
-    };
-    let packed = is_packed(first);
-    let split = |line| -> Vec<&str> {
-        if packed { str::split_inclusive(line, |_| true).collect() } else { cells(line).collect() }
-    };
-    let top = split(first);
-    // A row with a slip in it is no heading.
-    let is_heading = top.iter().any(|cell| cell.parse::<f64>().is_err())
-        && top.iter().all(|cell| bit(cell).is_none());
-    let names = if is_heading {
-        lines.next();
-        top.iter().map(|&name| name.into()).collect()
-    } else {
-        (1..=top.len()).map(|column| format!("column {column}")).collect()
-    };
-    let mut written = Written::new(Cover::with_items(vec![Bounds::ONCE; top.len()], 0), names);
-    let mut ignored = Vec::new();
-    for line in lines {
-        let read = |cell| bit(cell).ok_or_else(|| source.error_at(cell, "expected 0 or 1"));
-        let row = split(line).into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        if row.len() != top.len() {
-            let cause = format!("this row has {} columns; the first has {}", row.len(), top.len());
-            return Err(source.error_at(line, cause));
-        }
-        if !row.contains(&true) {
-            ignored.push(line);
-        }
-        written.cover.push((0..row.len() as u32).filter(|&column| row[column as usize]));
-        written.record(row.iter().map(|&bit| if bit { "1" } else { "0" }));
+/// `secondary` lists columns by their names, their numbers from 1, or ranges of those numbers.
+pub(super) fn read(source: &Source, secondary: Option<&str>) -> Result<Written, InputError> {
+    let matrix = Matrix::read(source, Values::Bits)?;
+    let mut is_secondary = vec![false; matrix.columns];
+    is_secondary[matrix.bar.unwrap_or(matrix.columns)..].fill(true);
+    for named in secondary.into_iter().flat_map(|list| list.split(',')) {
+        is_secondary[columns_named(&matrix, named.trim())?].fill(true);
     }
+    let mut columns: Vec<usize> = (0..matrix.columns).collect();
+    columns.sort_by_key(|&column| is_secondary[column]);
+    let mut item_of = vec![0; matrix.columns];
+    columns.iter().zip(0..).for_each(|(&column, item)| item_of[column] = item);
+    let name = |&column: &usize| match matrix.column_names.get(column) {
+        Some(&name) if !name.is_empty() => name.into(),
+        _ => format!("column {}", column + 1),
+    };
+    let primary = is_secondary.iter().filter(|&&is_secondary| !is_secondary).count();
+    let cover = Cover::with_items(vec![Bounds::ONCE; primary], matrix.columns - primary);
+    let mut written = Written::new(cover, columns.iter().map(name).collect());
+
+    let (mut entries, mut ignored) = (&matrix.entries[..], Vec::new());
+    for row in 0..matrix.rows {
+        let ones;
+        (ones, entries) = entries.split_at(entries.partition_point(|entry| entry.row == row as u32));
+        let ones = ones.iter().map(|entry| entry.column as usize);
+        if ones.clone().all(|column| is_secondary[column]) {
+            ignored.push(matrix.lines.get(row).copied().unwrap_or_default());
+        }
+        written.cover.push(ones.clone().map(|column| item_of[column]));
+        // A sparse file's rows could be far too long to write out.
+        let words: Vec<String> = ones.clone().filter(|_| matrix.lines.is_empty()).map(|at| (at + 1).to_string()).collect();
+        let mut bits = vec!["0"; if matrix.lines.is_empty() { 0 } else { matrix.columns }];
+        ones.take(bits.len()).for_each(|column| bits[column] = "1");
+        let label = matrix.row_labels.get(row).copied();
+        written.record(label.into_iter().chain(bits).chain(words.iter().map(String::as_str)));
+    }
+    written.warnings = matrix.warnings;
     written.warn_of_ignored(source, &ignored);
     Ok(written)
+}
+
+fn columns_named(matrix: &Matrix, named: &str) -> Result<std::ops::Range<usize>, InputError> {
+    if let Some(column) = matrix.column_names.iter().position(|&name| name == named) {
+        return Ok(column..column + 1);
+    }
+    let (first, last) = named.split_once("..").unwrap_or((named, named));
+    match (first.parse(), if last.is_empty() { Ok(matrix.columns) } else { last.parse() }) {
+        (Ok(first), Ok(last)) if (1..=last).contains(&first) && last <= matrix.columns => Ok(first - 1..last),
+        _ => Err(InputError::new(format!(
+            "--secondary: there is no column {named:?}; give names, or numbers from 1 to {}",
+            matrix.columns
+        ))),
+    }
 }

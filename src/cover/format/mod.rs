@@ -11,6 +11,7 @@ pub(crate) use write::write;
 use std::ops::Range;
 
 use super::Cover;
+use crate::text::matrix::{Matrix, Values};
 use crate::text::{InputError, Source, is_harmful};
 
 /// A problem as its file gave it.
@@ -54,35 +55,53 @@ impl Written {
     }
 }
 
-/// Reads either format, telling them apart by their content.
-pub(crate) fn read(source: &Source) -> Result<Written, InputError> {
-    let Some(first) = lines(source).next() else {
-        return Err(source.error_at_end("no items: the first line should name them"));
-    };
+/// How to read a file.
+#[derive(Clone, Copy)]
+pub(crate) enum Format<'a> {
+    /// By what it holds.
+    Auto,
+    Knuth,
+    /// With the list of its secondary columns, if it has no bar before them.
+    Matrix(Option<&'a str>),
+}
+
+pub(crate) fn read(source: &Source, format: Format) -> Result<Written, InputError> {
     let is_stray = |c: char| is_harmful(c) && !c.is_ascii_whitespace();
     if let Some(stray) = lines(source).find_map(|line| line.matches(is_stray).next()) {
         return Err(source.error_at(stray, "a control character"));
     }
-    let as_knuth = knuth::read(source);
-    if !matrix::is_row(first) {
-        // Rows under a line of column names, or rows written without separators.
-        return as_knuth.or_else(|error| {
-            if matrix::is_likely(source) { matrix::read(source) } else { Err(error) }
-        });
-    }
-    // Items may be named 0 and 1, so both readings can hold.
-    match (matrix::read(source), as_knuth) {
-        (Err(_), Ok(written)) => Ok(written),
-        (Ok(mut written), Ok(other)) if written.cover.item_count() == other.cover.item_count() => {
-            let cause = "read as a matrix; if this line names items, end it with `|`";
-            written.warnings.push(source.error_at(first, cause));
-            Ok(written)
-        }
-        (as_matrix, _) => as_matrix,
+    match format {
+        Format::Knuth => knuth::read(source),
+        Format::Matrix(secondary) => matrix::read(source, secondary),
+        Format::Auto if Matrix::has_banner(source) => matrix::read(source, None),
+        Format::Auto => read_either(source),
     }
 }
 
-/// The lines that are neither blank nor comments, trimmed.
+/// Almost any word can name an item, so a matrix may be in Knuth's format too.
+fn read_either(source: &Source) -> Result<Written, InputError> {
+    let (as_knuth, first) = (knuth::read(source), lines(source).next().unwrap_or_default());
+    let has_options = as_knuth.as_ref().is_ok_and(|written| written.cover.option_count() > 0);
+    if first.is_empty() || (has_options && !matrix::is_row(first)) {
+        return as_knuth;
+    }
+    let has_own_comment = source.text().lines().any(|line| line.trim_start().starts_with('|'));
+    match (matrix::read(source, None), as_knuth) {
+        (Ok(_), Ok(written)) if has_options && has_own_comment && first.contains(',') => Ok(written),
+        (Ok(mut written), Ok(_)) if has_options => {
+            let cause = "read as a matrix; if this line names items, give --input-format dlx";
+            written.warnings.push(source.error_at(first, cause));
+            Ok(written)
+        }
+        // One column under a heading is more likely a slip in a file whose items are numbers.
+        (Ok(written), Err(error)) if written.cover.item_count() < 2 && !matrix::is_row(first) => Err(error),
+        (Err(error), _) if !has_options && Matrix::is_likely(source, Values::Bits) => Err(error),
+        (Err(_), as_knuth) => as_knuth,
+        (written, _) => written,
+    }
+}
+
+/// The lines that are neither blank nor Knuth's comments, trimmed.
 fn lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
     source.text().lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('|'))
 }

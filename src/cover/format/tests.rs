@@ -1,5 +1,7 @@
-use super::{Written, read, write};
-use crate::cover::{Bounds, plain};
+use proptest::prelude::*;
+
+use super::{Format, Written, read, write};
+use crate::cover::{Bounds, Cover, Entry, Names, plain};
 use crate::search::{Random, Run};
 use crate::text::{InputError, Source};
 
@@ -7,7 +9,7 @@ const EVERYTHING: &str =
     "| all of the format\np 2|q 0:2|r |x y\n\np q x:A\nr  q y\n | note\nx:A q\nr\n";
 
 fn parsed(text: &str) -> Result<Written, InputError> {
-    read(&Source::new("file", text))
+    read(&Source::new("file", text), Format::Auto)
 }
 
 fn count(text: &str) -> u64 {
@@ -43,9 +45,95 @@ fn a_matrix_reads_however_it_was_saved() {
         "# saved\n1.0 1.0 0.0\n0. 0. 1.\n1 0 0\n0 1 1.000e+00",
         "sep=;\n1E+00;1;0\n0;0;1\n1;0;0\n0;1;1",
         "110\n001\n100\n011",
+        "[[1,1,0],[0,0,1],[1,0,0],[0,1,1]]",
+        "A = np.array([[1, 1, 0], [0, 0, 1],\n  [1, 0,\n 0], [0, 1, 1]], dtype=int8)",
+        "int a[4][3] = {{1,1,0},{0,0,1},{1,0,0},{0,1,1}};",
+        "[1 1 0; 0 0 1; 1 0 0; 0 1 1]",
+        "1,1,\n,,1\n1,,\n,1,1",
+        "1\t1\n\t\t1\n1\n\t1\t1",
+        "Rota,,\na,b,c\n1,1,0\n0,0,1\n1,0,0\n0,1,1",
+        "The rota of week 1\n\n1 1 0\n0 0 1\n1 0 0\n0 1 1",
+        "// saved\n4 3\n1 1 0 // first\n0 0 1\n1 0 0\n0 1 1",
+        "0,1,2\n1,1,0\n0,0,1\n1,0,0\n0,1,1",
+        "1,0;1,0;0,0\n0,0;0,0;1,0\n1,0;0,0;0,0\n0,0;1,0;1,0",
+        ",TRUE,TRUE,FALSE,\n,FALSE,FALSE,TRUE,\n,TRUE,FALSE,FALSE,\n,FALSE,TRUE,TRUE,",
     ] {
         assert_eq!(count(text), 2, "{text}");
         assert_eq!(parsed(text).unwrap().option_text(3), "0 1 1");
+    }
+}
+
+#[test]
+fn rows_may_have_labels() {
+    for (text, last) in [
+        ("name,\"a, b\",c\nAnn,1,0\nBo,0,1\nCy,1,1", "Cy 1 1"),
+        (",0,1\n0,1,0\n1,0,1\n2,1,1", "2 1 1"),
+        ("   a  b\n0  1  0\n1  0  1\n2  1  1", "2 1 1"),
+        ("r1 1 0\nr2 0 1\nr3 1 1", "r3 1 1"),
+        (",a,b\nx,1,\ny,,1\nz,1,1", "z 1 1"),
+        ("%%MatrixMarket matrix coordinate pattern general\n3 2 4\n1 1\n3 1\n2 2\n3 2", "1 2"),
+        ("%%MatrixMarket matrix array real general\n%\n3 2\n1\n0\n1\n0\n1\n1.0", "1 2"),
+    ] {
+        assert_eq!((count(text), parsed(text).unwrap().option_text(2)), (2, last), "{text}");
+    }
+}
+
+#[test]
+fn a_matrix_may_have_secondary_columns() {
+    let count_with = |text, secondary| {
+        let written = read(&Source::new("file", text), Format::Matrix(secondary))?;
+        Ok::<_, InputError>(plain::count(&written.cover, &Run::new()).unwrap())
+    };
+    // Of the four ways to cover a and b, one takes x twice, and two take it once.
+    for text in ["a b | x\n1 0 1\n0 1 1\n1 0 0\n0 1 0", "1 0 | 1\n0 1 | 1\n1 0 | 0\n0 1 | 0", "a,b,|,x\n1,,,1\n,1,,1\n1,,,\n,1,,"] {
+        assert_eq!(count(text), 3, "{text}");
+    }
+    let text = "x,a,b\n1,1,0\n1,0,1\n0,1,0\n0,0,1";
+    for (secondary, count) in [(None, 2u32), (Some("x"), 3), (Some("1"), 3), (Some("1..1"), 3)] {
+        assert_eq!(count_with(text, secondary), Ok(count.into()));
+    }
+    assert!(count_with(text, Some("2..4")).unwrap_err().cause().contains("from 1 to 3"));
+}
+
+#[test]
+fn other_comments_are_comments_unless_they_are_items() {
+    assert_eq!(count("// two letters\n// and one slot\n\na b s\na s\nb\na\nb s"), 2);
+    assert_eq!(count("a b # items\na b\n% more\na // alone\nb"), 2);
+    assert_eq!(count("a # b\na #\nb\n# b\na"), 2);
+}
+
+struct Named(Vec<String>);
+
+impl Names for Named {
+    fn item(&self, item: u32) -> String {
+        self.0[item as usize].clone()
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_cover_reads_back_whatever_its_items_are_called(
+        names in prop::collection::vec("[01]|[01],[01]|[01]{2}|[01,;#%/a|: \\[\\]\u{200b}]{1,3}|TRUE", 1..5),
+        options in prop::collection::vec((1..16u32, 0..3u32), 0..5),
+        (secondary, high) in (0..2usize, 1..3u32),
+    ) {
+        let primary = (names.len() - secondary).max(1);
+        let mut bounds = vec![Bounds::ONCE; primary];
+        bounds[0].high = high;
+        let mut cover = Cover::with_items(bounds, names.len() - primary);
+        for (items, colour) in options {
+            let held = (0..names.len() as u32).filter(|item| items >> item & 1 == 1);
+            cover.push(held.map(|item| Entry { item, colour: colour * u32::from(item as usize >= primary) }));
+        }
+        let mut text = Vec::new();
+        write(&cover, &Named(names), &mut text).unwrap();
+        let again = parsed(str::from_utf8(&text).unwrap()).unwrap();
+        let items = |cover: &Cover| Vec::from_iter(cover.usable_options().map(|(_, option)| Vec::from_iter(option.iter().map(|entry| entry.item))));
+        prop_assert_eq!((again.cover.bounds(), items(&again.cover)), (cover.bounds(), items(&cover)));
+        prop_assert_eq!(plain::count(&again.cover, &Run::new()), plain::count(&cover, &Run::new()));
+        prop_assert!(again.warnings.is_empty());
     }
 }
 
@@ -54,6 +142,8 @@ fn items_may_be_named_0_and_1() {
     assert_eq!(count("0 1\n0\n1\n1 0"), 2);
     assert_eq!(count("0 1 |\n0 1\n0 1"), 2);
     assert_eq!(count("0 1 2\n0 1\n2"), 1);
+    assert_eq!(count("| cells\n0,0 0,1 1,0 1,1\n0,0 0,1 1,0 1,1"), 1);
+    assert_eq!(count("| cells\n0,0\n0,0"), 1);
     assert!(parsed("0 1\n0 1\n0 1").unwrap().warnings[0].cause().contains("read as a matrix"));
 }
 
@@ -77,6 +167,11 @@ fn faults_have_their_place_and_cause() {
         ("1 0 1\n0 2 0", 2, 3, "0 or 1"),
         ("#N/A,1,1\n0,1,0", 1, 1, "0 or 1"),
         ("1 x 1\n0 1 0", 1, 3, "0 or 1"),
+        ("a,b,c\n1,o,1\n0,1,0", 2, 3, "0 or 1"),
+        ("2 2 0\n0 1 0", 1, 1, "0 or 1"),
+        ("1,0,1\n0,,0", 2, 3, "blank cell"),
+        ("[[1,0,1],[0,2,0]]", 1, 13, "0 or 1"),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 2 3\n1 1", 2, 1, "promises 3"),
     ] {
         let error = parsed(text).unwrap_err();
         assert_eq!((error.line(), error.column()), (Some(line), Some(column)), "{error}");
@@ -91,7 +186,7 @@ fn mutations_are_answered_or_refused() {
     let (mut answered, mut refused) = (0, 0);
     for round in 0..4000 {
         let mut text: Vec<char> =
-            [EVERYTHING, "1 1 0\n0 0 1\n", "10\n01"][round % 3].chars().collect();
+            [EVERYTHING, "1 1 0\n0 0 1\n", "10\n01", "[[1,0],[0,1]]", "t,\n,a,b\nx,1,\ny,,1"][round % 5].chars().collect();
         for _ in 0..=random.below(3) {
             let at = random.below(text.len() as u64) as usize;
             let noise = NOISE[random.below(NOISE.len() as u64) as usize];

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::matrix;
+use rustc_hash::FxHashSet;
+
+use super::{knuth, matrix};
 use crate::cover::{Bounds, Cover, Names};
-use crate::text::harmless;
+use crate::text::{Source, harmless};
 
 /// Writes a file that has as many answers as `cover`. Knuth's own programs read only names of at most
 /// 8 bytes.
@@ -13,7 +15,12 @@ pub(crate) fn write(cover: &Cover, names: &dyn Names, out: &mut dyn Write) -> io
     let mut item_names: Vec<String> =
         (0..cover.item_count() as u32).map(|at| names.item(at)).collect();
     let is_special = |c: char| c.is_whitespace() || c == ':' || c == '|';
-    if item_names.iter().any(|name| name.is_empty() || name.contains(is_special)) {
+    let mut seen = FxHashSet::default();
+    let is_unfit = |name: &String| {
+        let is_misread = knuth::comment(name).is_some() || Source::new("", name).text() != harmless(name);
+        name.is_empty() || name.contains(is_special) || is_misread || name.starts_with('%') || !seen.insert(name.clone())
+    };
+    if item_names.iter().any(is_unfit) {
         for (name, item) in item_names.iter_mut().zip(0..) {
             let given = std::mem::replace(name, ().item(item));
             legend.push(format!("{name} is {given}"));

@@ -2,7 +2,10 @@
 //! parts that share nothing. Each step costs a few passes over the cover.
 
 mod blocking;
+mod explain;
 mod parts;
+
+pub(crate) use explain::why_no_answer;
 
 use std::borrow::Cow;
 
@@ -37,16 +40,14 @@ pub(super) fn reduce<'a>(cover: &'a Cover, run: &Run) -> Result<Option<Reduced<'
     for round in 1..=ROUNDS {
         run.spend(0)?;
         if !dropped.is_empty() {
-            let kept = rest.cover.usable_options().map(|(option, _)| option);
-            let kept: Vec<u32> = kept.filter(|kept| dropped.binary_search(kept).is_err()).collect();
-            rest = rest.restricted(&kept, rest.cover.bounds(), true);
+            rest = rest.without(&dropped);
         }
         if has_forced_options(&rest.cover) {
-            let Some(taken) = Walk::new(&rest.cover, Engine::Cells, run)?.forced_options() else {
+            let Ok(taken) = Walk::new(&rest.cover, Engine::Cells, run)?.forced_options() else {
                 return Ok(None);
             };
             forced.extend(rest.originals(&taken));
-            rest = rest.after(&taken);
+            rest = rest.after(&taken, false);
         }
         dropped = if round < ROUNDS { blocking::options(&rest.cover) } else { Vec::new() };
         blocking += dropped.len();
@@ -95,8 +96,15 @@ impl Part<'_> {
         self.restricted(options, self.cover.bounds(), false)
     }
 
+    /// The same items, without the options `dropped`, which increase.
+    fn without(&self, dropped: &[u32]) -> Part<'static> {
+        let kept = self.cover.usable_options().map(|(option, _)| option);
+        let kept: Vec<u32> = kept.filter(|kept| dropped.binary_search(kept).is_err()).collect();
+        self.restricted(&kept, self.cover.bounds(), true)
+    }
+
     /// What is left to solve once `taken` are chosen.
-    fn after(&self, taken: &[u32]) -> Part<'static> {
+    fn after(&self, taken: &[u32], keep_primary: bool) -> Part<'static> {
         let cover = &*self.cover;
         let mut bounds = cover.bounds().to_vec();
         let mut colours = vec![None; cover.item_count()];
@@ -118,7 +126,7 @@ impl Part<'_> {
             .filter(|&(index, option)| !is_taken[index as usize] && option.iter().all(fits))
             .map(|(index, _)| index)
             .collect();
-        self.restricted(&live, &bounds, false)
+        self.restricted(&live, &bounds, keep_primary)
     }
 
     fn restricted(&self, options: &[u32], bounds: &[Bounds], keep_primary: bool) -> Part<'static> {

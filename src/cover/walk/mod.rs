@@ -78,11 +78,11 @@ impl Walk {
         tree
     }
 
-    /// The options that every answer must take, as far as forcing shows; `None` if it shows that
-    /// there is no answer.
-    pub fn forced_options(&self) -> Option<Vec<u32>> {
+    /// The options that every answer must take, as far as forcing shows; or else an item that
+    /// they leave too few options for.
+    pub fn forced_options(&self) -> Result<Vec<u32>, u32> {
         let mut root = self.named(&());
-        (root.is_answer() || root.branches() > 0).then(|| root.chosen().collect())
+        if root.is_answer() || root.branches() > 0 { Ok(root.chosen().collect()) } else { Err(root.here().item) }
     }
 
     /// A path has died young if it ends with a third of the options still live.

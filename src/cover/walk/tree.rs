@@ -43,7 +43,7 @@ impl<'a> WalkTree<'a> {
     }
 
     #[inline]
-    fn here(&self) -> Node {
+    pub(super) fn here(&self) -> Node {
         self.nodes.last().expect("the root has been entered").0
     }
 }

@@ -92,12 +92,21 @@ impl Job<'_, [u32]> {
     pub fn cover(self, cover: &Cover, names: &dyn Names) -> Result<(), Stop> {
         match self.request {
             Some(Request::Verb(verb)) => {
-                let mut sorted = Vec::new();
-                cover::perform(cover, self.engine, verb, self.run, &mut |options| {
+                let (mut sorted, mut has_answers) = (Vec::new(), false);
+                let visit: Visit<[u32]> = &mut |options| {
+                    has_answers = true;
                     options.clone_into(&mut sorted);
                     sorted.sort_unstable();
                     (self.visit)(&sorted)
-                })?;
+                };
+                if let Verb::Count { shard, part } = verb {
+                    cover::perform(cover, self.engine, Verb::Count { shard, part }, self.run, visit)?;
+                    has_answers = part.count.bits() > 0;
+                } else {
+                    cover::perform(cover, self.engine, verb, self.run, visit)?;
+                }
+                let why = (!has_answers).then(|| cover::why_no_answer(cover, names, self.run));
+                why.flatten().into_iter().for_each(|why| self.run.meter().remark(why));
             }
             Some(Request::Survey(searched)) => searched.covers.push((cover.clone(), 1.0)),
             Some(Request::Export(out, outcome)) => {

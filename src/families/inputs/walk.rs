@@ -15,7 +15,10 @@ const MAX_LENGTH: usize = 30_000_000;
 pub(crate) const MAX_TEXT_BYTES: usize = 256 << 20;
 
 /// A draw that waits for its values.
-#[cfg_attr(not(feature = "stress"), expect(dead_code, reason = "the hunt's choosers read the rest"))]
+#[cfg_attr(
+    not(feature = "stress"),
+    expect(dead_code, reason = "the hunt's choosers read the rest")
+)]
 pub(crate) struct Choice<'a> {
     pub step: &'a Step,
     pub draw: &'a Draw,

@@ -18,8 +18,7 @@ mod tests;
 mod tree;
 mod walk;
 
-use super::Signature;
-use super::graph_argument::{self, GRAPH, HEADER, NO_HEADER};
+use super::{Signature, graph_argument};
 use crate::cover::{Bounds, Cover, Engine};
 pub use crate::graph::FirstLine;
 use crate::graph::{Edge, Graph};
@@ -29,7 +28,7 @@ pub(super) const SIGNATURE: Signature = Signature {
     name: "pairings",
     about: "The ways to split everybody into allowed pairs",
     examples: "Examples:\n  wantam count pairings grid:8x8\n  wantam find pairings friends.txt",
-    parameters: &[GRAPH, HEADER, NO_HEADER],
+    parameters: graph_argument::PARAMETERS,
     read: |arguments| Ok(Box::new(Pairings::from(graph_argument::read(arguments)?))),
 };
 

@@ -9,7 +9,8 @@ use crate::text::InputError;
 
 const EXAMPLES: &str = "\
 Pieces:
-  monomino domino  I3 L3  I4 O4 T4 L4 S4  F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5
+  monomino domino  I3 L3  I4 O4 T4 L4 J4 S4 Z4  F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5
+  mirror forms and members of a set, as answers name them: F5' hexominoes.8
   rectangles and boxes: 2x2 1x2x4
   sets: trominoes tetrominoes pentominoes hexominoes heptominoes octominoes
         tetracubes pentacubes soma
@@ -47,6 +48,7 @@ fn read(arguments: &Arguments) -> Read {
     let pieces =
         Pieces::parse(&Vec::from_iter(arguments.texts("pieces")).join(","))?.turning(turning);
     let tilings = Tilings::new(board, &if arguments.has("once") { pieces.once() } else { pieces });
+    tilings.validity.clone().map_err(InputError::new)?;
     Ok(Box::new(if arguments.has("distinct") { tilings.distinct() } else { tilings }))
 }
 

@@ -10,7 +10,7 @@ const MAX_SQUARES: usize = 1 << 24;
 const BLOCKED: u32 = u32::MAX;
 
 /// The cells to cover: a rectangle or a box, some of whose squares may be blocked.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Board {
     /// Layers, rows, columns.
     size: [usize; 3],
@@ -20,6 +20,14 @@ pub struct Board {
     points: Vec<Point>,
     /// The cell at each square, in reading order.
     cells: Vec<u32>,
+    /// What its reader had to assume.
+    pub(super) warnings: Vec<InputError>,
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        (self.size, self.solid, &self.cells) == (other.size, other.solid, &other.cells)
+    }
 }
 
 impl Board {
@@ -79,7 +87,7 @@ impl Board {
             }
         }
         points.shrink_to_fit();
-        Ok(Self { size, solid, points, cells })
+        Ok(Self { size, solid, points, cells, warnings: Vec::new() })
     }
 
     /// The squares of a board of this size, unless that is past the limit.

@@ -1,6 +1,6 @@
 //! The pieces and sets that have names.
 
-use super::shape::Shape;
+use super::shape::{Shape, Turn};
 
 /// Each name's picture, with `/` between rows. This is the orientation that stays when fixed.
 const PIECES: [(&str, &str); 21] = [
@@ -72,6 +72,18 @@ fn shape(picture: &str) -> Shape {
 pub(super) fn piece(typed: &str) -> Option<(&'static str, Shape)> {
     let (name, picture) = PIECES.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed))?;
     Some((name, shape(picture)))
+}
+
+/// The same for a mirror form: `F5'`, or the tetrominoes `J4` and `Z4`.
+pub(super) fn mirrored(typed: &str) -> Option<(String, Shape)> {
+    let own_name = typed.to_ascii_uppercase();
+    let (name, shape) = piece(match &*own_name {
+        "J4" => "L4",
+        "Z4" => "S4",
+        _ => typed.strip_suffix(['\'', '’', '′'])?,
+    })?;
+    let name = if own_name.ends_with('4') { own_name } else { format!("{name}'") };
+    Some((name, shape.turned(Turn::mirror())))
 }
 
 pub(super) fn set(typed: &str) -> Option<(&'static str, Set)> {

@@ -53,6 +53,7 @@ impl Tilings {
         for kind in limited_kinds(&supply) {
             let name = &puzzle.labels[kind].name;
             if name.len() <= MAX_NAME
+                && !names.contains(name)
                 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '\'')
             {
                 names.push(name.clone());

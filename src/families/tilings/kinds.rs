@@ -43,6 +43,17 @@ pub(super) fn resolve(pieces: &Pieces, solid: bool) -> Vec<(Kind, Bounds)> {
     tallies.into_iter().map(with_copies).collect()
 }
 
+/// Refuses a number that its set lacks. A set's size depends on how its pieces move.
+pub(super) fn check_members(pieces: &Pieces, solid: bool) -> Result<(), String> {
+    pieces.entries.iter().try_for_each(|Entry { name, shapes, .. }| {
+        let &Shapes::Member(set, number) = shapes else { return Ok(()) };
+        match Moves::new(pieces.turning, solid).kinds_of_set(name, set).len() {
+            size if (1..=size).contains(&number) => Ok(()),
+            size => Err(format!("there is no piece {name}.{number}: they are numbered from 1 to {size}")),
+        }
+    })
+}
+
 /// The mentions of one kind.
 struct Tally {
     kind: Kind,
@@ -98,9 +109,13 @@ impl Moves {
                 vec![explicit(&entry.name, catalogue::letter(&entry.name), shape)]
             }
             Shapes::Drawn(drawings) => (drawings.iter())
-                .map(|drawing| explicit(&drawing.place, drawing.letter, &drawing.shape))
+                .map(|drawing| explicit(&drawing.name, drawing.letter, &drawing.shape))
                 .collect(),
             Shapes::Set(set) => self.kinds_of_set(&entry.name, *set),
+            Shapes::Member(set, number) => {
+                let member = self.kinds_of_set(&entry.name, *set).into_iter().nth(number.wrapping_sub(1));
+                member.map(|kind| Kind { is_explicit: true, ..kind }).into_iter().collect()
+            }
         }
     }
 
@@ -126,11 +141,10 @@ impl Moves {
                 });
             }
         };
-        let mirror = Turn::all().find(|turn| !turn.is_rotation()).expect("half are reflections");
         for (known, shape) in catalogue::pieces().filter(|(_, shape)| shapes.contains(shape)) {
             let letter = catalogue::letter(known);
             add(&|_| known.into(), letter, &shape);
-            add(&|_| format!("{known}'"), letter, &shape.turned(mirror));
+            add(&|_| format!("{known}'"), letter, &shape.turned(Turn::mirror()));
         }
         for shape in &shapes {
             add(&|earlier| format!("{name}.{}", earlier + 1), None, shape);

@@ -47,6 +47,7 @@ use super::{Describe, Job, Value};
 use crate::cover::Engine;
 use crate::search::run::Fingerprint;
 use crate::search::{Order, Picture, ProblemTree, Run, Stop, Tree};
+use crate::text::InputError;
 use lettering::Lettering;
 use puzzle::{Placement, Puzzle};
 use search::Search;
@@ -59,13 +60,18 @@ pub struct Tilings {
     distinct: bool,
     engine: Engine,
     lettering: OnceLock<Lettering>,
+    warnings: Vec<InputError>,
+    /// Whether the list of pieces has a meaning on this board.
+    validity: Result<(), String>,
 }
 
 impl Tilings {
     /// The tilings of `board` by `pieces`.
     pub fn new(board: Board, pieces: &Pieces) -> Self {
+        let warnings = [&board.warnings[..], &pieces.warnings].concat();
+        let validity = kinds::check_members(pieces, board.is_solid());
         let puzzle = Puzzle::new(board, pieces);
-        Self { puzzle, distinct: false, engine: Engine::Auto, lettering: OnceLock::new() }
+        Self { puzzle, distinct: false, engine: Engine::Auto, lettering: OnceLock::new(), warnings, validity }
     }
 
     /// Takes tilings as one when a turn or reflection of the board maps one to the other.
@@ -94,6 +100,7 @@ impl Describe for Tilings {
     type Answer = [Placement];
 
     fn describe(&self, job: Job<[Placement]>) -> Result<(), Stop> {
+        self.validity.clone().map_err(Stop::Refused)?;
         if job.is_export() {
             return self.describe_whole(job);
         }
@@ -117,6 +124,10 @@ impl Describe for Tilings {
 
     fn picture(&self, placements: &[Placement]) -> Option<Picture> {
         Some(self.draw(placements))
+    }
+
+    fn input_warnings(&self) -> &[InputError] {
+        &self.warnings
     }
 
     fn own_engine(&self) -> Engine {

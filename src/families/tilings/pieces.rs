@@ -16,6 +16,8 @@ pub struct Pieces {
     /// The copies of a piece that is given no count.
     pub(super) default_copies: Bounds,
     pub(super) turning: Turning,
+    /// What the reader of their pictures had to assume.
+    pub(super) warnings: Vec<InputError>,
 }
 
 /// How a piece may move before it is placed.
@@ -43,6 +45,8 @@ pub(super) struct Entry {
 pub(super) enum Shapes {
     One(Shape),
     Set(Set),
+    /// The one of a set that has this number, from 1.
+    Member(Set, usize),
     Drawn(Vec<Drawing>),
 }
 
@@ -54,23 +58,26 @@ impl Pieces {
     pub fn parse(list: &str) -> Result<Self, InputError> {
         let source = Source::new("--pieces", list);
         let parts = source.text().split(',').map(str::trim).filter(|part| !part.is_empty());
+        let mut warnings = Vec::new();
         let entries: Vec<Entry> =
-            parts.map(|part| read_entry(&source, part)).collect::<Result<_, _>>()?;
+            parts.map(|part| read_entry(&source, part, &mut warnings)).collect::<Result<_, _>>()?;
         if entries.is_empty() {
             return Err(source.error("expected pieces, such as domino,L3:2"));
         }
-        Ok(Self::new(entries))
+        Ok(Self::new(entries, warnings))
     }
 
     /// Reads pictures of pieces: `#` or a letter is a cell, `.` or a space is a gap, a blank line
-    /// separates pieces, and a line of `---` separates a piece's layers.
+    /// separates pieces, and a line of `---` separates a piece's layers. A name may stand above a
+    /// picture, and one in several letters is cut into a piece for each.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        let shapes = Shapes::Drawn(text::read_drawings(source)?);
-        Ok(Self::new(vec![Entry { name: source.name().into(), shapes, copies: None }]))
+        let mut warnings = Vec::new();
+        let shapes = Shapes::Drawn(text::read_drawings(source, &mut warnings)?);
+        Ok(Self::new(vec![Entry { name: source.name().into(), shapes, copies: None }], warnings))
     }
 
-    fn new(entries: Vec<Entry>) -> Self {
-        Self { entries, default_copies: UNLIMITED, turning: Turning::Free }
+    fn new(entries: Vec<Entry>, warnings: Vec<InputError>) -> Self {
+        Self { entries, default_copies: UNLIMITED, turning: Turning::Free, warnings }
     }
 
     /// Uses each piece that has no count exactly once, rather than any number of times.
@@ -86,7 +93,7 @@ impl Pieces {
     }
 }
 
-fn read_entry(source: &Source, part: &str) -> Result<Entry, InputError> {
+fn read_entry(source: &Source, part: &str, warnings: &mut Vec<InputError>) -> Result<Entry, InputError> {
     // A path may hold a colon of its own.
     let is_count = |(_, count): &(&str, &str)| !count.contains(['/', '\\']);
     let (typed, copies) = match part.rsplit_once(':').filter(is_count) {
@@ -106,7 +113,13 @@ fn read_entry(source: &Source, part: &str) -> Result<Entry, InputError> {
         }
         (typed, Shapes::One(Shape::cuboid(size.map(|side| side as i32))))
     } else if typed == "-" || typed.contains(['/', '\\']) || Path::new(typed).exists() {
-        (typed, Shapes::Drawn(text::read_drawings(&Source::open(typed)?)?))
+        (typed, Shapes::Drawn(text::read_drawings(&Source::open(typed)?, warnings)?))
+    } else if let Some((name, shape)) = catalogue::mirrored(typed) {
+        return Ok(Entry { name, shapes: Shapes::One(shape), copies });
+    } else if let Some((set, number)) = typed.split_once('.')
+        && let (Some((name, set)), Some(number)) = (catalogue::set(set), text::read_number(number))
+    {
+        (name, Shapes::Member(set, number))
     } else {
         let advice = match nearest(typed, catalogue::names()) {
             Some(name) => format!("did you mean {name}?"),

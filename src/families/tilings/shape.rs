@@ -42,6 +42,11 @@ impl Turn {
         })
     }
 
+    /// Exchanges left and right.
+    pub fn mirror() -> Self {
+        Self { axes: [0, 1, 2], signs: [1, 1, -1] }
+    }
+
     #[inline]
     pub fn apply(self, point: Point) -> Point {
         let along = |i: usize| self.signs[i] * point[self.axes[i]];

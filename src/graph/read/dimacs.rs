@@ -8,29 +8,30 @@ fn words(line: &str) -> Vec<&str> {
     line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).collect()
 }
 
-/// `None` if the file has no problem line ahead of its edges.
-pub(super) fn read(source: &Source) -> Option<Result<Graph, InputError>> {
+fn lines(source: &Source) -> impl Iterator<Item = &str> {
     let is_remark =
         |line: &str| is_comment(line) || matches!(words(line)[..], [] | ["c" | "C", ..]);
-    let mut lines = source.text().lines().map(str::trim).filter(|line| !is_remark(line));
-    // A title may come first.
-    let (header, vertices, promised) =
-        lines.by_ref().take(3).find_map(|line| match words(line)[..] {
-            ["p" | "P", _, vertices, edges] => {
-                Some((line, vertices.parse().ok()?, edges.parse().ok()?))
-            }
-            _ => None,
-        })?;
-    Some(read_edges(source, header, vertices, promised, lines))
+    source.text().lines().map(str::trim).filter(move |line| !is_remark(line))
 }
 
-fn read_edges<'a>(
-    source: &Source,
-    header: &str,
-    vertices: usize,
-    promised: usize,
-    lines: impl Iterator<Item = &'a str>,
-) -> Result<Graph, InputError> {
+/// The vertices and edges that a problem line promises.
+pub(super) fn sizes(line: &str) -> Option<(usize, usize)> {
+    match line.starts_with(['p', 'P']).then(|| words(line))?[..] {
+        ["p" | "P", _, vertices, edges] => vertices.parse().ok().zip(edges.parse().ok()),
+        _ => None,
+    }
+}
+
+/// A title may come before the problem line.
+pub(super) fn is_marked(source: &Source) -> bool {
+    lines(source).take(3).any(|line| sizes(line).is_some())
+}
+
+pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
+    let mut lines = lines(source);
+    let header = lines.by_ref().take(3).find_map(|line| Some((line, sizes(line)?)));
+    let (header, (vertices, promised)) =
+        header.ok_or_else(|| source.error("expected a problem line, such as p edge 4 3"))?;
     check_size(vertices, promised).map_err(|cause| source.error_at(header, cause))?;
     let vertex = |word: &str| match word.parse::<usize>() {
         Ok(number) if (1..=vertices).contains(&number) => Ok(number as u32 - 1),
@@ -56,5 +57,5 @@ fn read_edges<'a>(
         let cause = format!("the header promises {promised} pairs, but there are {}", edges.len());
         return Err(source.error_at(header, cause));
     }
-    Ok(Graph { names: (1..=vertices).map(|number| number.to_string()).collect(), ..graph })
+    Ok(graph.numbered_from_one())
 }

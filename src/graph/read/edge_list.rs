@@ -1,57 +1,60 @@
-//! Two names a line. A name alone is a vertex, which may have no edge.
+//! Two names a line, and perhaps a weight. A name alone is a vertex, which may have no edge.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::FirstLine;
-use super::fields::{Row, rows};
+use super::fields::Row;
 use super::heading::Heading;
 use crate::graph::{Graph, check_size};
+use crate::text::matrix::Values;
 use crate::text::{InputError, Source};
 
-pub(super) fn read(source: &Source, first_line: FirstLine) -> Result<Graph, InputError> {
-    if let Some(stray) =
-        source.text().matches(|c: char| c.is_control() && !c.is_whitespace()).next()
-    {
-        return Err(source.error_at(stray, "a control character"));
-    }
-    let mut rows = rows(source)?;
+pub(super) fn read(source: &Source, mut rows: Vec<Row>, first_line: FirstLine) -> Result<Graph, InputError> {
     let Heading { rows: skipped, vertices, columns, mut remarks } =
         Heading::read(source, &rows, first_line)?;
     let rows = &mut rows[skipped..];
-    drop_other_columns(rows, columns);
+    remarks.extend(drop_other_columns(rows, columns));
     settle_loose_rows(source, rows)?;
     if let Some(row) = rows.iter().find(|row| row.names.len() > 2) {
-        let cause = format!(
-            "expected two names, not {}; put a name with spaces in quotes",
-            row.names.len()
-        );
+        let advice = "put a name with spaces in quotes, or give --input-format adjacency";
+        let cause = format!("expected two names, not {}; {advice}", row.names.len());
         return Err(source.error_at(row.line, cause));
     }
-    if let Some(row) = rows.iter().find(|row| row.names.get(1) == row.names.first()) {
+    let is_joined = |row: &&Row| row.line.contains(['-', ':', '/', '>', '–', '→']);
+    if let Some(row) = rows.iter().find(is_joined).filter(|_| rows.iter().all(|row| row.names.len() < 2)) {
+        return Err(source.error_at(row.line, "expected two names, with a space or a comma between"));
+    }
+    graph_of(source, rows, vertices.unwrap_or(0), remarks)
+}
+
+/// Joins each row's first name to its others. There are `promised` vertices at least.
+pub(super) fn graph_of(source: &Source, rows: &[Row], promised: usize, mut remarks: Vec<String>) -> Result<Graph, InputError> {
+    if let Some(row) = rows.iter().find(|row| row.names[1..].contains(&row.names[0])) {
         return Err(source.error_at(row.line, format!("{} is paired with itself", row.names[0])));
     }
-    let names = vertex_names(rows, vertices.unwrap_or(0));
-    check_size(names.len(), rows.len()).map_err(|cause| source.error(cause))?;
+    let names = vertex_names(rows, promised);
     let numbers: FxHashMap<&str, u32> = names.iter().map(String::as_str).zip(0..).collect();
-    let edge = |row: &Row| Some([numbers[&*row.names[0]], numbers[&**row.names.get(1)?]]);
-    let edges: Vec<_> = rows.iter().filter_map(edge).collect();
+    let ends = rows.iter().flat_map(|row| row.names[1..].iter().map(|other| [&row.names[0], other]));
+    let edges: Vec<_> = ends.map(|ends| ends.map(|name| numbers[&**name])).collect();
+    check_size(names.len(), edges.len()).map_err(|cause| source.error(cause))?;
     let graph = Graph::from_edges(names.len(), edges.iter().copied());
     remarks.extend(lookalikes(&names));
     remarks.extend(names.is_empty().then(|| format!("{} names nobody", source.name())));
     Ok(Graph { names, remarks, ..graph })
 }
 
-/// Keeps the two named `columns`, or drops a weight of 1 that every edge has.
-fn drop_other_columns(rows: &mut [Row], columns: Option<std::ops::Range<usize>>) {
-    let has_unit_weight =
-        |row: &Row| matches!(&row.names[..], [_, _, weight] if weight.parse() == Ok(1.0));
-    let Some(columns) = columns.or_else(|| rows.iter().all(has_unit_weight).then_some(0..2)) else {
-        return;
-    };
+/// Keeps the two named `columns`, or drops the weights. Says so, unless they are all 1.
+fn drop_other_columns(rows: &mut [Row], columns: Option<std::ops::Range<usize>>) -> Option<String> {
+    let weight = |row: &Row| Values::Numbers.of(row.names.get(2).filter(|_| row.names.len() == 3)?);
+    let edges = || rows.iter().filter(|row| row.names.len() > 1);
+    let has_weights = columns.is_none() && edges().all(|row| weight(row).is_some());
+    let is_notable = has_weights && edges().any(|row| weight(row) != Some(1.0));
+    let columns = columns.or(has_weights.then_some(0..2))?;
     for row in rows.iter_mut().filter(|row| row.names.len() >= columns.end) {
         row.names = row.names.drain(columns.clone()).collect();
     }
+    is_notable.then(|| "took the third column for weights, and left them out".into())
 }
 
 /// Among lines with commas, `Ann Lee` is one vertex or two, as the other lines show.

@@ -15,7 +15,11 @@ pub(super) struct Row<'a> {
     pub is_loose: bool,
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    pub fn new(line: &'a str, names: Vec<Cow<'a, str>>) -> Self {
+        Self { line: line.trim(), names, is_set_apart: false, is_loose: false }
+    }
+
     /// Its fields as numbers, if they all are.
     pub fn numbers(&self) -> Option<Vec<usize>> {
         self.names.iter().map(|name| name.parse().ok()).collect()
@@ -33,10 +37,21 @@ const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 const LINKS: [&str; 8] = ["-", "--", "->", "<->", "–", "—", "&", "→"];
 
 pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
+    if let Some(stray) = source.text().matches(|c: char| c.is_control() && !c.is_whitespace()).next() {
+        return Err(source.error_at(stray, "a control character"));
+    }
     let is_data = |line: &&str| {
         !is_comment(line.trim_start_matches([' ', '\t'])) && !line.starts_with("sep=")
     };
-    let lines: Vec<&str> = source.text().lines().filter(is_data).collect();
+    let mut lines: Vec<&str> = source.text().lines().filter(is_data).map(without_attributes).collect();
+    // Python prints an edge as a tuple.
+    fn tuple(line: &str) -> Option<&str> {
+        unbracketed(line.trim().trim_end_matches(','))
+    }
+    let is_lone = |line: &&str| tuple(line).is_some() || line.trim().is_empty();
+    if lines.iter().skip(1).all(is_lone) {
+        lines.iter_mut().for_each(|line| *line = tuple(line).map_or(*line, without_attributes));
+    }
     check_size(0, lines.len()).map_err(|cause| source.error(cause))?;
     let filled = lines.iter().filter(|line| !line.trim().is_empty()).take(1000);
     let cuts =
@@ -57,7 +72,7 @@ pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
         let is_loose = usual.is_some() && separator.is_none();
         match rows.last_mut() {
             _ if !names.is_empty() => {
-                rows.push(Row { line: line.trim(), names, is_set_apart: false, is_loose })
+                rows.push(Row { is_loose, ..Row::new(line, names) })
             }
             Some(last) => last.is_set_apart = true,
             None => {}
@@ -66,15 +81,47 @@ pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
     Ok(rows)
 }
 
+/// networkx ends a line with the edge's dictionary.
+fn without_attributes(line: &str) -> &str {
+    let bare = line.trim_end().trim_end_matches('"');
+    let starts = bare.ends_with('}').then(|| ["{}", "{'", "{\""].map(|start| bare.find(start)));
+    let start = starts.into_iter().flatten().flatten().min();
+    start.filter(|&start| start > 0).map_or(line, |start| {
+        let edge = line[..start].strip_suffix('"').unwrap_or(&line[..start]);
+        edge.trim_end_matches([' ', '\t', ',', ';'])
+    })
+}
+
+/// What lies within brackets that open and close `text`.
+pub(super) fn unbracketed(text: &str) -> Option<&str> {
+    let end = text.starts_with(['(', '[', '{']).then(|| find_outside_brackets(text, |_| true))?;
+    (end.is_none() && text.ends_with([')', ']', '}'])).then(|| &text[1..text.len() - 1])
+}
+
+/// A name such as `(0, 1)` is not cut within its brackets, if they close.
+fn find_outside_brackets(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
+    let mut depth = 0usize;
+    let found = text.find(|c| {
+        let is_outside = depth == 0;
+        match c {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ => return is_outside && is_wanted(c),
+        }
+        false
+    });
+    found.or_else(|| (depth > 0).then(|| text.find(is_wanted))?)
+}
+
 /// The names between each `separator`, or between spaces. Fails with a quote that ends no name.
 fn split(line: &str, separator: Option<char>) -> Result<Vec<Cow<'_, str>>, &str> {
     let is_cut = |c: char| separator.map_or(c.is_whitespace(), |separator| c == separator);
-    let (mut names, mut links, mut rest) = (Vec::new(), Vec::new(), line);
+    let (mut names, mut links, mut rest) = (Vec::<Cow<str>>::new(), Vec::new(), line);
     loop {
         rest = rest.trim_start_matches(|c: char| is_cut(c) || c.is_whitespace());
         if rest.is_empty()
             || rest.starts_with("# ")
-            || (names.len() >= 2 && (is_comment(rest) || rest.starts_with('{')))
+            || (names.len() >= 2 && (is_comment(rest) || (rest.starts_with('{') && !names[0].starts_with('{'))))
         {
             break;
         }
@@ -90,7 +137,7 @@ fn split(line: &str, separator: Option<char>) -> Result<Vec<Cow<'_, str>>, &str>
             return Err(rest);
         }
         let (name, after) = in_quotes.unwrap_or_else(|| {
-            let (field, after) = rest.split_at(rest.find(is_cut).unwrap_or(rest.len()));
+            let (field, after) = rest.split_at(find_outside_brackets(rest, is_cut).unwrap_or(rest.len()));
             let comment = field.find(" # ").or(field.find(" // "));
             let name = field[..comment.unwrap_or(field.len())].trim_end();
             links.extend((separator.is_none() && LINKS.contains(&name)).then_some(names.len()));

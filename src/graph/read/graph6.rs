@@ -1,70 +1,115 @@
-//! McKay's graph6: the number of vertices, then the upper triangle by columns, six bits a character.
+//! McKay's graph6 and sparse6: a graph a line, six bits a character, the number of vertices first.
 
 use super::fields::is_comment;
-use crate::graph::{Graph, check_size};
+use crate::graph::{Edge, Graph, check_size};
 use crate::text::{InputError, Source};
 
-const MARK: &str = ">>graph6<<";
+const MARKS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
+const EXTENSIONS: [&str; 5] = [".g6", ".s6", ".d6", ".graph6", ".sparse6"];
 
-/// `None` if neither the file's name nor its text says graph6.
-pub(super) fn read(source: &Source) -> Option<Result<Graph, InputError>> {
+/// What `line` would have to be the code of a graph, unless it is a comment or has several words.
+pub(super) fn code(line: &str) -> Option<&str> {
+    let line = line.trim_end_matches([' ', '\t', ',', ';']).trim_matches('"');
+    let line = MARKS.iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
+    let is_word = !line.contains([' ', '\t', ',']) && !line.starts_with("sep=");
+    Some(line).filter(|line| !line.is_empty() && is_word && !is_comment(line))
+}
+
+/// Without nauty's own reports, which start with `>` and a letter.
+fn lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
+    let is_report = |line: &str| line.starts_with('>') && (!line.starts_with(">>") || MARKS.contains(&line));
     let lines = source.text().lines().map(str::trim);
-    let mut lines = lines.filter(|line| !line.is_empty() && !is_comment(line) && *line != MARK);
-    let (first, second) = (lines.next()?, lines.next());
+    lines.filter(move |line| line.contains(|c| !",;".contains(c)) && !is_comment(line) && !is_report(line))
+}
+
+pub(super) fn is_marked(source: &Source) -> bool {
     let name = source.name().to_lowercase();
-    let is_declared =
-        name.ends_with(".g6") || name.ends_with(".graph6") || source.text().contains(MARK);
-    let is_sparse6 = first.starts_with(">>sparse6<<")
-        || (first.starts_with(':') && !first.contains(' ') && second.is_none());
-    if is_sparse6 {
-        return Some(Err(source.error_at(first, "this is sparse6: convert it to graph6")));
+    if EXTENSIONS.iter().any(|end| name.ends_with(end)) || MARKS.iter().any(|mark| source.text().contains(mark)) {
+        return true;
     }
-    match (decode(source, first.strip_prefix(MARK).unwrap_or(first)), second) {
-        (Ok(_), Some(second)) if is_declared || decode(source, second).is_ok() => {
-            Some(Err(source.error_at(second, "a second graph: give one at a time")))
-        }
-        (Ok(graph), None) => Some(Ok(graph)),
-        // On its own, a long word with graph6's odd characters is no vertex's name.
-        (Err(error), None)
-            if first.len() > 3
-                && first.contains(['?', '@', '~', '`'])
-                && !first.contains([' ', ',', ';', '\t']) =>
-        {
-            Some(Err(error))
-        }
-        (Err(error), _) if is_declared => Some(Err(error)),
-        _ => None,
+    // A list of names has a line of several; and a word with these odd characters is no name.
+    let titles = lines(source).take(3).take_while(|line| code(line).is_none()).count();
+    let mut codes = lines(source).skip(titles).map(code);
+    let is_odd = |code: &str| {
+        let is_in_range = || code.bytes().skip(1).all(|byte| (b'?'..=b'~').contains(&byte));
+        (code.len() > 3 && code.contains(['?', '@', '~', '`'])) || (code.starts_with([':', '&']) && is_in_range())
+    };
+    let is_code = |code: &str| is_odd(code) || (titles == 0 && decode(source, code).is_ok());
+    let is_pair = |code: &str| code.contains([';', '.']) && !code.starts_with(';');
+    codes.next().flatten().is_some_and(|code| is_code(code) && !is_pair(code)) && codes.all(|code| code.is_some())
+}
+
+pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
+    let mut rest = lines(source).skip_while(|line| code(line).is_none());
+    let Some(first) = rest.next().and_then(code) else {
+        return Err(source.error_at_end("expected a graph in graph6 or sparse6"));
+    };
+    if let Some(line) = rest.next() {
+        return Err(source.error_at(line, "expected a graph in graph6 or sparse6, alone on its line"));
     }
+    let titles = lines(source).take_while(|line| code(line).is_none());
+    let remarks = titles.map(|line| format!("took {line:?} for a title")).collect();
+    Ok(Graph { remarks, ..decode(source, first)? })
 }
 
 fn decode(source: &Source, line: &str) -> Result<Graph, InputError> {
-    if let Some(stray) = line.matches(|c| !('?'..='~').contains(&c)).next() {
+    let fault = |cause: &str| source.error_at(line, cause);
+    let body = match line.split_at_checked(1) {
+        Some(("&", _)) => return Err(fault("this is digraph6, a directed graph; nauty's underlyingg makes it undirected")),
+        Some((";", _)) => return Err(fault("this is incremental sparse6; nauty's copyg -s makes it whole")),
+        Some((":", body)) => body,
+        _ => line,
+    };
+    if let Some(stray) = body.matches(|c| !('?'..='~').contains(&c)).next() {
         return Err(source.error_at(stray, "graph6 has only the characters from ? to ~"));
     }
-    let sixes: Vec<usize> = line.bytes().map(|byte| usize::from(byte - b'?')).collect();
+    let sixes: Vec<u8> = body.bytes().map(|byte| byte - b'?').collect();
     let (size, bits) = match sixes[..] {
         [63, 63, ..] => sixes[2..].split_at_checked(6),
         [63, ..] => sixes[1..].split_at_checked(3),
         _ => sixes.split_at_checked(1),
     }
-    .ok_or_else(|| source.error_at(line, "the graph's size is cut short"))?;
-    let vertices = size.iter().fold(0usize, |vertices, six| vertices.saturating_mul(64) | six);
+    .ok_or_else(|| fault("the graph's size is cut short"))?;
+    let vertices = size.iter().fold(0usize, |vertices, &six| vertices.saturating_mul(64) | usize::from(six));
+    check_size(vertices, 0).map_err(|cause| fault(&cause))?;
+    let graph = if line.starts_with(':') { sparse(vertices, bits) } else { dense(vertices, bits) };
+    graph.map_err(|cause| fault(&cause))
+}
+
+fn bit(sixes: &[u8], at: usize) -> usize {
+    usize::from(sixes[at / 6] >> (5 - at % 6) & 1)
+}
+
+/// The upper triangle, by columns.
+fn dense(vertices: usize, bits: &[u8]) -> Result<Graph, String> {
     let edge_count = bits.iter().map(|six| six.count_ones() as usize).sum();
-    check_size(vertices, edge_count).map_err(|cause| source.error_at(line, cause))?;
+    check_size(vertices, edge_count)?;
     let needed = (vertices as u64 * vertices.saturating_sub(1) as u64 / 2).div_ceil(6);
     if bits.len() as u64 != needed {
-        let cause = format!(
-            "{vertices} people take {needed} characters after the size, not {}",
-            bits.len()
-        );
-        return Err(source.error_at(line, cause));
+        return Err(format!("{vertices} people take {needed} characters after the size, not {}", bits.len()));
     }
     let triangle = (0..vertices as u32).flat_map(|b| (0..b).map(move |a| [a, b])).enumerate();
-    let edges =
-        triangle.filter(|(at, _)| bits[at / 6] >> (5 - at % 6) & 1 == 1).map(|(_, edge)| edge);
-    let graph = Graph::from_edges(vertices, edges);
+    let graph = Graph::from_edges(vertices, triangle.filter(|&(at, _)| bit(bits, at) == 1).map(|(_, edge)| edge));
     if graph.edge_count() != edge_count {
-        return Err(source.error_at(line, "the last character has bits past the graph's end"));
+        return Err("the last character has bits past the graph's end".into());
     }
     Ok(graph)
+}
+
+/// A bit that moves on to the next vertex, and then a number: a later vertex to jump to, or a neighbour.
+fn sparse(vertices: usize, bits: &[u8]) -> Result<Graph, String> {
+    let width = 1 + (usize::BITS - vertices.saturating_sub(1).leading_zeros()) as usize;
+    let (mut edges, mut vertex) = (Vec::<Edge>::new(), 0);
+    for start in (0..6 * bits.len() / width).map(|entry| entry * width) {
+        vertex += bit(bits, start);
+        let other = (start + 1..start + width).fold(0, |number, at| number << 1 | bit(bits, at));
+        match other {
+            _ if vertex >= vertices => break,
+            _ if other > vertex => vertex = other,
+            _ if other == vertex => return Err(format!("{vertex} is paired with itself")),
+            _ => edges.push([other as u32, vertex as u32]),
+        }
+        check_size(vertices, edges.len())?;
+    }
+    Ok(Graph::from_edges(vertices, edges.iter().copied()))
 }

@@ -1,12 +1,18 @@
-//! Reads a graph from an edge list, DIMACS or graph6 file.
+//! Reads a graph from a file. Each format is known by its own marks, or else by fitting the whole file.
 
+mod adjacency;
 mod dimacs;
 mod edge_list;
 mod fields;
+mod foreign;
 mod graph6;
 mod heading;
+mod matrix;
+
+use rustc_hash::FxHashSet;
 
 use super::Graph;
+use crate::text::matrix::Matrix;
 use crate::text::{InputError, Source};
 
 /// What the first line of an edge list is.
@@ -22,10 +28,119 @@ pub enum FirstLine {
     Data,
 }
 
-impl Graph {
-    /// Reads a list of edges, each two names, a DIMACS graph, or one graph in graph6.
-    pub fn read(source: &Source, first_line: FirstLine) -> Result<Self, InputError> {
-        (dimacs::read(source).or_else(|| graph6::read(source)))
-            .unwrap_or_else(|| edge_list::read(source, first_line))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Edges,
+    Adjacency,
+    Metis,
+    Matrix,
+    Dimacs,
+    Graph6,
+}
+
+impl Format {
+    /// Each one's name for `--input-format`, and in a message.
+    pub const ALL: [(Self, &str, &str); 6] = [
+        (Self::Edges, "edges", "an edge list"),
+        (Self::Adjacency, "adjacency", "adjacency lists"),
+        (Self::Metis, "metis", "a METIS graph"),
+        (Self::Matrix, "matrix", "an adjacency matrix"),
+        (Self::Dimacs, "dimacs", "DIMACS"),
+        (Self::Graph6, "graph6", "graph6 or sparse6"),
+    ];
+
+    /// The format that the file's own marks show.
+    fn marked(source: &Source) -> Option<Self> {
+        let formats: [(Self, fn(&Source) -> bool); 4] = [
+            (Self::Matrix, Matrix::has_banner),
+            (Self::Dimacs, dimacs::is_marked),
+            (Self::Graph6, graph6::is_marked),
+            (Self::Adjacency, adjacency::is_marked),
+        ];
+        formats.into_iter().find(|(_, is_marked)| is_marked(source)).map(|(format, _)| format)
     }
+
+    fn read(self, source: &Source, first_line: FirstLine) -> Result<Graph, InputError> {
+        match self {
+            Self::Edges => edge_list::read(source, fields::rows(source)?, first_line),
+            Self::Adjacency => adjacency::read(source),
+            Self::Metis => adjacency::read_metis(source),
+            Self::Matrix => matrix::read(source),
+            Self::Dimacs => dimacs::read(source),
+            Self::Graph6 => graph6::read(source),
+        }
+    }
+
+    fn starts_a_graph(self) -> fn(&str) -> bool {
+        match self {
+            Self::Adjacency => adjacency::is_nautys_heading,
+            Self::Dimacs => |line| dimacs::sizes(line).is_some(),
+            Self::Graph6 => |line| graph6::code(line).is_some(),
+            _ => |_| false,
+        }
+    }
+}
+
+impl Graph {
+    /// Reads one graph: an edge list, adjacency lists, an adjacency matrix, Matrix Market, METIS,
+    /// DIMACS, graph6 or sparse6. Other well-known formats are refused by name.
+    pub fn read(source: &Source, first_line: FirstLine) -> Result<Self, InputError> {
+        Self::read_as(source, None, first_line)
+    }
+
+    pub(crate) fn read_as(source: &Source, format: Option<Format>, first_line: FirstLine) -> Result<Self, InputError> {
+        let Some(format) = format.or_else(|| Format::marked(source)) else {
+            foreign::refuse(source)?;
+            return read_unmarked(source, first_line);
+        };
+        let mut starts = source.text().lines().filter(|line| format.starts_a_graph()(line.trim()));
+        match starts.nth(1) {
+            Some(second) => Err(source.error_at(second, "a second graph: give one at a time")),
+            None => format.read(source, first_line),
+        }
+    }
+
+    /// The text of each graph in a file, and their format if the file shows it.
+    pub(crate) fn split(source: Source, format: Option<Format>) -> (Option<Format>, impl Iterator<Item = Source> + Send) {
+        let format = format.or_else(|| Format::marked(&source));
+        (format, source.split(format.unwrap_or(Format::Edges).starts_a_graph()))
+    }
+
+    /// Whether the two have the same vertices and edges, by name.
+    fn is_named_like(&self, other: &Self) -> bool {
+        let edges = |graph: &Self| -> FxHashSet<[String; 2]> {
+            let named = graph.edges().map(|edge| edge.map(|vertex| graph.name(vertex)));
+            named.map(|[a, b]| if a < b { [a, b] } else { [b, a] }).collect()
+        };
+        self.len() == other.len() && edges(self) == edges(other)
+    }
+}
+
+/// Rows of names or numbers, which only their shape tells apart.
+fn read_unmarked(source: &Source, first_line: FirstLine) -> Result<Graph, InputError> {
+    let rows = fields::rows(source)?;
+    let is_free = first_line == FirstLine::Auto;
+    let others = [
+        (Format::Matrix, is_free && matrix::may_fit(source)),
+        (Format::Metis, is_free && adjacency::may_be_metis(&rows)),
+        (Format::Adjacency, is_free && adjacency::fits(&rows)),
+    ];
+    let others = others.into_iter().filter(|&(_, fits)| fits);
+    let mut others = others.filter_map(|(format, _)| Some((format, format.read(source, first_line).ok()?)));
+    let Some((format, mut graph)) = others.next() else {
+        let as_edges = edge_list::read(source, rows, first_line);
+        let is_matrix = as_edges.is_err() && is_free && matrix::is_likely(source);
+        return if is_matrix { matrix::read(source) } else { as_edges };
+    };
+    let as_edges = edge_list::read(source, rows, first_line).ok();
+    let as_edges = as_edges.filter(|edges| edges.edge_count() > 0).map(|edges| (Format::Edges, edges));
+    let (_, flag, name) = Format::ALL[format as usize];
+    if let Some((other, _)) = as_edges.into_iter().chain(others).find(|(_, other)| !other.is_named_like(&graph)) {
+        let (_, other_flag, other_name) = Format::ALL[other as usize];
+        return Err(source.error(format!(
+            "this could be {other_name} or {name}: give --input-format {other_flag} or --input-format {flag}"
+        )));
+    }
+    graph.remarks.insert(0, format!("read {} as {name}", source.name()));
+    Ok(graph)
 }

@@ -24,6 +24,9 @@ fn a_board_reads_the_same_however_it_is_typed() {
         "2x4\n\n...#\n#...\n",
         ". . . #\n#\t.\t.\t.\n",
         "…#\n#…\n",
+        "Test\n...#\n#...",
+        "# my board\n2 4\n...#\n#...",
+        ".,.,.,#\n#,.,.,.",
     ] {
         assert_eq!(board(text), clean, "{text:?}");
     }
@@ -33,12 +36,87 @@ fn a_board_reads_the_same_however_it_is_typed() {
         ("o", "ooo\n ooo"),
         ("1", "1 1 1 0\n0 1 1 1"),
         ("1", "2 4\n1110\n0111"),
+        ("⬜\u{fe0f}", "⬜\u{fe0f}⬜\u{fe0f}⬜⬛\u{fe0f}\n⬛⬜\u{fe0f}⬜⬜\u{fe0f}"),
+        ("⬜", "⬜\u{fe0f}⬜\u{fe0f}⬜⬛\u{fe0f}\n⬛⬜\u{fe0f}⬜⬜\u{fe0f}"),
+        ("1", "1,1,1,0\n0,1,1,1"),
+        ("1", ",0,1,2,3\n0,1.0,1,1,0\n1,0,1,1,1"),
+        ("x", "a;b;c;d\n\"x\";x;x;\n;x;x;x"),
+        ("x", "x\tx\tx\n\tx\tx\tx"),
+        ("x", "x x x\n  x x x"),
+        ("o", "Loop\nooo-\n-ooo"),
+        ("x", "My box\n\nxxx\n xxx\nThe end"),
     ] {
         assert_eq!(Board::read_with_cells(&Source::new("board", text), cells).unwrap(), clean);
     }
     let digits = Board::read_with_cells(&Source::new("board", "1 1\n1 1"), "1");
     assert_eq!(digits, Board::rectangle(2, 2));
     assert_eq!(board("1 3\n...\n\n---\n\n...\n---\n"), Board::cuboid(2, 1, 3).unwrap());
+}
+
+#[test]
+fn what_a_boards_reader_assumes_it_says() {
+    for (cells, text, area, warning) in [
+        (None, "##\n##", 0, "--cells '#'"),
+        (None, " ..\n..", 4, "spaces are not squares"),
+        (Some("o"), "Loop\noooo", 4, "title"),
+        (Some("1"), "1,1\n1,1", 4, "spreadsheet"),
+        (Some("x"), "  x\nx x x", 4, "spacing"),
+        (Some("x"), " x\nx x", 3, "gap"),
+    ] {
+        let board = crate::families::tilings::text::read_board(&Source::new("board", text), cells).unwrap();
+        assert!(board.area() == area && board.warnings[0].cause().contains(warning), "{text}");
+    }
+    // Labelled squares, walls of commas, and a lettered answer are pictures.
+    for (cells, text, area) in [(".", "AB.\n...", 4), ("x", "x,x\n,x,", 3), ("C", "AAB\nABB\nCCD", 2), ("o", "2 4\nLoop\noooo", 6)] {
+        let board = Board::read_with_cells(&Source::new("board", text), cells).unwrap();
+        assert!(board.area() == area && board.warnings.is_empty(), "{text}");
+    }
+}
+
+fn count(board: &str, pieces: &Pieces) -> u32 {
+    let tilings = Tilings::new(Board::from_size(board).unwrap().unwrap(), pieces);
+    tilings.count(&Run::new()).unwrap().try_into().unwrap()
+}
+
+#[test]
+fn names_and_letters_in_a_file_of_pieces_are_no_part_of_a_piece() {
+    let read = |text| Pieces::read(&Source::new("pieces", text));
+    for text in ["L\n#.\n##", "Corner piece\nC.\nCC", "L3:\nL.\nLL", "My pieces\n\n# the corner\n#.\n##"] {
+        let pieces = read(text).unwrap();
+        assert_eq!([count("2x4", &pieces), count("2x3", &pieces)], [0, 2], "{text}");
+    }
+    assert_eq!(count("3x3", &read("AAB\nABB\nCCC").unwrap().once()), 8);
+    for text in ["XXX\noXo", "o#o\n###", "L\nBB\nB."] {
+        assert!(read(text).unwrap_err().cause().contains("could be"), "{text}");
+    }
+}
+
+#[test]
+fn an_answer_reads_back_as_its_pieces() {
+    for (size, pieces) in [("4x5", "tetrominoes"), ("3x20", "pentominoes:1"), ("3x3x3", "soma:1")] {
+        let board = Board::from_size(size).unwrap().unwrap();
+        let tilings = Tilings::new(board.clone(), &Pieces::parse(pieces).unwrap());
+        let answer = tilings.find(&Run::new()).unwrap().unwrap();
+        let pieces = Pieces::read(&Source::new("answer", &answer)).unwrap().once();
+        assert!(Tilings::new(board, &pieces).find(&Run::new()).unwrap().is_some(), "{answer}");
+    }
+}
+
+#[test]
+fn every_name_that_an_answer_gives_a_piece_names_it() {
+    use crate::families::tilings::{Turning, kinds};
+    for turning in [Turning::Free, Turning::OneSided, Turning::Fixed] {
+        for (set, solid) in [("tetrominoes", false), ("pentominoes", false), ("hexominoes", false), ("soma", true)] {
+            let kinds = |list: &str| kinds::resolve(&Pieces::parse(list).unwrap().turning(turning), solid);
+            for (kind, _) in kinds(set).into_iter().take(40) {
+                assert_eq!(kinds(&kind.name)[0].0.orientations, kind.orientations, "{}", kind.name);
+            }
+        }
+    }
+    let tetris = Pieces::parse("I4:2,O4:2,T4:2,L4:1,J4:1,S4:1,Z4:1").unwrap();
+    assert_eq!(count("5x8", &tetris.turning(Turning::OneSided)), 740);
+    let missing = Tilings::new(Board::rectangle(2, 3).unwrap(), &Pieces::parse("hexominoes.36").unwrap());
+    assert!(missing.count(&Run::new()).unwrap_err().to_string().contains("from 1 to 35"));
 }
 
 #[test]

@@ -1,0 +1,46 @@
+//! The readers of sizes, pictures of boards, and pictures of pieces.
+
+mod board;
+mod legend;
+mod pieces;
+
+pub(super) use board::read_board;
+pub(super) use pieces::{Drawing, read_drawings};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// The most cells of one piece.
+pub(super) const MAX_PIECE: usize = 1 << 16;
+
+/// Reads `6x8` or `3x4x5` as layers, rows and columns, and says whether it had three numbers.
+pub(super) fn read_size(text: &str) -> Option<([usize; 3], bool)> {
+    let sides: Option<Vec<usize>> = text.split(['x', 'X', '×', '*']).map(read_number).collect();
+    match sides?[..] {
+        [rows, columns] => Some(([1, rows, columns], false)),
+        [layers, rows, columns] => Some(([layers, rows, columns], true)),
+        _ => None,
+    }
+}
+
+/// A number too large to hold reads as the largest, which is past every limit.
+pub(super) fn read_number(text: &str) -> Option<usize> {
+    let digits = text.trim();
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| digits.parse().unwrap_or(usize::MAX))
+}
+
+/// Whether `line` separates layers. Word processors turn `---` into a long dash.
+fn is_rule(line: &str) -> bool {
+    matches!(line.trim(), "---" | "—" | "–-" | "—-")
+}
+
+/// A line's characters as a person sees them, each with its place. An emoji is the same with or without
+/// its variation selector, and word processors turn `...` into one character.
+fn symbols(line: &str) -> impl Iterator<Item = (&str, &str)> + Clone {
+    // Segmenting is slow, and a large board is ASCII.
+    let (plain, other) = if line.is_ascii() { (line, "") } else { ("", line) };
+    plain.split_inclusive(|_| true).chain(other.graphemes(true)).flat_map(|place| {
+        let symbol = place.trim_end_matches(['\u{fe0e}', '\u{fe0f}']);
+        let (symbol, times) = if symbol == "…" { (".", 3) } else { (symbol, 1) };
+        std::iter::repeat_n((symbol, place), times)
+    })
+}
