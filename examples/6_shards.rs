@@ -76,7 +76,7 @@ pub fn count_all(process: impl Fn(&Path, &str) -> Command) -> Result<(), Box<dyn
         results.push(Source::open(&file.with_extension("json"))?);
         nodes += std::fs::read_to_string(file.with_extension("nodes"))?.parse::<u64>()?;
     }
-    let count = merge(&results)?;
+    let count = merge(&results)?.count;
     println!("{count} walks; the resumed runs visited {nodes} nodes");
     // OEIS A001411, and the sum of its terms up to there: the nodes of the whole tree.
     assert_eq!(count, 46_466_676u32.into());

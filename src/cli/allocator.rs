@@ -1,4 +1,46 @@
-//! Settings of glibc's allocator. Others are left as they are.
+//! The system's allocator: what happens when it refuses, and glibc's settings.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::io::Write;
+
+/// Ends with status 3 where Rust would abort. A search claims its tables first, but reading a problem
+/// does not, and a limit such as `ulimit -d` also counts the allocator's waste.
+struct StopsWhenRefused;
+
+#[global_allocator]
+static ALLOCATOR: StopsWhenRefused = StopsWhenRefused;
+
+#[inline]
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        let _ = std::io::stderr().write_all(b"wantam: out of memory: the system allows no more\n");
+        signal_hook::low_level::exit(3);
+    }
+    block
+}
+
+// SAFETY: every call goes to `System` as it came, and its result comes back unchanged.
+unsafe impl GlobalAlloc for StopsWhenRefused {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller keeps the same contract.
+        granted(unsafe { System.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller keeps the same contract.
+        granted(unsafe { System.alloc_zeroed(layout) })
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: the caller keeps the same contract.
+        granted(unsafe { System.realloc(block, layout, size) })
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
 
 /// Keeps freed memory for the next step of a sweep. By default glibc hands it back and faults it in
 /// again, which costs a sweep on two threads about a fifth of its time.

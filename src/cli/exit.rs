@@ -52,12 +52,9 @@ pub(super) fn report(outcome: Outcome) -> ExitCode {
         Err(Failure::Input(error)) => (2, format!("{error:#}")),
         Err(Failure::Stopped(stop @ Stop::Refused(_))) => (2, stop.to_string()),
         Err(Failure::Stopped(stop @ Stop::Cancelled)) => (INTERRUPTED, stop.to_string()),
-        Err(Failure::Stopped(stop @ Stop::Memory { .. })) => (
-            3,
-            format!(
-                "{stop}\nAllow more with --memory. A sweep's count can also spill to --scratch DIR."
-            ),
-        ),
+        Err(Failure::Stopped(stop @ Stop::Memory { .. })) => {
+            (3, format!("{stop}\nAllow more with --memory."))
+        }
         Err(Failure::Stopped(stop)) => (3, stop.to_string()),
         Err(Failure::Output(error)) => (3, format!("cannot write the output: {error}")),
     };
@@ -70,4 +67,8 @@ pub(super) fn say(message: &str) {
     let lines: Vec<String> = message.split('\n').map(harmless).collect();
     // With stderr closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
+}
+
+pub(super) fn warn(message: &str) {
+    say(&format!("wantam: warning: {message}"));
 }

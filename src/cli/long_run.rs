@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::exit::Failure;
+use super::exit::{Failure, warn};
 use super::quantities::parse_time;
 use super::signals;
 use wantam::search::{Run, Shard};
@@ -49,7 +49,21 @@ impl LongRunFlags {
         if self.shard.is_some() {
             return Err(InputError::new("only count and list can be cut into shards"));
         }
+        self.decline_scratch();
+        if self.checkpoint_every.is_some() {
+            warn("--checkpoint-every has no effect: only count and list save their progress");
+        }
         Ok(self.checkpoint.iter().fold(run.clone(), Run::checkpoint))
+    }
+
+    pub fn decline_scratch(&self) {
+        if self.scratch.is_some() {
+            warn("--scratch has no effect: only a count spills");
+        }
+    }
+
+    pub fn is_for_one_problem(&self) -> bool {
+        self.checkpoint.is_some() || self.shard.is_some()
     }
 }
 

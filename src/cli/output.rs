@@ -36,6 +36,17 @@ enum Format {
     Svg,
 }
 
+impl OutputFlags {
+    /// The line before the answers of problem `number` of a file. A picture has none.
+    pub fn heading(&self, number: usize) -> Option<String> {
+        match if self.json { Format::Json } else { self.format } {
+            Format::Text => Some(format!("# graph {number}")),
+            Format::Json => Some(format!("{{\"graph\":{number}}}")),
+            Format::Svg => None,
+        }
+    }
+}
+
 enum Form {
     Plain,
     Coloured,
@@ -155,7 +166,13 @@ impl Sink for Printer {
     }
 
     fn resume(&mut self, answers: u64) {
-        say(&format!("wantam: going on after the first {answers} answers"));
+        say(&match answers {
+            0 => {
+                "wantam: starting again from the first answer: discard any that the last run wrote"
+                    .into()
+            }
+            _ => format!("wantam: going on after the first {answers} answers"),
+        });
     }
 }
 

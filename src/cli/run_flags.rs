@@ -50,7 +50,7 @@ impl RunFlags {
 
     /// Does `work` under these flags.
     pub fn perform<T>(&self, work: impl FnOnce(&Run) -> Result<T, Failure>) -> Result<T, Failure> {
-        let mut run = Run::new();
+        let mut run = Run::new().engine(self.engine());
         if let Some(threads) = self.threads {
             run = run.threads(threads.into());
         }

@@ -15,6 +15,9 @@ static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.
 
 /// Where a handler cannot be set, the signal keeps its usual effect, which ends the run too.
 pub(super) fn exit_at_once() {
+    // Once it is caught, a write past the limit on a file's size fails as on a full disk.
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     for signal in [SIGINT, SIGTERM] {
         let _ = flag::register_conditional_shutdown(
             signal,

@@ -10,7 +10,7 @@ use wantam::families::{Arguments, Family, Parameter, ParameterKind, SIGNATURES};
 use wantam::search::Run;
 use wantam::text::InputError;
 
-use super::exit::{Failure, say};
+use super::exit::{Failure, warn};
 use super::long_run::LongRunFlags;
 use super::run_flags::RunFlags;
 
@@ -27,26 +27,58 @@ pub(super) struct Subject {
     pub long: LongRunFlags,
 }
 
+/// One of a file's problems, numbered from 1 if there are several.
+pub(super) struct Problem<'a> {
+    pub family: &'a dyn Family,
+    pub number: Option<usize>,
+}
+
 impl Subject {
-    /// Reads the problem and does `verb` to it.
+    /// The problem, as it was named.
+    pub fn title(&self) -> String {
+        self.family.0.to_string()
+    }
+
+    /// Reads the one problem and does `verb` to it.
     pub fn perform<T>(
         &self,
         verb: impl FnOnce(&dyn Family, &Run) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        self.flags.perform(|run| {
-            let run = self.long.decline(run)?.engine(self.flags.engine());
-            verb(&*self.family.read()?, &run)
-        })
+        self.flags.perform(|run| verb(&*self.family.read()?, &self.long.decline(run)?))
     }
 
-    /// As `perform`, for a verb that can be saved and cut into shards.
-    pub fn perform_long<T>(
+    /// Does `verb` to each problem of the file. A long one can be saved and cut into shards.
+    pub fn perform_each(
         &self,
-        verb: impl FnOnce(&dyn Family, &Run) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
+        is_long: bool,
+        mut verb: impl FnMut(Problem, &Run) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         self.flags.perform(|run| {
-            let family = self.family.read()?;
-            verb(&*family, &self.long.apply(run)?.engine(self.flags.engine()))
+            let mut each = self.family.0.read_each()?.zip(1..).peekable();
+            let mut prepared = None;
+            while let Some((family, number)) = each.next() {
+                let (family, is_alone) = (warned(family?), number == 1 && each.peek().is_none());
+                if !is_alone && self.long.is_for_one_problem() {
+                    return Err(InputError::new(
+                        "--checkpoint and --shard take one graph at a time",
+                    )
+                    .into());
+                }
+                let run = match &mut prepared {
+                    Some(run) => run,
+                    None => prepared.insert(if is_long {
+                        self.long.apply(run)?
+                    } else {
+                        self.long.decline(run)?
+                    }),
+                };
+                verb(Problem { family: &*family, number: (!is_alone).then_some(number) }, run)?;
+                if !is_alone {
+                    // Among thousands of graphs, why each has no answer would only be noise.
+                    run.take_remarks();
+                }
+            }
+            Ok(())
         })
     }
 }
@@ -56,10 +88,13 @@ pub(super) struct FamilyArguments(Arguments);
 
 impl FamilyArguments {
     pub fn read(&self) -> Result<Box<dyn Family>, InputError> {
-        let family = self.0.read()?;
-        family.warnings().iter().for_each(|warning| say(&format!("wantam: warning: {warning}")));
-        Ok(family)
+        self.0.read().map(warned)
     }
+}
+
+fn warned(family: Box<dyn Family>) -> Box<dyn Family> {
+    family.warnings().iter().for_each(|warning| warn(&warning.to_string()));
+    family
 }
 
 /// Apart from the ids of the verbs' flags, which are global.

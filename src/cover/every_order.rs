@@ -1,7 +1,8 @@
 //! The search that takes any option that fits, and so meets each answer in every order.
 
 use super::{Cover, Entry, Names, plain};
-use crate::search::{Picture, Problem};
+use crate::search::run::Reservation;
+use crate::search::{Picture, Problem, ProblemTree, Run, Stop};
 
 pub(super) struct EveryOrder<'a> {
     cover: &'a Cover,
@@ -9,11 +10,18 @@ pub(super) struct EveryOrder<'a> {
     chosen: Vec<u32>,
     /// The colour given to each item by each chosen option that holds it.
     uses: Vec<Vec<u32>>,
+    _memory: Reservation,
 }
 
 impl<'a> EveryOrder<'a> {
-    pub fn new(cover: &'a Cover, names: &'a dyn Names) -> Self {
-        Self { cover, names, chosen: Vec::new(), uses: vec![Vec::new(); cover.item_count()] }
+    pub fn tree(
+        cover: &'a Cover,
+        names: &'a dyn Names,
+        run: &Run,
+    ) -> Result<ProblemTree<Self>, Stop> {
+        let _memory = run.reserve_for_problem(cover.bytes_at([0, 0, 48]))?;
+        let uses = vec![Vec::new(); cover.item_count()];
+        Ok(ProblemTree::new(Self { cover, names, chosen: Vec::new(), uses, _memory }))
     }
 }
 

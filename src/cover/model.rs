@@ -85,6 +85,11 @@ impl Cover {
         self.options.total()
     }
 
+    /// The size of tables that take these bytes for each entry, option and item.
+    pub(crate) fn bytes_at(&self, [entry, option, item]: [usize; 3]) -> usize {
+        entry * self.entry_count() + option * self.option_count() + item * self.item_count
+    }
+
     /// No answer has more options than this.
     pub(crate) fn longest_answer(&self) -> usize {
         let most = self.bounds.iter().map(|bounds| u64::from(bounds.high)).sum::<u64>();

@@ -3,7 +3,7 @@
 use super::every_order::EveryOrder;
 use super::walk::Walk;
 use super::{Cover, Engine};
-use crate::search::{Order, Picture, ProblemTree, Run, Tree};
+use crate::search::{Order, Picture, Run, Textbook};
 
 pub(crate) trait Names: Sync {
     fn item(&self, item: u32) -> String {
@@ -20,6 +20,11 @@ pub(crate) trait Names: Sync {
         Picture::Text(lines.join("\n"))
     }
 
+    /// The cells of the picture that stand for an item.
+    fn cells(&self, _item: u32) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// Lines that explain the items' names, at the head of an exported file.
     fn legend(&self) -> Vec<String> {
         Vec::new()
@@ -34,11 +39,10 @@ pub(crate) fn textbook_tree<'a>(
     cover: &'a Cover,
     names: &'a dyn Names,
     order: Order,
-) -> Option<Box<dyn Tree + 'a>> {
-    Some(match order {
-        Order::Canonical => {
-            Box::new(Walk::new(cover, Engine::Auto, &Run::new()).ok()?.named(names))
-        }
-        Order::Every => Box::new(ProblemTree::new(EveryOrder::new(cover, names))),
-    })
+    run: &Run,
+) -> Textbook<'a> {
+    Ok(Some(match order {
+        Order::Canonical => Box::new(Walk::new(cover, Engine::Auto, run)?.into_tree(names, run)?),
+        Order::Every => Box::new(EveryOrder::tree(cover, names, run)?),
+    }))
 }

@@ -152,7 +152,9 @@ fn nodes_below(tree: &mut dyn Tree) -> u64 {
 
 /// Every engine and instruction set gives these answers, in one order, from one tree.
 fn check_walks(cover: &Cover, truth: &[Vec<u32>]) {
-    let nodes = nodes_below(&mut *textbook_tree(cover, &(), Order::Canonical).unwrap());
+    let nodes = nodes_below(
+        &mut *textbook_tree(cover, &(), Order::Canonical, &Run::new()).unwrap().unwrap(),
+    );
     let mut order = None;
     let walks = Run::each_scale()
         .map(|run| walks(cover, &run).into_iter().map(move |walk| (walk, run.aside())));

@@ -26,7 +26,7 @@ pub(super) type Read = Result<Box<dyn Family>, InputError>;
 
 /// The arguments of each problem in a file.
 pub(super) type Problems = Box<dyn Iterator<Item = Arguments> + Send>;
-type Split = fn(&Arguments) -> Result<Problems, InputError>;
+pub(super) type Split = fn(&Arguments) -> Result<Problems, InputError>;
 
 /// Something that a family can be given.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +49,7 @@ pub struct Parameter {
     /// Whether its value may begin with `-`.
     pub allows_hyphen: bool,
     /// For a file that may hold many problems.
-    split: Option<Split>,
+    pub(super) split: Option<Split>,
 }
 
 /// How a command line gives a [`Parameter`].
@@ -81,7 +81,17 @@ impl Parameter {
     ) -> Self {
         let (kind, [is_required, is_repeatable, is_file, allows_hyphen]) =
             (ParameterKind::Flag, [false; 4]);
-        Self { name, kind, placeholder, help, is_required, is_repeatable, is_file, allows_hyphen, split: None }
+        Self {
+            name,
+            kind,
+            placeholder,
+            help,
+            is_required,
+            is_repeatable,
+            is_file,
+            allows_hyphen,
+            split: None,
+        }
     }
 
     pub(super) const fn switch(name: &'static str, help: &'static str) -> Self {

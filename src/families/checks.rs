@@ -58,7 +58,10 @@ pub fn assert_answers_in(run: &Run, family: &dyn Family, expected: &[String], sh
         family.count_shard(&run.clone().threads(1 + shard.index as usize % 2), shard)
     };
     let lines = shards(shard_count).map(|shard| line(shard).unwrap()).join("\n");
-    assert_eq!(merge(&[Source::new("shards", &lines)]), Ok(count.into()));
+    assert_eq!(
+        merge(&[Source::new("shards", &lines)]).map(|merged| merged.count),
+        Ok(count.into())
+    );
 
     let found = texts(Selection::one());
     assert_eq!(found.len(), count.min(1));
@@ -78,7 +81,7 @@ pub fn part(family: &dyn Family, run: &Run, shard: Shard) -> Part {
 }
 
 pub fn tree(family: &dyn Family, order: Order) -> Option<Box<dyn Tree + '_>> {
-    family.erased().textbook_tree(order)
+    family.erased().textbook_tree(order, &Run::new()).unwrap()
 }
 
 /// The answers below the tree's present node, all of whose nodes must describe themselves.

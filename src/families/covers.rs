@@ -9,7 +9,7 @@ use super::{Arguments, Describe, Family, Job, Parameter, Selection, Signature, V
 use crate::cover::format::{self, Format, Written};
 use crate::cover::{Cover, Engine, Names, textbook_tree};
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Run, Stop, Tree};
+use crate::search::{Order, Run, Stop, Textbook};
 use crate::text::{InputError, Source, push_line};
 
 pub(super) const SIGNATURE: Signature = Signature {
@@ -24,7 +24,11 @@ Example:
     parameters: &[
         Parameter::positional("file", "FILE", "The problem, or - for standard input").file(),
         Parameter::flag("input-format", "NAME", "dlx or matrix [default: by the file's content]"),
-        Parameter::flag("secondary", "COLUMNS", "A matrix's columns that need not be covered: names, or numbers from 1, such as a,b or 5..8"),
+        Parameter::flag(
+            "secondary",
+            "COLUMNS",
+            "A matrix's columns that need not be covered: names, or numbers from 1, such as a,b or 5..8",
+        ),
     ],
     read,
 };
@@ -88,8 +92,8 @@ impl Describe for Covers {
         self.written.cover.fingerprint("cover")
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        textbook_tree(&self.written.cover, &self.written, order)
+    fn tree(&self, order: Order, run: &Run) -> Textbook<'_> {
+        textbook_tree(&self.written.cover, &self.written, order, run)
     }
 
     fn write_text(&self, options: &[u32], out: &mut Vec<u8>) {
@@ -141,8 +145,8 @@ impl Describe for Cover {
         self.fingerprint("cover")
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        textbook_tree(self, &(), order)
+    fn tree(&self, order: Order, run: &Run) -> Textbook<'_> {
+        textbook_tree(self, &(), order, run)
     }
 
     fn write_text(&self, options: &[u32], out: &mut Vec<u8>) {

@@ -2,7 +2,7 @@
 
 use super::{Describe, Job, Value};
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Picture, Problem, ProblemTree, Root, Stop, Tree};
+use crate::search::{Order, Picture, Problem, ProblemTree, Root, Run, Stop, Textbook};
 
 /// A [`Problem`] with a name, which makes it a [`Family`](super::Family): it can be saved, resumed,
 /// cut into shards and verified.
@@ -26,7 +26,7 @@ use crate::search::{Order, Picture, Problem, ProblemTree, Root, Stop, Tree};
 /// for index in 0..4 {
 ///     lines += &format!("{}\n", stairs.count_shard(&Run::new(), Shard::new(index, 4)?)?);
 /// }
-/// assert_eq!(merge(&[Source::new("shards", &lines)])?, 10946u32.into());
+/// assert_eq!(merge(&[Source::new("shards", &lines)])?.count, 10946u32.into());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -67,8 +67,9 @@ impl<P: Problem<Choice: Send> + Clone + Send + Sync> Describe for Custom<P> {
         Fingerprint::new("custom").text(&self.name)
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        (order == Order::Canonical).then(|| Box::new(ProblemTree::new(self.problem.clone())) as _)
+    fn tree(&self, order: Order, _: &Run) -> Textbook<'_> {
+        Ok((order == Order::Canonical)
+            .then(|| Box::new(ProblemTree::new(self.problem.clone())) as _))
     }
 
     fn write_text(&self, choices: &[P::Choice], out: &mut Vec<u8>) {

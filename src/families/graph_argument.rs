@@ -32,7 +32,7 @@ pub(super) fn read(arguments: &Arguments) -> Result<Graph, InputError> {
         _ => FirstLine::Auto,
     };
     match name(arguments) {
-        Some(name) => Graph::parse(name),
+        Some(name) => Ok(Graph::parse(name)?.without_a_header(first_line)),
         None => Graph::read_as(&arguments.source("graph")?, format(arguments)?, first_line),
     }
 }
@@ -59,6 +59,8 @@ fn each_graph(arguments: &Arguments) -> Result<Problems, InputError> {
     }
     let (format, graphs) = Graph::split(arguments.source("graph")?, format(arguments)?);
     let others = arguments.without("graph").without(FORMAT.name);
-    let others = format.iter().fold(others, |others, &it| others.with(FORMAT.name, Format::ALL[it as usize].1));
+    let others = format
+        .iter()
+        .fold(others, |others, &it| others.with(FORMAT.name, Format::ALL[it as usize].1));
     Ok(Box::new(graphs.map(move |graph| others.clone().with_source("graph", graph))))
 }

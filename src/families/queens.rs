@@ -4,7 +4,7 @@ use super::arguments::Read;
 use super::{Arguments, Describe, Job, Parameter, Signature, Value};
 use crate::cover::{Bounds, Cover, Names, textbook_tree};
 use crate::search::run::Fingerprint;
-use crate::search::{Cell, Grid, Order, Picture, Stop, Tree};
+use crate::search::{Cell, Grid, Order, Picture, Run, Stop, Textbook};
 use crate::text::{InputError, push_line};
 
 const MAX_SIZE: usize = 1000;
@@ -101,8 +101,8 @@ impl Describe for Queens {
         Fingerprint::new("queens").number(self.size.into())
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        textbook_tree(&self.cover, self, order)
+    fn tree(&self, order: Order, run: &Run) -> Textbook<'_> {
+        textbook_tree(&self.cover, self, order, run)
     }
 
     fn write_text(&self, squares: &[u32], out: &mut Vec<u8>) {
@@ -129,13 +129,20 @@ impl Describe for Queens {
 impl Names for Queens {
     fn item(&self, item: u32) -> String {
         match self.lines.get(item as usize / 2) {
-            Some(line) => format!("{}{line}", ["row", "col"][item as usize % 2]),
+            Some(line) => format!("{}{}", ["row", "col"][item as usize % 2], line + 1),
             None => format!("diag{}", item - 2 * self.size),
         }
     }
 
     fn option(&self, square: u32) -> String {
-        format!("Q at {},{}", square / self.size, square % self.size)
+        format!("Q at row {}, column {}", square / self.size + 1, square % self.size + 1)
+    }
+
+    fn cells(&self, item: u32) -> Vec<usize> {
+        let (line, size) = (self.lines[item as usize / 2] as usize, self.size as usize);
+        (0..size)
+            .map(|at| if item.is_multiple_of(2) { line * size + at } else { at * size + line })
+            .collect()
     }
 
     fn draw(&self, squares: &[u32]) -> Picture {

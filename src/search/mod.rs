@@ -31,6 +31,6 @@ pub use problem::{Found, Problem, Search, State, Step};
 pub(crate) use problem::{ProblemTree, Root};
 pub(crate) use random::Random;
 pub(crate) use rows::Rows;
-pub use run::{Canceller, Monitor, Progress, Run, Shard, ShardResult, Stop, merge};
-pub(crate) use tree::{Move, Order, Tour, Tree};
+pub use run::{Canceller, Merged, Monitor, Progress, Run, Shard, ShardResult, Stop, merge};
+pub(crate) use tree::{Move, Order, Textbook, Tour, Tree};
 pub(crate) use verb::{Verb, Visit, first, go_on, within};

@@ -117,3 +117,30 @@ fn every_cover_family_exports_a_file_with_its_count() {
     }
     assert_refused("export subsets 3", "", &["not an exact cover"]);
 }
+
+#[test]
+fn a_cover_with_no_answer_says_why() {
+    for (cover, why) in [
+        ("a b c\na b", "`c` is in no option"),
+        ("3|a\na\na", "`a` needs 3 options, and is in only 2"),
+        ("a b c\na b\nb c", "forced options"),
+        ("a b c\na b\nb c\nc a", "would leave some item uncovered"),
+    ] {
+        for verb in ["count", "find", "list"] {
+            let ran = crate::support::run(&format!("{verb} covers -"), cover);
+            assert!(ran.stderr.contains(why), "{verb} {cover}: {ran:?}");
+        }
+    }
+}
+
+#[test]
+fn every_export_reads_back_with_its_count() {
+    let boards = ["1x1", "1x2", "2x2", "2x3", "1x1x2", "2x2x2"];
+    let pieces =
+        ["monomino", "domino", "O4", "L3:1,monomino:0..3", "2x2x2", "tetrominoes:0..1,domino:0"];
+    for (board, pieces) in boards.iter().flat_map(|board| pieces.map(|pieces| (board, pieces))) {
+        let problem = format!("tilings {board} --pieces {pieces}");
+        let file = output(&format!("export {problem}"), "");
+        assert_eq!(count("covers -", &file), count(&problem, ""), "{file}");
+    }
+}

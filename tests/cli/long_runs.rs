@@ -48,3 +48,33 @@ fn a_sweep_spills_when_it_is_given_a_folder() {
     assert!(ran.stderr.contains("spilled at stage"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn merge_says_what_it_added_up() {
+    let line = |shard| {
+        crate::support::output(&format!("count tilings 4x6 --pieces L3 --shard {shard}/2"), "")
+    };
+    let ran = crate::support::run("merge -", line(0) + &line(1));
+    assert!(
+        ran.stdout == "18\n" && ran.stderr.contains("2 shards of tilings 4x6 --pieces L3"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn a_list_that_was_killed_before_its_first_save_says_that_it_starts_again() {
+    use std::io::Read;
+    use std::process::Stdio;
+
+    let folder = tempfile::tempdir().unwrap();
+    let killed = || {
+        let mut command = crate::support::command();
+        command.args(["list", "subsets", "60", "--checkpoint", "saved"]).current_dir(&folder);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        child.kill().unwrap();
+        String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap()
+    };
+    assert_eq!(killed(), "");
+    assert!(killed().contains("starting again from the first answer"));
+}

@@ -5,6 +5,7 @@ mod choices;
 mod covers;
 mod estimate;
 mod inputs;
+mod limits;
 mod long_runs;
 mod manual;
 mod oracles;

@@ -48,3 +48,20 @@ fn bad_graphs_are_refused() {
     assert_refused("count pairings complete:1000000", "", &["limit"]);
     assert_refused("count pairings cube:99", "", &["limit"]);
 }
+
+#[test]
+fn a_file_of_many_graphs_gives_a_result_for_each() {
+    // A square, a star and the complete graph.
+    let dimacs = "p edge 4 4\ne 1 2\ne 2 3\ne 3 4\ne 4 1\nc next\np edge 4 3\ne 1 2\ne 1 3\ne 1 4\np edge 4 6\ne 1 2\ne 1 3\ne 1 4\ne 2 3\ne 2 4\ne 3 4";
+    for graphs in [">>graph6<<Cl\nCF\nC~\n", ">A geng\nCl\n:Ccf\nC~\n>Z 3 graphs\n", dimacs] {
+        assert_eq!(count("pairings -", graphs), "2\n0\n3", "{graphs}");
+    }
+    assert_eq!(output("find pairings -", "CF\nC~\n"), "# graph 1\n# graph 2\n0 1, 2 3\n");
+    assert_refused("count pairings - --shard 0/2", "Cl\nC~\n", &["one graph at a time"]);
+    assert_refused("export pairings -", "Cl\nC~\n", &["stdin:2:1", "one at a time"]);
+    let ran = crate::support::run("count pairings -", "Cl\nC~\nC~~\n");
+    assert!(
+        ran.status == 2 && ran.stdout == "2\n3\n" && ran.stderr.contains("stdin:3:1"),
+        "{ran:?}"
+    );
+}

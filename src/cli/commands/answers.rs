@@ -1,15 +1,16 @@
 //! The verbs that print answers: `find`, `list` and `sample`.
 
 use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
 
 use clap::Args;
 use wantam::BigUint;
-use wantam::families::{Family, Selection};
-use wantam::search::Run;
+use wantam::families::Selection;
+use wantam::text::InputError;
 
 use crate::exit::{Done, Failure, Outcome, say};
 use crate::output::{OutputFlags, Printer};
-use crate::subject::Subject;
+use crate::subject::{Problem, Subject};
 
 /// Print one answer
 #[derive(Args)]
@@ -62,9 +63,7 @@ pub(crate) struct Sample {
 
 impl Find {
     pub fn run(self) -> Outcome {
-        let found =
-            self.subject.perform(|family, run| print(family, run, &Selection::one(), &self.output));
-        found.map(unless_none)
+        print(&self.subject, false, &Selection::one(), &self.output).map(unless_none)
     }
 }
 
@@ -72,8 +71,7 @@ impl Sample {
     pub fn run(self) -> Outcome {
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
         let selection = Selection::sample(self.draws, seed);
-        let found =
-            self.subject.perform(|family, run| print(family, run, &selection, &self.output))?;
+        let found = print(&self.subject, false, &selection, &self.output)?;
         Ok(unless_none(found || self.draws == 0))
     }
 }
@@ -83,23 +81,34 @@ impl List {
         let selection =
             self.limit.into_iter().fold(Selection::all().skip(self.skip), Selection::limit);
         let selection = self.subject.long.shard.into_iter().fold(selection, Selection::shard);
-        self.subject.perform_long(|family, run| print(family, run, &selection, &self.output))?;
+        self.subject.long.decline_scratch();
+        print(&self.subject, true, &selection, &self.output)?;
         Ok(Done::Success)
     }
 }
 
 /// Says whether there was any answer.
 fn print(
-    family: &dyn Family,
-    run: &Run,
+    subject: &Subject,
+    is_long: bool,
     selection: &Selection,
     output: &OutputFlags,
 ) -> Result<bool, Failure> {
-    let mut printer = Printer::new(output);
-    let selected = family.select(run, selection, &mut printer);
-    let found = printer.has_answers();
-    printer.finish()?;
-    Ok(selected.map(|()| found)?)
+    let mut found = false;
+    subject.perform_each(is_long, |Problem { family, number }, run| {
+        if let Some(number) = number {
+            let heading = output.heading(number);
+            let heading =
+                heading.ok_or_else(|| InputError::new("--format svg takes one graph at a time"))?;
+            writeln!(std::io::stdout(), "{heading}")?;
+        }
+        let mut printer = Printer::new(output);
+        let selected = family.select(run, selection, &mut printer);
+        found |= printer.has_answers();
+        printer.finish()?;
+        Ok(selected?)
+    })?;
+    Ok(found)
 }
 
 fn unless_none(found: bool) -> Done {

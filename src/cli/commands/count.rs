@@ -4,7 +4,7 @@ use clap::Args;
 use wantam::BigUint;
 
 use crate::exit::{Done, Outcome};
-use crate::subject::Subject;
+use crate::subject::{Problem, Subject};
 
 /// Print the exact number of answers
 #[derive(Args)]
@@ -24,15 +24,15 @@ pub(crate) struct Count {
 
 impl Count {
     pub fn run(self) -> Outcome {
-        let Some(shard) = self.subject.long.shard else {
-            let count = self.subject.perform_long(|family, run| {
-                Ok(family.count(&if self.verify { run.clone().verify() } else { run.clone() })?)
-            })?;
-            return print_count(&count, self.json);
-        };
-        let result =
-            self.subject.perform_long(|family, run| Ok(family.count_shard(run, shard)?))?;
-        writeln!(std::io::stdout(), "{result}")?;
+        self.subject.perform_each(true, |Problem { family, .. }, run| {
+            if let Some(shard) = self.subject.long.shard {
+                let result = family.count_shard(run, shard)?.titled(self.subject.title());
+                return Ok(writeln!(std::io::stdout(), "{result}")?);
+            }
+            let count =
+                family.count(&if self.verify { run.clone().verify() } else { run.clone() })?;
+            print_count(&count, self.json).map(drop)
+        })?;
         Ok(Done::Success)
     }
 }

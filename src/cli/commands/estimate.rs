@@ -5,7 +5,7 @@ use clap::Args;
 
 use crate::exit::{Done, Outcome};
 use crate::quantities::parse_time;
-use crate::subject::Subject;
+use crate::subject::{Problem, Subject};
 use wantam::search::Probing;
 
 /// Predict the answers, nodes and time of a search, without running it
@@ -36,9 +36,12 @@ impl Estimate {
     pub fn run(self) -> Outcome {
         let probing = Probing::new(self.budget).seed(self.seed);
         let probing = if self.knuth { probing.knuth() } else { probing };
-        let found = self.subject.perform(|family, run| Ok(family.estimate_by(run, probing)?))?;
-        let report = if self.json { found.json() } else { found.to_string() };
-        writeln!(std::io::stdout(), "{report}")?;
+        self.subject.perform_each(false, |Problem { family, number }, run| {
+            let found = family.estimate_by(run, probing)?;
+            let heading = number.map(|number| format!("# graph {number}\n")).unwrap_or_default();
+            let report = if self.json { found.json() } else { format!("{heading}{found}") };
+            Ok(writeln!(std::io::stdout(), "{report}")?)
+        })?;
         Ok(Done::Success)
     }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::count::print_count;
-use crate::exit::Outcome;
+use crate::exit::{Outcome, say};
 use wantam::search::merge;
 use wantam::text::Source;
 
@@ -23,6 +23,8 @@ pub(crate) struct Merge {
 impl Merge {
     pub fn run(self) -> Outcome {
         let sources: Vec<Source> = self.files.iter().map(Source::open).collect::<Result<_, _>>()?;
-        print_count(&merge(&sources)?, self.json)
+        let merged = merge(&sources)?;
+        say(&format!("wantam: added up {merged}"));
+        print_count(&merged.count, self.json)
     }
 }

@@ -3,12 +3,13 @@ use std::path::{Path, PathBuf};
 
 use anstream::AutoStream;
 use clap::{Args, value_parser};
+use wantam::cover::Engine;
 use wantam::families::Family;
 use wantam::render::trace::{self, Comparison, Form};
 use wantam::search::{Run, Stop};
 use wantam::text::InputError;
 
-use crate::exit::{Done, Failure, Outcome, say};
+use crate::exit::{Done, Failure, Outcome, say, warn};
 use crate::output::wants_colour;
 use crate::subject::Subject;
 
@@ -27,10 +28,10 @@ pub(crate) struct Trace {
     html: Option<PathBuf>,
 
     /// Count the nodes in every order, in one canonical order, and with equal states merged
-    #[arg(long, global = true, conflicts_with_all = ["html", "every_order"])]
+    #[arg(long, global = true, conflicts_with = "every_order")]
     compare: bool,
 
-    /// Stop after N nodes [default: 100; 100000 with --html; 250000 with --compare]
+    /// Stop after N nodes [default: 100; 100000 with --html; 250000 with --compare, of which a page shows 20000]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     limit: Option<u64>,
 
@@ -52,9 +53,23 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub fn run(self) -> Outcome {
+        if self.subject.flags.engine() != Engine::Auto {
+            warn("--engine has no effect: a trace shows the search as a person would write it");
+        }
+        let title = self.subject.title();
         let message = self.subject.perform(|family, run| match &self.html {
-            _ if self.compare => self.print_comparison(family, run).map(|()| None),
-            Some(file) => write_page(self.trace(family)?, run, file),
+            Some(file) if self.compare => {
+                let page = Comparison::of(family, run, self.limit)?.html(family, run, &title)?;
+                write_page(page.as_bytes(), "the searches side by side", file)
+            }
+            Some(file) => {
+                let (mut page, order) =
+                    (Vec::new(), if self.every_order { ", in every order" } else { "" });
+                let summary =
+                    self.trace(family)?.title(title + order).write(run, Form::Html, &mut page)?;
+                write_page(&page, &summary.to_string(), file)
+            }
+            None if self.compare => self.print_comparison(family, run).map(|()| None),
             None => self.print_log(self.trace(family)?, run),
         })?;
         if let Some(message) = message {
@@ -92,29 +107,13 @@ impl Trace {
 }
 
 /// Returns what is left to say on stderr.
-fn write_page(trace: trace::Trace, run: &Run, file: &Path) -> Result<Option<String>, Failure> {
-    let mut page = Vec::new();
-    let summary = trace.title(title()).write(run, Form::Html, &mut page)?;
+fn write_page(page: &[u8], summary: &str, file: &Path) -> Result<Option<String>, Failure> {
     if file == Path::new("-") {
-        io::stdout().write_all(&page)?;
+        io::stdout().write_all(page)?;
         return Ok(None);
     }
     let mut out = std::fs::File::create(file)
         .map_err(|error| InputError::new(format!("cannot write {}: {error}", file.display())))?;
-    out.write_all(&page)?;
+    out.write_all(page)?;
     Ok(Some(format!("wrote {}: {summary}", file.display())))
-}
-
-/// The command line, without the verb and the page's own name.
-fn title() -> String {
-    let mut words = Vec::new();
-    let mut arguments = std::env::args_os().skip(2).map(|word| word.to_string_lossy().into_owned());
-    while let Some(word) = arguments.next() {
-        if word == "--html" {
-            arguments.next();
-        } else if !word.starts_with("--html=") {
-            words.push(word);
-        }
-    }
-    words.join(" ")
 }

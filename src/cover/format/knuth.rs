@@ -11,9 +11,13 @@ pub(super) fn read(source: &Source) -> Result<Written, InputError> {
     let strict = read_lines(source, lines(source));
     let Some(mark) = lines(source).find_map(comment) else { return strict };
     let uses_a_mark = |written: &Written| {
-        written.cover.usable_options().any(|(option, _)| comment(written.option_text(option)).is_some())
+        written
+            .cover
+            .usable_options()
+            .any(|(option, _)| comment(written.option_text(option)).is_some())
     };
-    let bare = lines(source).map(|line| line[..line.len() - comment(line).map_or(0, str::len)].trim_end());
+    let bare =
+        lines(source).map(|line| line[..line.len() - comment(line).map_or(0, str::len)].trim_end());
     match (strict, read_lines(source, bare.filter(|line| !line.is_empty()))) {
         (Ok(mut written), Ok(_)) if uses_a_mark(&written) => {
             let cause = "took this for an item; a comment is a line that starts with `|`";
@@ -36,8 +40,13 @@ pub(super) fn comment(line: &str) -> Option<&str> {
     Some(&line[mark.as_ptr().addr() - line.as_ptr().addr()..])
 }
 
-fn read_lines<'a>(source: &Source, mut lines: impl Iterator<Item = &'a str>) -> Result<Written, InputError> {
-    let first = lines.next().ok_or_else(|| source.error_at_end("no items: the first line should name them"))?;
+fn read_lines<'a>(
+    source: &Source,
+    mut lines: impl Iterator<Item = &'a str>,
+) -> Result<Written, InputError> {
+    let first = lines
+        .next()
+        .ok_or_else(|| source.error_at_end("no items: the first line should name them"))?;
     let Items { names, numbers, bounds } = read_items(source, first)?;
     let secondary = names.len() - bounds.len();
     let cover = Cover::with_items(bounds, secondary);

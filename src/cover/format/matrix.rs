@@ -8,8 +8,11 @@ use crate::text::{InputError, Source};
 /// Whether `line` could be a row, however it were cut into cells.
 pub(super) fn is_row(line: &str) -> bool {
     let cells = line.split(|c: char| c.is_whitespace() || ",;[]{}()\"".contains(c));
-    let is_packed = |cell: &str| cell.len() == line.len() && cell.bytes().all(|byte| b"01".contains(&byte));
-    cells.into_iter().all(|cell| cell.is_empty() || is_packed(cell) || Values::Bits.of(cell).is_some())
+    let is_packed =
+        |cell: &str| cell.len() == line.len() && cell.bytes().all(|byte| b"01".contains(&byte));
+    cells
+        .into_iter()
+        .all(|cell| cell.is_empty() || is_packed(cell) || Values::Bits.of(cell).is_some())
 }
 
 /// `secondary` lists columns by their names, their numbers from 1, or ranges of those numbers.
@@ -35,14 +38,19 @@ pub(super) fn read(source: &Source, secondary: Option<&str>) -> Result<Written, 
     let (mut entries, mut ignored) = (&matrix.entries[..], Vec::new());
     for row in 0..matrix.rows {
         let ones;
-        (ones, entries) = entries.split_at(entries.partition_point(|entry| entry.row == row as u32));
+        (ones, entries) =
+            entries.split_at(entries.partition_point(|entry| entry.row == row as u32));
         let ones = ones.iter().map(|entry| entry.column as usize);
         if ones.clone().all(|column| is_secondary[column]) {
             ignored.push(matrix.lines.get(row).copied().unwrap_or_default());
         }
         written.cover.push(ones.clone().map(|column| item_of[column]));
         // A sparse file's rows could be far too long to write out.
-        let words: Vec<String> = ones.clone().filter(|_| matrix.lines.is_empty()).map(|at| (at + 1).to_string()).collect();
+        let words: Vec<String> = ones
+            .clone()
+            .filter(|_| matrix.lines.is_empty())
+            .map(|at| (at + 1).to_string())
+            .collect();
         let mut bits = vec!["0"; if matrix.lines.is_empty() { 0 } else { matrix.columns }];
         ones.take(bits.len()).for_each(|column| bits[column] = "1");
         let label = matrix.row_labels.get(row).copied();
@@ -59,7 +67,9 @@ fn columns_named(matrix: &Matrix, named: &str) -> Result<std::ops::Range<usize>,
     }
     let (first, last) = named.split_once("..").unwrap_or((named, named));
     match (first.parse(), if last.is_empty() { Ok(matrix.columns) } else { last.parse() }) {
-        (Ok(first), Ok(last)) if (1..=last).contains(&first) && last <= matrix.columns => Ok(first - 1..last),
+        (Ok(first), Ok(last)) if (1..=last).contains(&first) && last <= matrix.columns => {
+            Ok(first - 1..last)
+        }
         _ => Err(InputError::new(format!(
             "--secondary: there is no column {named:?}; give names, or numbers from 1 to {}",
             matrix.columns

@@ -87,14 +87,18 @@ fn read_either(source: &Source) -> Result<Written, InputError> {
     }
     let has_own_comment = source.text().lines().any(|line| line.trim_start().starts_with('|'));
     match (matrix::read(source, None), as_knuth) {
-        (Ok(_), Ok(written)) if has_options && has_own_comment && first.contains(',') => Ok(written),
+        (Ok(_), Ok(written)) if has_options && has_own_comment && first.contains(',') => {
+            Ok(written)
+        }
         (Ok(mut written), Ok(_)) if has_options => {
             let cause = "read as a matrix; if this line names items, give --input-format dlx";
             written.warnings.push(source.error_at(first, cause));
             Ok(written)
         }
         // One column under a heading is more likely a slip in a file whose items are numbers.
-        (Ok(written), Err(error)) if written.cover.item_count() < 2 && !matrix::is_row(first) => Err(error),
+        (Ok(written), Err(error)) if written.cover.item_count() < 2 && !matrix::is_row(first) => {
+            Err(error)
+        }
         (Err(error), _) if !has_options && Matrix::is_likely(source, Values::Bits) => Err(error),
         (Err(_), as_knuth) => as_knuth,
         (written, _) => written,

@@ -85,7 +85,11 @@ fn a_matrix_may_have_secondary_columns() {
         Ok::<_, InputError>(plain::count(&written.cover, &Run::new()).unwrap())
     };
     // Of the four ways to cover a and b, one takes x twice, and two take it once.
-    for text in ["a b | x\n1 0 1\n0 1 1\n1 0 0\n0 1 0", "1 0 | 1\n0 1 | 1\n1 0 | 0\n0 1 | 0", "a,b,|,x\n1,,,1\n,1,,1\n1,,,\n,1,,"] {
+    for text in [
+        "a b | x\n1 0 1\n0 1 1\n1 0 0\n0 1 0",
+        "1 0 | 1\n0 1 | 1\n1 0 | 0\n0 1 | 0",
+        "a,b,|,x\n1,,,1\n,1,,1\n1,,,\n,1,,",
+    ] {
         assert_eq!(count(text), 3, "{text}");
     }
     let text = "x,a,b\n1,1,0\n1,0,1\n0,1,0\n0,0,1";
@@ -186,7 +190,10 @@ fn mutations_are_answered_or_refused() {
     let (mut answered, mut refused) = (0, 0);
     for round in 0..4000 {
         let mut text: Vec<char> =
-            [EVERYTHING, "1 1 0\n0 0 1\n", "10\n01", "[[1,0],[0,1]]", "t,\n,a,b\nx,1,\ny,,1"][round % 5].chars().collect();
+            [EVERYTHING, "1 1 0\n0 0 1\n", "10\n01", "[[1,0],[0,1]]", "t,\n,a,b\nx,1,\ny,,1"]
+                [round % 5]
+                .chars()
+                .collect();
         for _ in 0..=random.below(3) {
             let at = random.below(text.len() as u64) as usize;
             let noise = NOISE[random.below(NOISE.len() as u64) as usize];

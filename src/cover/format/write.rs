@@ -17,8 +17,13 @@ pub(crate) fn write(cover: &Cover, names: &dyn Names, out: &mut dyn Write) -> io
     let is_special = |c: char| c.is_whitespace() || c == ':' || c == '|';
     let mut seen = FxHashSet::default();
     let is_unfit = |name: &String| {
-        let is_misread = knuth::comment(name).is_some() || Source::new("", name).text() != harmless(name);
-        name.is_empty() || name.contains(is_special) || is_misread || name.starts_with('%') || !seen.insert(name.clone())
+        let is_misread =
+            knuth::comment(name).is_some() || Source::new("", name).text() != harmless(name);
+        name.is_empty()
+            || name.contains(is_special)
+            || is_misread
+            || name.starts_with('%')
+            || !seen.insert(name.clone())
     };
     if item_names.iter().any(is_unfit) {
         for (name, item) in item_names.iter_mut().zip(0..) {

@@ -11,10 +11,17 @@ use std::borrow::Cow;
 
 use super::walk::Walk;
 use super::{Bounds, Cover, Engine, Entry};
+use crate::search::run::Reservation;
 use crate::search::{Run, Stop};
 
 /// Dropping options can force others, and so on. Later rounds seldom find much.
 const ROUNDS: usize = 3;
+
+/// The bytes for each entry, option and item: of a cover made from another, and of one pass over it.
+const COPY_BYTES: [usize; 3] = [12, 20, 40];
+const PASS_BYTES: [usize; 3] = [4, 16, 48];
+/// The bytes of even the smallest part.
+const PART_BYTES: usize = 500;
 
 /// Every answer of the whole cover is `forced` with one answer of `rest`.
 pub(super) struct Reduced<'a> {
@@ -22,6 +29,7 @@ pub(super) struct Reduced<'a> {
     pub rest: Part<'a>,
     /// The options of `rest` that make up each independent part, the fewest first.
     pub parts: Vec<Vec<u32>>,
+    _memory: Reservation,
 }
 
 /// A cover made from some options of another.
@@ -33,12 +41,16 @@ pub(super) struct Part<'a> {
 
 /// `None` if there is plainly no answer.
 pub(super) fn reduce<'a>(cover: &'a Cover, run: &Run) -> Result<Option<Reduced<'a>>, Stop> {
-    let all = (0..cover.option_count() as u32).collect();
+    let passes = run.reserve_for_problem(cover.bytes_at(PASS_BYTES))?;
+    let (all, mut copies) = ((0..cover.option_count() as u32).collect(), None);
     let mut rest = Part { cover: Cow::Borrowed(cover), original: all };
     let (mut forced, mut blocking) = (Vec::new(), 0);
     let mut dropped = Vec::new();
     for round in 1..=ROUNDS {
         run.spend(0)?;
+        if copies.is_none() && (!dropped.is_empty() || has_forced_options(cover)) {
+            copies = Some(run.reserve_for_problem(2 * cover.bytes_at(COPY_BYTES))?);
+        }
         if !dropped.is_empty() {
             rest = rest.without(&dropped);
         }
@@ -58,7 +70,16 @@ pub(super) fn reduce<'a>(cover: &'a Cover, run: &Run) -> Result<Option<Reduced<'
     let parts = parts::split(&rest.cover);
     let summary = format!("{} forced, {blocking} blocking, {} parts", forced.len(), parts.len());
     run.meter().note("preprocessing", summary);
-    Ok(Some(Reduced { forced, rest, parts }))
+    let kept = if copies.is_some() { rest.cover.bytes_at(COPY_BYTES) } else { 0 };
+    drop((passes, copies));
+    let _memory = run.reserve_for_problem(kept + 12 * cover.option_count() + 48 * parts.len())?;
+    Ok(Some(Reduced { forced, rest, parts, _memory }))
+}
+
+/// Whether it falls into more than `most` parts as it stands.
+pub(super) fn has_more_parts(cover: &Cover, most: usize, run: &Run) -> Result<bool, Stop> {
+    let _memory = run.reserve_for_problem(cover.bytes_at(PASS_BYTES))?;
+    Ok(cover.option_count() > most && parts::split(cover).len() > most)
 }
 
 /// Whether some item has no option to spare, or too few.
@@ -70,8 +91,22 @@ fn has_forced_options(cover: &Cover) -> bool {
 }
 
 impl Reduced<'_> {
-    pub fn each_part(&self) -> Vec<Part<'_>> {
-        self.parts.iter().map(|options| self.rest.part(options)).collect()
+    pub fn each_part(&self, run: &Run) -> Result<(Vec<Part<'_>>, Reservation), Stop> {
+        self.some_parts(&self.parts, run)
+    }
+
+    /// The covers of some of `parts`, and the claim on their memory.
+    pub fn some_parts(
+        &self,
+        parts: &[Vec<u32>],
+        run: &Run,
+    ) -> Result<(Vec<Part<'_>>, Reservation), Stop> {
+        let for_option =
+            self.rest.cover.bytes_at(COPY_BYTES) / self.rest.cover.option_count().max(1);
+        let bytes: usize =
+            parts.iter().map(|options| PART_BYTES + for_option * options.len()).sum();
+        let memory = run.reserve_for_problem(if self.parts.len() > 1 { bytes } else { 0 })?;
+        Ok((parts.iter().map(|options| self.rest.part(options)).collect(), memory))
     }
 }
 

@@ -10,6 +10,7 @@ use super::note;
 use crate::cover::sweep::Sweep;
 use crate::cover::walk::{Trial, Walk};
 use crate::cover::{Cover, Engine};
+use crate::search::estimate::{REACH_SECONDS, words};
 use crate::search::tree::Start;
 use crate::search::{Run, Stop};
 
@@ -130,7 +131,7 @@ pub(super) fn for_count<'a>(
         return Ok(Counting::new(Choice::Walk(Walk::new(cover, engine, run)?), FORCED, 0.0));
     }
     if is_narrow(cover) {
-        return Ok(Counting::new(Choice::Sweep(Sweep::new(cover)), NARROW, 0.0));
+        return Ok(Counting::new(Choice::Sweep(Sweep::new(cover, run)?), NARROW, 0.0));
     }
     let (walk, planning) = (Walk::new(cover, engine, run)?, planning_work(cover));
     let shards = f64::from(shards);
@@ -146,7 +147,7 @@ pub(super) fn for_count<'a>(
         return Ok(Counting { start: trial.into_start(run), ..counting });
     }
 
-    let sweep = Sweep::rivalling(cover, walking / shards / 4.0);
+    let sweep = Sweep::rivalling(cover, walking / shards / 4.0, run)?;
     let sweeping = sweep_work(&sweep, run) * shards;
     // Random probes usually fall short of a lopsided tree, so a low forecast is looked at again.
     if walking < 10.0 * sweeping {
@@ -198,7 +199,7 @@ pub(super) fn for_list<'a>(
         return Ok((Choice::Walk(Walk::new(cover, engine, run)?), FORCED));
     }
     if is_narrow(cover) {
-        return Ok((Choice::Sweep(Sweep::new(cover)), NARROW));
+        return Ok((Choice::Sweep(Sweep::new(cover, run)?), NARROW));
     }
     let walk = Walk::new(cover, engine, run)?;
     let planning = planning_work(cover);
@@ -207,7 +208,7 @@ pub(super) fn for_list<'a>(
     }
     // Once a walk has met an answer, only a cheap sweep is worth the planning.
     let is_promising = walk.is_fruitful(1, 20.0 * planning, run)?;
-    let sweep = Sweep::rivalling(cover, if is_promising { 10.0 * CHEAP } else { HOPELESS });
+    let sweep = Sweep::rivalling(cover, if is_promising { 10.0 * CHEAP } else { HOPELESS }, run)?;
     let sweeping = sweep_work(&sweep, run);
     if sweeping <= CHEAP {
         return Ok((Choice::Sweep(sweep), "a sweep is cheap"));
@@ -229,8 +230,7 @@ pub(super) fn for_list<'a>(
 
 fn in_words(work: f64) -> String {
     match work / 1e9 {
-        seconds if seconds < 1.0 => format!("{:.1} ms", seconds * 1e3),
-        seconds if seconds < 1e6 => format!("{seconds:.1} s"),
+        seconds if seconds <= REACH_SECONDS => words::duration(seconds.ln()),
         _ => "out of reach".into(),
     }
 }

@@ -5,10 +5,11 @@ use num_traits::Zero;
 
 use super::choice::{self, Choice, Counting};
 use super::{Approach, approach, note, note_choice, note_walk};
-use crate::cover::reduce::Part;
+use crate::cover::reduce::{self, Part, Reduced};
 use crate::cover::sweep::Sweep;
 use crate::cover::walk::Walk;
 use crate::cover::{Cover, Engine, Entry, plain};
+use crate::search::run::Threshold;
 use crate::search::tree::{self, Start};
 use crate::search::{Run, Stop};
 
@@ -17,16 +18,39 @@ pub(super) const WALK: &str = "walk 1";
 const SECOND_WALK: &str = "second walk 1";
 const SWEEP: &str = "sweep";
 
+/// The independent parts that are made ready at once.
+const HELD_PARTS: Threshold<usize> = Threshold { full: 1024, miniature: 3 };
+
 pub(crate) fn count(cover: &Cover, engine: Engine, run: &Run) -> Result<BigUint, Stop> {
+    // One sweep would hold a plan for each.
+    if engine == Engine::Auto
+        && choice::is_narrow(cover)
+        && reduce::has_more_parts(cover, HELD_PARTS.at(run.scale()), run)?
+        && !run.has_begun(|| cover.fingerprint(SWEEP))
+    {
+        note(run, "none", "preprocessing settled it");
+        let reduced = reduce::reduce(cover, run)?;
+        return reduced.map_or(Ok(BigUint::ZERO), |reduced| by_parts(&reduced, engine, run));
+    }
     match approach(cover, engine, run)? {
         Approach::Plain => plain::count(cover, run),
         Approach::Sweep(sweep) if engine == Engine::Sweep => {
             checked_sweep(&sweep, sweep.count(run)?, run)
         }
         Approach::Sweep(sweep) => sweep_or_walk(cover, &sweep, u64::MAX, run),
-        Approach::Parts(reduced) => product(&reduced.each_part(), engine, run),
+        Approach::Parts(reduced) => by_parts(&reduced, engine, run),
         Approach::NoAnswer => Ok(BigUint::ZERO),
     }
+}
+
+fn by_parts(reduced: &Reduced, engine: Engine, run: &Run) -> Result<BigUint, Stop> {
+    let mut count = BigUint::from(1u32);
+    for parts in reduced.parts.chunks(HELD_PARTS.at(run.scale())) {
+        if !count.is_zero() {
+            count *= product(&reduced.some_parts(parts, run)?.0, engine, run)?;
+        }
+    }
+    Ok(count)
 }
 
 /// Counts cheap parts first: one with no answer spares the others.
@@ -69,7 +93,7 @@ fn count_part(cover: &Cover, mut counting: Counting, run: &Run) -> Result<BigUin
         return Ok(count);
     }
     note(run, "sweep", "a walk took far longer than its forecast");
-    sweep_or_walk(cover, &Sweep::new(cover), u64::MAX, run)
+    sweep_or_walk(cover, &Sweep::new(cover, run)?, u64::MAX, run)
 }
 
 /// Sweeps; but walks, if that would finish, when the sweep meets a limit or passes `patience` states.

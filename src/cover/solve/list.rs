@@ -22,7 +22,7 @@ pub(crate) fn list(cover: &Cover, engine: Engine, run: &Run, visit: Visit) -> Re
 
 /// A sweep cannot be paused, so the parts to be swept lead together; if none, the largest leads.
 fn list_parts(reduced: &Reduced, engine: Engine, run: &Run, visit: Visit) -> Result<(), Stop> {
-    let parts = reduced.each_part();
+    let (parts, _memory) = reduced.each_part(run)?;
     let (mut lead, mut swept, mut wheels) = (None, Vec::new(), Vec::new());
     for (number, part) in parts.iter().enumerate() {
         let (choice, why) = choice::for_list(&part.cover, engine, run)?;
@@ -38,7 +38,10 @@ fn list_parts(reduced: &Reduced, engine: Engine, run: &Run, visit: Visit) -> Res
     }
     swept.sort_unstable();
     let swept = reduced.rest.part(&swept);
-    let (part, choice) = lead.unwrap_or_else(|| (&swept, Choice::Sweep(Sweep::new(&swept.cover))));
+    let (part, choice) = match lead {
+        Some(lead) => lead,
+        None => (&swept, Choice::Sweep(Sweep::new(&swept.cover, run)?)),
+    };
     led_by(part, &reduced.forced, &mut wheels, run, visit, |relay| match choice {
         Choice::Sweep(sweep) => sweep.list(run, relay),
         Choice::Walk(walk) => tree::list(&walk, vec![Task::whole_tree()], run, relay),

@@ -64,7 +64,7 @@ fn approach<'a>(cover: &'a Cover, engine: Engine, run: &Run) -> Result<Approach<
         }
     };
     note(run, "sweep", why);
-    Ok(Approach::Sweep(Sweep::new(cover)))
+    Ok(Approach::Sweep(Sweep::new(cover, run)?))
 }
 
 /// Tells `--stats` what runs and why.

@@ -18,15 +18,15 @@ pub(crate) fn outlook(cover: &Cover, engine: Engine, run: &Run) -> Result<Vec<Ou
     let of_part = |part: &Part| {
         Ok(match choice::for_count(&part.cover, engine, 1, run)?.choice {
             Choice::Sweep(_) => Outlook::Sweep(part.cover().clone()),
-            Choice::Walk(walk) => Outlook::Walk(Box::new(walk.named(&()))),
+            Choice::Walk(walk) => Outlook::Walk(Box::new(walk.into_tree(&(), run)?)),
         })
     };
     Ok(match approach(cover, engine, run)? {
         Approach::Plain => {
-            vec![Outlook::Walk(Box::new(Walk::new(cover, Engine::Auto, run)?.named(&())))]
+            vec![Outlook::Walk(Box::new(Walk::new(cover, Engine::Auto, run)?.into_tree(&(), run)?))]
         }
         Approach::Sweep(_) => vec![Outlook::Sweep(cover.clone())],
-        Approach::Parts(reduced) => return reduced.each_part().iter().map(of_part).collect(),
+        Approach::Parts(reduced) => return reduced.each_part(run)?.0.iter().map(of_part).collect(),
         Approach::NoAnswer => vec![Outlook::Sweep(Cover::with_items(vec![Bounds::ONCE], 0))],
     })
 }

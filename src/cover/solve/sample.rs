@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::choice::{self, Choice, Counting};
 use super::{Approach, approach, list, note_choice};
 use crate::cover::reduce::{Part, Reduced};
+use crate::cover::sweep::Sweep;
 use crate::cover::{Cover, Engine, Visit, plain};
 use crate::search::Rows;
 use crate::search::run::Threshold;
@@ -38,7 +39,10 @@ fn sample_parts(
     random: &mut Random,
     visit: Visit,
 ) -> Result<(), Stop> {
-    let parts = reduced.each_part();
+    let (parts, _memory) = reduced.each_part(run)?;
+    // Each plan is too small to be claimed by itself, but all are held at once.
+    let many = parts.len().saturating_sub(1);
+    let _plans = run.reserve_for_problem(many.min(1) * Sweep::bytes(&reduced.rest.cover, many))?;
     let choose = |part| choice::for_count(Part::cover(part), engine, 1, run);
     let countings = parts.iter().map(choose).collect::<Result<Vec<_>, _>>()?;
     let mut draw = |counting: &Counting, draws, visit: Visit| {

@@ -45,7 +45,7 @@ pub(crate) fn count_shard(
     let work = match approach(cover, engine, run)? {
         Approach::Plain | Approach::NoAnswer => 0.0,
         Approach::Sweep(sweep) => choice::sweep_work(&sweep, run),
-        Approach::Parts(reduced) => match reduced.each_part().split_last() {
+        Approach::Parts(reduced) => match reduced.each_part(run)?.0.split_last() {
             None => 0.0,
             Some((largest, others)) => match divide(largest, engine, run, shard)? {
                 Division::Sweep(work) => work,
@@ -104,7 +104,7 @@ pub(crate) fn list_shard(
         Approach::Parts(reduced) => reduced,
         Approach::NoAnswer => return Ok(()),
     };
-    let parts = reduced.each_part();
+    let (parts, _memory) = reduced.each_part(run)?;
     if let Some((largest, others)) = parts.split_last()
         && let Division::Cut(cutter) = divide(largest, engine, run, shard)?
     {
@@ -114,7 +114,7 @@ pub(crate) fn list_shard(
         let search = |relay: Visit| list_cut(cutter, relay);
         return list::led_by(largest, &reduced.forced, &mut wheels, run, visit, search);
     }
-    let search = |relay: Visit| Sweep::new(&reduced.rest.cover).list_shard(run, shard, relay);
+    let search = |relay: Visit| Sweep::new(&reduced.rest.cover, run)?.list_shard(run, shard, relay);
     list::led_by(&reduced.rest, &reduced.forced, &mut [], run, visit, search)
 }
 

@@ -223,7 +223,8 @@ fn note_need(stop: &Stop, plan: &Plan, stage: u32, bytes: u64, run: &Run) {
     };
     let stages = plan.stage_count();
     run.meter().remark(format!(
-        "the sweep ran out of memory at stage {stage} of {stages}; to finish it may need {whole}"
+        "the sweep ran out of memory at stage {stage} of {stages}; to finish it may need {whole}, \
+         or room to spill in --scratch DIR"
     ));
 }
 

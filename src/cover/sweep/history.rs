@@ -1,7 +1,8 @@
 //! The layers of a whole sweep, for walking back through it.
 //!
 //! Layers are kept while they fit a budget. Past it they are thinned out, more so the farther they
-//! lie from the one in use, and swept again when needed.
+//! lie from the one in use, and swept again when needed. A long sweep of small layers first tries to keep
+//! every √n-th, so that each is made only twice.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,6 +19,9 @@ use crate::search::{Run, Stop};
 /// With room for this many layers, each is swept again about once or twice.
 const FEW_LAYERS: u64 = 24;
 
+/// The budgets that a long sweep may take, to keep every √n-th layer and those between two of them.
+const LONG_BUDGETS: u64 = 8;
+
 pub(super) struct History<'a> {
     pub plan: Arc<Plan>,
     run: &'a Run,
@@ -28,6 +32,8 @@ pub(super) struct History<'a> {
     kept_bytes: u64,
     budget: u64,
     most_bytes: u64,
+    /// Once layers have been forgotten, those at multiples of this are the last to go.
+    stride: Option<usize>,
 }
 
 impl<'a> History<'a> {
@@ -36,8 +42,17 @@ impl<'a> History<'a> {
         let most_bytes = run.memory_left() / 4;
         let budget = plan.component.tuning.history_bytes.min(most_bytes);
         let (steps, steps_held, kept) = (Vec::new(), run.reserve(0)?, BTreeMap::new());
-        let mut history =
-            Self { plan, run, steps, steps_held, kept, kept_bytes: 0, budget, most_bytes };
+        let mut history = Self {
+            plan,
+            run,
+            steps,
+            steps_held,
+            kept,
+            kept_bytes: 0,
+            budget,
+            most_bytes,
+            stride: None,
+        };
         history.keep(0, Sweeper::start(&history.plan, counted, run)?);
         while !history.kept[&history.len()].is_finished() {
             let step = history.extend(history.len())?;
@@ -76,7 +91,10 @@ impl<'a> History<'a> {
 
     /// Makes the layer after `index`, which is kept.
     fn extend(&mut self, index: usize) -> Result<Step, Stop> {
-        let sweeper = if index > 0 && self.kept[&index].layer.bytes() > self.budget {
+        let is_passing =
+            index == self.len() && self.stride.is_some_and(|stride| !index.is_multiple_of(stride));
+        let sweeper = if index > 0 && (is_passing || self.kept[&index].layer.bytes() > self.budget)
+        {
             self.forget(index)
         } else {
             self.kept[&index].share(self.run)?
@@ -91,6 +109,9 @@ impl<'a> History<'a> {
         self.budget = self.budget.max(FEW_LAYERS * own_bytes).min(self.most_bytes);
         self.kept_bytes += own_bytes;
         self.kept.insert(index, sweeper);
+        if self.kept_bytes - own_bytes > self.budget {
+            self.keep_only_strides(index, own_bytes);
+        }
         while self.kept_bytes - own_bytes > self.budget {
             // A walk comes back to later layers only after all the answers beneath this one.
             let others = self.kept.keys().copied().filter(|&other| other != 0 && other != index);
@@ -114,6 +135,22 @@ impl<'a> History<'a> {
                     spared = Some(other);
                 }
             }
+        }
+    }
+
+    /// If there is room for the layers at each stride and those of two strides more, forgets the others.
+    fn keep_only_strides(&mut self, index: usize, layer_bytes: u64) {
+        let stride = self.plan.stage_count().isqrt() as usize;
+        let needed = 3 * stride as u64 * layer_bytes;
+        let most = (LONG_BUDGETS * self.plan.component.tuning.history_bytes).min(self.most_bytes);
+        if stride as u64 <= FEW_LAYERS || needed > most {
+            return;
+        }
+        (self.stride, self.budget) = (Some(stride), self.budget.max(needed));
+        let is_spare =
+            |other: &usize| !other.is_multiple_of(stride) && other / stride != index / stride;
+        for other in Vec::from_iter(self.kept.keys().copied().filter(is_spare)) {
+            self.forget(other);
         }
     }
 

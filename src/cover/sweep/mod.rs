@@ -31,11 +31,11 @@ use std::sync::OnceLock;
 pub(crate) use forecast::Forecast;
 use history::History;
 use num_bigint::BigUint;
-use plan::{Plans, colouring};
+use plan::{Component, Plans, colouring};
 use tuning::Tuning;
 
 use super::{Cover, Visit};
-use crate::search::run::Shard;
+use crate::search::run::{Reservation, Shard};
 use crate::search::{Random, Run, Stop};
 
 /// The nanoseconds of a state, in a sweep of middling size.
@@ -44,6 +44,12 @@ const STATE_WORK: f64 = 10.0;
 /// The widest frontier, in bits.
 const MAX_WIDTH: u32 = 4096;
 
+/// The bytes for each entry, option and item: while orders are compared, and once one is chosen.
+const PLANNING_BYTES: [usize; 3] = [24, 64, 200];
+const PLAN_BYTES: [usize; 3] = [16, 32, 100];
+/// The bytes of even the smallest component's tables.
+const COMPONENT_BYTES: usize = 1800;
+
 /// A cover with its sweep planned: components found and items ordered.
 pub(crate) struct Sweep<'a> {
     cover: &'a Cover,
@@ -51,16 +57,22 @@ pub(crate) struct Sweep<'a> {
     components: Option<Vec<Plans>>,
     tuning: Tuning,
     refuted: OnceLock<bool>,
+    _memory: Reservation,
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(cover: &'a Cover) -> Self {
-        Self::tuned(cover, Tuning::MEASURED)
+    pub fn new(cover: &'a Cover, run: &Run) -> Result<Self, Stop> {
+        Self::tuned(cover, Tuning::MEASURED, run)
+    }
+
+    /// The memory of the plans of `cover`, if it has that many components.
+    pub fn bytes(cover: &Cover, components: usize) -> usize {
+        cover.bytes_at(PLAN_BYTES) + components * COMPONENT_BYTES
     }
 
     /// As `new`, with no more planning than is worth it beside a search of `rival` nanoseconds.
-    pub fn rivalling(cover: &'a Cover, rival: f64) -> Self {
-        Self::tuned(cover, Tuning { rival_cost: rival / STATE_WORK, ..Tuning::MEASURED })
+    pub fn rivalling(cover: &'a Cover, rival: f64, run: &Run) -> Result<Self, Stop> {
+        Self::tuned(cover, Tuning { rival_cost: rival / STATE_WORK, ..Tuning::MEASURED }, run)
     }
 
     /// Roughly the nanoseconds of `count`, from the plan alone. It may be far off.
@@ -68,14 +80,23 @@ impl<'a> Sweep<'a> {
         self.components.iter().flatten().map(|plans| STATE_WORK * plans.counting().cost).sum()
     }
 
-    fn tuned(cover: &'a Cover, tuning: Tuning) -> Self {
-        let components = plan::components(cover, tuning).map(|components| {
-            let mut components: Vec<Plans> =
-                components.into_iter().map(|component| Plans::new(cover, component)).collect();
+    fn tuned(cover: &'a Cover, tuning: Tuning, run: &Run) -> Result<Self, Stop> {
+        let planning = run.reserve_for_problem(cover.bytes_at(PLANNING_BYTES))?;
+        let islands = plan::islands(cover);
+        let count = islands.as_ref().map_or(0, |islands| islands.len());
+        let for_islands = run.reserve_for_problem(count * COMPONENT_BYTES)?;
+        let components = islands.map(|islands| {
+            let mut numbers = vec![u32::MAX; cover.item_count()];
+            let plans = |options: &[u32]| {
+                Plans::new(cover, Component::new(cover, options.to_vec(), &mut numbers, tuning))
+            };
+            let mut components: Vec<Plans> = islands.iter().map(plans).collect();
             components.sort_by(|a, b| a.whole.cost.total_cmp(&b.whole.cost));
             components
         });
-        Self { cover, components, tuning, refuted: OnceLock::new() }
+        drop((planning, for_islands));
+        let _memory = run.reserve_for_problem(Self::bytes(cover, count))?;
+        Ok(Self { cover, components, tuning, refuted: OnceLock::new(), _memory })
     }
 
     /// The bits of the widest frontier, or `None` if it is too wide to sweep at all.
@@ -156,6 +177,8 @@ impl<'a> Sweep<'a> {
         walk: impl FnOnce(&mut History) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let Some(components) = self.open_components(run)? else { return Ok(()) };
+        let is_joined = usize::from(components.len() > 1);
+        let _memory = run.reserve_for_problem(is_joined * self.cover.bytes_at(PLANNING_BYTES))?;
         let plan = plan::joined(self.cover, components, self.tuning);
         History::new(plan, counted, run)?.map_or(Ok(()), |mut history| walk(&mut history))
     }

@@ -151,7 +151,8 @@ fn assert_agrees_with_plain(cover: &Cover) {
     };
     truth.sort();
     for (tuning, run) in [(Tuning::MEASURED, Run::new()), (TINY, Run::miniature())] {
-        let (sweep, one_thread) = (Sweep::tuned(cover, tuning), run.threads(1));
+        let (sweep, one_thread) =
+            (Sweep::tuned(cover, tuning, &Run::new()).unwrap(), run.threads(1));
         let mut listed = collect(|visit| sweep.list(&one_thread, visit)).unwrap();
         let drawn =
             collect(|visit| sweep.sample(&one_thread, 3, &mut Random::new(1), visit)).unwrap();
@@ -192,7 +193,7 @@ proptest! {
 /// The count, and the states of all stages.
 fn measured(cover: &Cover) -> (BigUint, u64) {
     let run = Run::new().threads(2);
-    (Sweep::new(cover).count(&run).unwrap(), run.nodes())
+    (Sweep::new(cover, &Run::new()).unwrap().count(&run).unwrap(), run.nodes())
 }
 
 #[test]
@@ -204,7 +205,10 @@ fn counts_grow_past_every_fixed_width() {
             let strip = dominoes(&region(2, length, |_, _| true));
             assert_eq!(measured(&strip).0, fibonacci);
             assert_eq!(
-                Sweep::tuned(&strip, TINY).count(&Run::new().threads(1)).unwrap(),
+                Sweep::tuned(&strip, TINY, &Run::new())
+                    .unwrap()
+                    .count(&Run::new().threads(1))
+                    .unwrap(),
                 fibonacci
             );
         }
@@ -220,7 +224,7 @@ fn frontiers_of_many_words_work() {
         for (first, second) in [(0, 1), (2, 3), (0, 2), (1, 3), (0, 3), (1, 2), (0, 1)] {
             cover.push(quarter(first).chain(quarter(second)));
         }
-        assert!(Sweep::new(&cover).width().unwrap() >= 3 * width);
+        assert!(Sweep::new(&cover, &Run::new()).unwrap().width().unwrap() >= 3 * width);
         assert_eq!(measured(&cover).0, 4u32.into());
         assert_agrees_with_plain(&cover);
     }
@@ -255,7 +259,8 @@ fn winding_boards_keep_a_narrow_frontier() {
     {
         for mut cover in [dominoes(&board), l_trominoes(&board)] {
             for _ in ["with positions", "without"] {
-                let forecast = Sweep::new(&cover).forecast(&Run::new(), 200, 1).unwrap();
+                let forecast =
+                    Sweep::new(&cover, &Run::new()).unwrap().forecast(&Run::new(), 200, 1).unwrap();
                 assert!(forecast.peak_states <= f64::from(1 << most), "{name}: {forecast:?}");
                 cover.hints.positions.clear();
             }
@@ -298,8 +303,9 @@ fn colourings_answer_without_a_sweep() {
 #[test]
 fn stops_at_its_memory() {
     let cover = dominoes(&region(24, 24, |_, _| true));
-    let stop =
-        Sweep::new(&cover).list(&Run::new().memory(100_000), &mut |_| ControlFlow::Break(()));
+    let stop = Sweep::new(&cover, &Run::new())
+        .unwrap()
+        .list(&Run::new().memory(100_000), &mut |_| ControlFlow::Break(()));
     assert!(matches!(stop, Err(Stop::Memory { allowed: 100_000, .. })), "{stop:?}");
 }
 
@@ -311,7 +317,7 @@ fn a_spilling_sweep_counts_the_same() {
     let mut whole = dominoes(&region(16, 24, |row, column| row > 0 || column > 1));
     whole.hints.symmetries.clear();
     for cover in [tilings(&square, &pieces), whole] {
-        let sweep = Sweep::new(&cover);
+        let sweep = Sweep::new(&cover, &Run::new()).unwrap();
         let cramped = Run::new().threads(2).memory(150_000);
         assert!(matches!(sweep.count(&cramped), Err(Stop::Memory { .. })));
         let spilling = cramped.scratch(folder.path()).unwrap();
@@ -328,7 +334,7 @@ fn a_spilling_sweep_counts_the_same() {
 #[test]
 fn samples_are_uniform() {
     let cover = dominoes(&region(4, 4, |_, _| true));
-    let sweep = Sweep::tuned(&cover, TINY);
+    let sweep = Sweep::tuned(&cover, TINY, &Run::new()).unwrap();
     let drawn =
         collect(|visit| sweep.sample(&Run::new().threads(1), 7200, &mut Random::new(3), visit));
     let mut tally: HashMap<Vec<u32>, f64> = HashMap::new();
@@ -342,7 +348,7 @@ fn samples_are_uniform() {
 #[test]
 fn a_forecast_is_exact_when_cheap_and_close_when_not() {
     let cover = l_trominoes(&region(12, 12, |_, _| true));
-    let (sweep, run) = (Sweep::new(&cover), Run::new());
+    let (sweep, run) = (Sweep::new(&cover, &Run::new()).unwrap(), Run::new());
     let (count, states) = measured(&cover);
     let (full, brief) =
         (sweep.forecast(&run, 20_000, 1).unwrap(), sweep.forecast(&run, 30, 1).unwrap());
@@ -355,7 +361,7 @@ fn a_forecast_is_exact_when_cheap_and_close_when_not() {
 #[test]
 fn strips_foresee_the_states_that_the_first_rows_do_not_show() {
     let (cover, run) = (l_trominoes(&region(16, 18, |_, _| true)), Run::new().threads(1));
-    let sweep = Sweep::new(&cover);
+    let sweep = Sweep::new(&cover, &Run::new()).unwrap();
     let plans = &sweep.components.as_ref().unwrap()[0];
     let plan = plans.counting();
     let mut sweeper = Sweeper::start(plan, false, &run).unwrap();

@@ -25,6 +25,16 @@ const LOCKED_SHARE: f64 = 0.6;
 pub(super) fn extrapolate(plans: &Plans, seen: &[f64], strips: &[f64]) -> Vec<f64> {
     let plan = plans.counting();
     let mut bits: Vec<f64> = seen.iter().map(|&states| logarithm(states.max(1.0))).collect();
+    if std::env::var("DBG").is_ok() {
+        eprintln!(
+            "DBG {} {} {:?} {:?} {:?}",
+            plans.whole.stage_count(),
+            lifetime(&plans.whole, seen.len() as u32),
+            bits,
+            plan.entropy,
+            trend(plans, &bits)
+        );
+    }
     if strips.len() > seen.len() {
         let is_locked =
             bits[seen.len() - 1] < LOCKED_SHARE * f64::from(plan.entropy[seen.len() - 1]);

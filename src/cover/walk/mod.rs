@@ -36,6 +36,8 @@ enum Tables {
 impl Walk {
     /// With `Bits` or `Cells`, or else with whichever suits the cover.
     pub fn new(cover: &Cover, engine: Engine, run: &Run) -> Result<Self, Stop> {
+        // Either engine will claim more than the rules take.
+        drop(run.reserve_for_problem(cover.bytes_at([8, 24, 20]))?);
         let rules = Arc::new(Rules::new(cover, run.scale()));
         match engine {
             Engine::Bits => Self::with_bits(rules, Isa::fastest(), run),
@@ -78,11 +80,23 @@ impl Walk {
         tree
     }
 
+    /// The same, keeping the claim on the tables.
+    pub fn into_tree<'a>(self, names: &'a dyn Names, run: &Run) -> Result<WalkTree<'a>, Stop> {
+        let own = run.reserve(driver::Walk::tree_bytes(&self))?;
+        let mut tree = self.named(names);
+        tree.memory = vec![own, self._memory];
+        Ok(tree)
+    }
+
     /// The options that every answer must take, as far as forcing shows; or else an item that
     /// they leave too few options for.
     pub fn forced_options(&self) -> Result<Vec<u32>, u32> {
         let mut root = self.named(&());
-        if root.is_answer() || root.branches() > 0 { Ok(root.chosen().collect()) } else { Err(root.here().item) }
+        if root.is_answer() || root.branches() > 0 {
+            Ok(root.chosen().collect())
+        } else {
+            Err(root.here().item)
+        }
     }
 
     /// A path has died young if it ends with a third of the options still live.

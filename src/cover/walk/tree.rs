@@ -7,6 +7,7 @@ use crate::cover::bits::BitsWalker;
 use crate::cover::cells::CellsWalker;
 use crate::cover::node::Node;
 use crate::cover::rules::Rules;
+use crate::search::run::Reservation;
 use crate::search::tree::{Level, Tally};
 use crate::search::{Picture, Tree};
 
@@ -21,12 +22,14 @@ pub(in crate::cover) struct WalkTree<'a> {
     /// The nodes from the root down, each with the number of options chosen before it.
     nodes: Vec<(Node, usize)>,
     names: &'a dyn Names,
+    /// The claims on its tables, if it outlives its walk.
+    pub(super) memory: Vec<Reservation>,
 }
 
 impl<'a> WalkTree<'a> {
     /// It has yet to enter its root, which takes some work.
     pub(super) fn new(rules: Arc<Rules>, walker: Walker, names: &'a dyn Names) -> Self {
-        Self { rules, walker, nodes: Vec::new(), names }
+        Self { rules, walker, nodes: Vec::new(), names, memory: Vec::new() }
     }
 
     /// The options chosen, as the cover numbers them.
@@ -97,6 +100,10 @@ impl Tree for WalkTree<'_> {
             1 => format!("no option is left for {name}"),
             low => format!("too few options are left for {name}, which needs {low}"),
         }
+    }
+
+    fn stuck(&self) -> Vec<usize> {
+        self.names.cells(self.here().item)
     }
 
     fn picture(&self) -> Picture {

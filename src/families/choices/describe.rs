@@ -12,7 +12,7 @@ use super::{Choices, Kind, Subsets};
 use crate::families::{Describe, Job, Value};
 use crate::search::ranked::Ranked;
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Run, Stop, Tree, go_on};
+use crate::search::{Order, Run, Stop, Textbook, go_on};
 
 impl Ranked for Choices {
     type Answer = [usize];
@@ -112,8 +112,8 @@ impl Describe for Choices {
         self.names.0.iter().flatten().fold(sized, |print, name| print.text(name))
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
+    fn tree(&self, order: Order, _: &Run) -> Textbook<'_> {
         let has_order = order == Order::Canonical || self.kind.numbering().unpicked(&[]).is_some();
-        has_order.then(|| Box::new(PickTree::new(self, order)) as _)
+        Ok(has_order.then(|| Box::new(PickTree::new(self, order)) as _))
     }
 }

@@ -156,8 +156,9 @@ fn samples_are_uniform_where_even_steps_are_not() {
 
 #[test]
 fn picking_in_every_order_repeats_each_answer() {
-    let every =
-        |choices: Choices| choices.tree(Order::Every).map(|mut tree| tree_answers(&mut *tree));
+    let every = |choices: Choices| {
+        choices.tree(Order::Every, &Run::new()).unwrap().map(|mut tree| tree_answers(&mut *tree))
+    };
     assert_eq!(every(Choices::combinations(5, 3)), Some(60));
     assert_eq!(every(Choices::partitions(6)), Some(32));
     assert_eq!(every(Choices::subsets(3)), Some(16));

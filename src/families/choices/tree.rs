@@ -59,6 +59,10 @@ impl Tree for PickTree<'_> {
         name.map(|name| format!("pick {name}")).unwrap_or_default()
     }
 
+    fn choice_identity(&self) -> String {
+        format!("{:?}", self.picked.last())
+    }
+
     fn dead_end(&self) -> String {
         "there are too few things to pick from".into()
     }

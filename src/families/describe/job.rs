@@ -70,8 +70,15 @@ impl<'a> Request<'a> {
 impl<A: ?Sized> Job<'_, A> {
     /// A ranked set. The [`Answers`](crate::search::frontier::Answers) of a frontier are one.
     pub fn ranked(self, set: &impl Ranked<Answer = A>) -> Result<(), Stop> {
+        self.decline_engine();
         let Some(Request::Verb(verb)) = self.request else { return Ok(()) };
         ranked::perform(set, verb, self.run, self.visit)
+    }
+
+    fn decline_engine(&self) {
+        if self.engine != Engine::Auto {
+            self.run.meter().remark("--engine has no effect: this is not solved as an exact cover");
+        }
     }
 
     /// A description in other terms: `convert` visits the answer that each of its own stands for.
@@ -100,7 +107,13 @@ impl Job<'_, [u32]> {
                     (self.visit)(&sorted)
                 };
                 if let Verb::Count { shard, part } = verb {
-                    cover::perform(cover, self.engine, Verb::Count { shard, part }, self.run, visit)?;
+                    cover::perform(
+                        cover,
+                        self.engine,
+                        Verb::Count { shard, part },
+                        self.run,
+                        visit,
+                    )?;
                     has_answers = part.count.bits() > 0;
                 } else {
                     cover::perform(cover, self.engine, verb, self.run, visit)?;
@@ -121,6 +134,7 @@ impl Job<'_, [u32]> {
 impl<C> Job<'_, [C]> {
     /// A tree. An answer is its choices.
     pub fn tree(self, walk: &impl Walk<Choice = C>) -> Result<(), Stop> {
+        self.decline_engine();
         match self.request {
             Some(Request::Verb(verb)) => {
                 tree::perform(walk, (self.fingerprint)(), verb, self.run, self.visit)?;
@@ -138,6 +152,7 @@ impl<C> Job<'_, [C]> {
         lookup: impl Fn(&W::Tree) -> Lookup<K> + Sync,
         table: &Table<K>,
     ) -> Result<(), Stop> {
+        self.decline_engine();
         let Some(Request::Verb(verb)) = self.request else { return Ok(()) };
         let keyed = Keyed::new(walk, &lookup, table, self.run);
         keyed.perform((self.fingerprint)(), verb, self.run, self.visit)

@@ -15,7 +15,7 @@ use num_bigint::BigUint;
 use super::Value;
 use crate::cover::Engine;
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Picture, Run, Stop, Tree};
+use crate::search::{Order, Picture, Run, Stop, Textbook};
 use crate::text::InputError;
 
 /// Whatever implements this is a [`Family`](super::Family).
@@ -31,7 +31,7 @@ pub(crate) trait Describe: Clone + Send + Sync {
     fn fingerprint(&self) -> Fingerprint;
 
     /// The search as a person would write it, for traces, if it has one in that order.
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>>;
+    fn tree(&self, order: Order, run: &Run) -> Textbook<'_>;
 
     /// Appends the answer's text, with its closing newline or blank line.
     fn write_text(&self, answer: &Self::Answer, out: &mut Vec<u8>);

@@ -23,7 +23,7 @@ use num_traits::Zero;
 use super::{Describe, Job, Parameter, Signature, Value};
 use crate::search::ranked::Ranked;
 use crate::search::run::{Fingerprint, Part, Shard, Threshold};
-use crate::search::{Order, Run, Stop, Tree, go_on};
+use crate::search::{Order, Run, Stop, Textbook, go_on};
 use crate::text::{InputError, Source};
 use count::{Counter, MEMO_BYTES};
 use effort::Halt;
@@ -269,7 +269,7 @@ impl Describe for Inputs {
         self.caps.iter().fold(spec, with_cap)
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        (order == Order::Canonical).then(|| Box::new(tree::InputTree::new(&self.spec)) as _)
+    fn tree(&self, order: Order, _: &Run) -> Textbook<'_> {
+        Ok((order == Order::Canonical).then(|| Box::new(tree::InputTree::new(&self.spec)) as _))
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Invariant: between calls `mate` pairs every vertex, and a settled vertex's mate is settled too. A
 //! search grows alternating paths from an unpaired root. Vertices at an even distance could be left
-//! unpaired in the root's stead; an odd cycle of them is shrunk into its base.
+//! unpaired in the root's stead; an odd cycle of them is shrunk into its base. A repair knows both ends of
+//! its path, and grows a tree from each: in a random graph they meet after about √n vertices.
 
 use super::Pair;
 use crate::graph::Graph;
@@ -41,7 +42,9 @@ pub(super) struct Matching<'a> {
     /// When each base was last passed on the way to a common ancestor.
     passed: Vec<u64>,
     clock: u64,
-    evens: Vec<u32>,
+    /// Which of the two trees each reached vertex is in, and the even vertices of each.
+    tree: Vec<u8>,
+    evens: [Vec<u32>; 2],
     odds: Vec<u32>,
     pace: Pace<'a>,
 }
@@ -58,13 +61,14 @@ impl<'a> Matching<'a> {
             base: graph.vertices().collect(),
             passed: vec![0; vertices],
             clock: 0,
-            evens: Vec::new(),
+            tree: vec![0; vertices],
+            evens: Default::default(),
             odds: Vec::new(),
             pace: Pace::new(run),
         };
         for root in graph.vertices() {
-            if matching.mate(root) == NONE && !matching.search(root)? {
-                let Self { mut odds, evens, label, .. } = matching;
+            if matching.mate(root) == NONE && !matching.search(&[root])? {
+                let Self { mut odds, evens: [evens, _], label, .. } = matching;
                 odds.retain(|&vertex| label[vertex as usize] == Label::Odd);
                 return Ok(Err(Obstacle { barrier: odds, stranded: evens }));
             }
@@ -92,7 +96,7 @@ impl<'a> Matching<'a> {
             self.join(left);
         } else {
             left.into_iter().for_each(|vertex| self.mate[vertex as usize] = NONE);
-            if !self.search(x)? {
+            if !self.search(&left)? {
                 self.join([a, x]);
                 self.join([b, y]);
                 self.set_settled(pair, false);
@@ -111,7 +115,7 @@ impl<'a> Matching<'a> {
     pub fn partners(&mut self, vertex: u32) -> Result<Vec<u32>, Stop> {
         let mate = self.mate(vertex);
         (self.settled[vertex as usize], self.mate[mate as usize]) = (true, NONE);
-        self.search(mate)?;
+        self.search(&[mate])?;
         (self.settled[vertex as usize], self.mate[mate as usize]) = (false, vertex);
         let neighbours = self.graph.neighbours(vertex).iter().copied();
         Ok(neighbours.filter(|&neighbour| self.label[neighbour as usize] == Label::Even).collect())
@@ -121,17 +125,27 @@ impl<'a> Matching<'a> {
         (self.mate[a as usize], self.mate[b as usize]) = (b, a);
     }
 
-    /// Pairs `root` by flipping a path to another unpaired vertex, if there is one.
-    fn search(&mut self, root: u32) -> Result<bool, Stop> {
-        for vertex in self.evens.drain(..).chain(self.odds.drain(..)) {
+    /// Flips a path between two `roots`, or from a lone one to any unpaired vertex, if there is one.
+    fn search(&mut self, roots: &[u32]) -> Result<bool, Stop> {
+        let [first, second] = &mut self.evens;
+        for vertex in first.drain(..).chain(second.drain(..)).chain(self.odds.drain(..)) {
             (self.label[vertex as usize], self.base[vertex as usize]) = (Label::Unreached, vertex);
         }
-        self.make_even(root);
-        let mut explored = 0;
-        while let Some(&vertex) = self.evens.get(explored) {
-            explored += 1;
+        roots.iter().zip(0..).for_each(|(&root, tree)| self.make_even(root, tree));
+        // A tree that has stopped growing rules a path out, unless the other one stood in its way.
+        let (mut explored, mut is_blocked) = ([0; 2], [false, roots.len() == 1]);
+        loop {
+            let waiting = [0, 1].map(|tree| self.evens[tree].len() - explored[tree]);
+            let tree = match (waiting, is_blocked) {
+                ([0, 0], _) | ([0, _], [false, _]) | ([_, 0], [_, false]) => return Ok(false),
+                ([first, second], _) => usize::from(first == 0 || (1..first).contains(&second)),
+            };
+            let vertex = self.evens[tree][explored[tree]];
+            explored[tree] += 1;
             self.pace.spend(self.graph.degree(vertex))?;
             for &neighbour in self.graph.neighbours(vertex) {
+                let is_own =
+                    |matching: &Self| usize::from(matching.tree[neighbour as usize]) == tree;
                 match self.label[neighbour as usize] {
                     _ if self.is_settled(neighbour) => {}
                     Label::Unreached => {
@@ -140,9 +154,15 @@ impl<'a> Matching<'a> {
                             self.flip(neighbour);
                             return Ok(true);
                         }
-                        self.label[neighbour as usize] = Label::Odd;
+                        (self.label[neighbour as usize], self.tree[neighbour as usize]) =
+                            (Label::Odd, tree as u8);
                         self.odds.push(neighbour);
-                        self.make_even(self.mate(neighbour));
+                        self.make_even(self.mate(neighbour), tree as u8);
+                    }
+                    Label::Even if !is_own(self) => {
+                        [vertex, neighbour].into_iter().for_each(|end| self.flip(self.mate(end)));
+                        self.join([vertex, neighbour]);
+                        return Ok(true);
                     }
                     Label::Even => {
                         if self.base_of(vertex) == self.base_of(neighbour) {
@@ -152,16 +172,15 @@ impl<'a> Matching<'a> {
                         self.shrink(vertex, neighbour, base);
                         self.shrink(neighbour, vertex, base);
                     }
-                    Label::Odd => {}
+                    Label::Odd => is_blocked[tree] |= !is_own(self),
                 }
             }
         }
-        Ok(false)
     }
 
-    fn make_even(&mut self, vertex: u32) {
-        self.label[vertex as usize] = Label::Even;
-        self.evens.push(vertex);
+    fn make_even(&mut self, vertex: u32, tree: u8) {
+        (self.label[vertex as usize], self.tree[vertex as usize]) = (Label::Even, tree);
+        self.evens[usize::from(tree)].push(vertex);
     }
 
     fn flip(&mut self, mut end: u32) {
@@ -202,7 +221,7 @@ impl<'a> Matching<'a> {
             self.link[vertex as usize] = across;
             across = self.mate(vertex);
             if self.label[across as usize] == Label::Odd {
-                self.make_even(across);
+                self.make_even(across, self.tree[across as usize]);
             }
             for member in [vertex, across] {
                 if self.base[member as usize] == member {

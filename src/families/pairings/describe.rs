@@ -11,7 +11,7 @@ use super::{Pair, Pairings, as_cover, sample};
 use crate::cover::{Engine, Names};
 use crate::families::{Describe, Job, Value};
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Picture, ProblemTree, Run, Stop, Tree, Visit};
+use crate::search::{Order, Picture, ProblemTree, Run, Stop, Textbook, Visit};
 use crate::text::push_decimal;
 
 impl Pairings {
@@ -121,8 +121,12 @@ impl Describe for Pairings {
             .fold(self.graph.fingerprint("pairings"), |print, name| print.text(name))
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        Some(Box::new(ProblemTree::new(Partial::new(self, order)).keyed(Partial::key)))
+    fn tree(&self, order: Order, _: &Run) -> Textbook<'_> {
+        Ok(Some(Box::new(
+            ProblemTree::new(Partial::new(self, order))
+                .keyed(Partial::key)
+                .stuck_at(Partial::first_unpaired),
+        )))
     }
 
     fn own_engine(&self) -> Engine {

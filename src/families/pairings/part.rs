@@ -6,6 +6,7 @@ use super::complement::Complement;
 use super::contraction::Contraction;
 use super::cycles::Cycles;
 use super::permanent::Permanent;
+use super::plan::as_a_sum;
 use crate::cover::{self, Cover, Engine};
 use crate::graph::Graph;
 use crate::search::run::{self, Fingerprint, Shard};
@@ -14,6 +15,9 @@ use crate::search::{Run, Stop};
 
 /// Up to here the table of `Cycles` is the faster, and takes about a second.
 const TABLED_COUPLES: usize = 21;
+
+/// A sum of up to about three hours is one that would finish.
+const LONGEST_FALLBACK: f64 = 1e13;
 
 pub(super) enum Method {
     Complement(Complement),
@@ -53,7 +57,29 @@ pub(super) struct Part {
 }
 
 impl Part {
+    /// A method whose tables do not fit gives way to a sum, which has none.
     pub fn count(&self, run: &Run) -> Result<BigUint, Stop> {
+        let is_begun =
+            |sum: &Self| run.has_begun(|| sum.name("part").numbers(Shard::WHOLE.numbers()));
+        if let Some(sum) = run.has_checkpoint().then(|| self.as_sum()).flatten().filter(is_begun) {
+            return sum.count_as_planned(run);
+        }
+        match self.count_as_planned(run) {
+            Err(stop @ Stop::Memory { .. }) => self.as_sum().ok_or(stop)?.count_as_planned(run),
+            count => count,
+        }
+    }
+
+    /// The same part as a sum of terms, if it is not one yet and that would finish.
+    pub fn as_sum(&self) -> Option<Self> {
+        let is_connected = self.graph.components(vec![true; self.graph.len()]).len() == 1;
+        let (method, work) =
+            as_a_sum(&self.graph, is_connected.then(|| self.graph.bipartition()).flatten())?;
+        let is_another = work <= LONGEST_FALLBACK && method.name() != self.method.name();
+        is_another.then(|| Self { members: Vec::new(), graph: self.graph.clone(), method, work })
+    }
+
+    fn count_as_planned(&self, run: &Run) -> Result<BigUint, Stop> {
         match &self.method {
             Method::Cover(cover, Engine::Auto) => return cover::count(cover, Engine::Auto, run),
             Method::Cover(cover, engine) => {

@@ -29,7 +29,16 @@ pub(super) struct Plan {
 
 /// The count of a graph that has a pairing.
 pub(super) fn count(graph: &Graph, run: &Run) -> Result<BigUint, Stop> {
-    product(&Plan::new(graph, run)?.parts, run)
+    let plan = match Plan::new(graph, run) {
+        // A forecast has tables too. Shards and samples must all plan alike, but a whole count need not.
+        Err(stop @ Stop::Memory { .. }) => {
+            let (method, work) = (Method::Hopeless, HOPELESS_WORK);
+            let whole = Part { members: Vec::new(), graph: graph.clone(), method, work };
+            return whole.as_sum().ok_or(stop)?.count(run);
+        }
+        plan => plan?,
+    };
+    product(&plan.parts, run)
 }
 
 /// A shard's part of that count. The costliest part is cut, and every shard counts the others whole.
@@ -108,7 +117,7 @@ impl Plan {
 }
 
 /// The better of the methods that add up terms, and its cost.
-fn as_a_sum(graph: &Graph, sides: Option<[Vec<u32>; 2]>) -> Option<(Method, f64)> {
+pub(super) fn as_a_sum(graph: &Graph, sides: Option<[Vec<u32>; 2]>) -> Option<(Method, f64)> {
     let half = graph.len() / 2;
     match sides {
         Some(sides) if half <= permanent::MAX_SIDE => {
@@ -148,8 +157,9 @@ fn cheapest(graph: &Graph, run: &Run) -> Result<(Method, f64), Stop> {
     if best.1 < SLIGHT_WORK || min_degree > half.min(64) {
         return Ok(best);
     }
+    let _memory = run.reserve_for_problem(32 * graph.edge_count())?;
     let cover = as_cover(graph);
-    let sweep = Sweep::new(&cover);
+    let sweep = Sweep::new(&cover, run)?;
     let Some(width) = sweep.width() else { return Ok(best) };
     // Here a forecast sees only the first few stages, and a sweep would fill the memory.
     if width >= 64 && min_degree >= 24 {

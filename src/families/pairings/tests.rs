@@ -287,7 +287,7 @@ fn each_sampler_is_uniform() {
 #[test]
 fn pairing_in_every_order_repeats_each_answer() {
     let group = Pairings::parse("complete:6").unwrap();
-    assert_eq!(tree_answers(&mut *group.tree(Order::Every).unwrap()), 15 * 6);
+    assert_eq!(tree_answers(&mut *group.tree(Order::Every, &Run::new()).unwrap().unwrap()), 15 * 6);
 }
 
 #[test]

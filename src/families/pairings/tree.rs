@@ -21,6 +21,10 @@ impl<'a> Partial<'a> {
         (first..self.family.graph.len() as u32).filter(|&vertex| !self.is_paired[vertex as usize])
     }
 
+    pub fn first_unpaired(&self) -> Option<usize> {
+        self.unpaired().next().map(|vertex| vertex as usize)
+    }
+
     fn set_paired(&mut self, pair: Pair, is_paired: bool) {
         pair.into_iter().for_each(|vertex| self.is_paired[vertex as usize] = is_paired);
     }

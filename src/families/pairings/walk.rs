@@ -14,6 +14,8 @@ use crate::search::ranked::Ranked;
 use crate::search::run::{Part, Shard, Threshold};
 use crate::search::{Run, Stop};
 
+const QUICK_TRIES: usize = 4;
+
 /// A graph, and any one of its pairings.
 pub(super) struct InOrder<'a>(pub &'a Graph, pub &'a Matching<'a>);
 
@@ -112,19 +114,22 @@ impl<'a> Walk<'a> {
     fn pair(&mut self, vertex: u32, least: u32) -> Result<bool, Stop> {
         let neighbours = self.graph.neighbours(vertex);
         let later = &neighbours[neighbours.partition_point(|&neighbour| neighbour < least)..];
-        let is_free = |neighbour: &u32| !self.matching.is_settled(*neighbour);
-        let Some(at) = later.iter().position(is_free) else { return Ok(false) };
-        let (mut partner, has_others) = (later[at], later[at + 1..].iter().any(is_free));
-        // The first try mostly works. If not, one search finds all that do.
-        if !self.matching.settle([vertex, partner])? {
-            let possible = if has_others { self.matching.partners(vertex)? } else { Vec::new() };
-            let Some(&next) = possible.iter().find(|&&next| next > partner) else {
-                return Ok(false);
-            };
-            partner = next;
-            self.matching.settle([vertex, partner])?;
+        // The first tries mostly work. If not, one search of the whole graph finds all that do.
+        let (mut failures, mut possible) = (0, None);
+        for &partner in later {
+            if self.matching.is_settled(partner) {
+                continue;
+            }
+            if failures == QUICK_TRIES && possible.is_none() {
+                possible = Some(self.matching.partners(vertex)?);
+            }
+            let may_work = possible.as_ref().is_none_or(|all| all.binary_search(&partner).is_ok());
+            if may_work && self.matching.settle([vertex, partner])? {
+                self.pairs.push([vertex, partner]);
+                return Ok(true);
+            }
+            failures += 1;
         }
-        self.pairs.push([vertex, partner]);
-        Ok(true)
+        Ok(false)
     }
 }

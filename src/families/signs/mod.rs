@@ -25,7 +25,7 @@ use num_bigint::BigUint;
 use super::{Describe, Job, Value};
 use crate::search::frontier::Taken;
 use crate::search::run::{Fingerprint, Part, Shard};
-use crate::search::{Order, Run, Stop, Tree};
+use crate::search::{Order, Run, Stop, Textbook};
 use crate::text::{InputError, Source, push_line};
 use bounds::{Bounds, Range};
 use table::Table;
@@ -143,8 +143,8 @@ impl Describe for Signs {
             .numbers(self.table.signs().map(|sign| (sign as i8 + 1) as u64))
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        (order == Order::Canonical).then(|| Box::new(tree::ValueTree::new(self)) as _)
+    fn tree(&self, order: Order, _: &Run) -> Textbook<'_> {
+        Ok((order == Order::Canonical).then(|| Box::new(tree::ValueTree::new(self)) as _))
     }
 }
 

@@ -76,6 +76,38 @@ impl Tree for ValueTree<'_> {
         )
     }
 
+    /// The values over the table. The sign in row i and column j is that of xi+…+xj.
+    fn full_picture(&self) -> Picture {
+        const LONGEST: usize = 40;
+        let (table, length) = (&self.signs.table, self.signs.table.length());
+        if length > LONGEST {
+            return self.picture();
+        }
+        let width = 1 + self.values.iter().map(|value| value.to_string().len()).fold(3, usize::max);
+        let line = |head: String, cell: &dyn Fn(usize) -> String| {
+            (0..length)
+                .fold(format!("{head:<8}"), |line, at| line + &format!("{:>width$}", cell(at)))
+        };
+        let sign = |from: usize, to: usize| {
+            if to < from {
+                ""
+            } else {
+                ["-", "0", "+"][(table.compare(to + 1, from) as i8 + 1) as usize]
+            }
+        };
+        let mut lines = vec![
+            line(String::new(), &|at| format!("x{}", at + 1)),
+            line("value".into(), &|at| {
+                self.values.get(at).map_or_else(|| "_".into(), i64::to_string)
+            }),
+        ];
+        lines.extend(
+            (0..length)
+                .map(|from| line(format!("from x{}", from + 1), &|to| sign(from, to).into())),
+        );
+        Picture::Text(lines.join("\n"))
+    }
+
     fn picture(&self) -> Picture {
         let shown = |at| self.values.get(at).map_or_else(|| "_".into(), i64::to_string);
         Picture::Text((0..self.signs.table.length()).map(shown).collect::<Vec<_>>().join(" "))

@@ -7,7 +7,7 @@ use crate::families::{Piece, Value};
 use crate::search::{Cell, Grid, Picture};
 
 impl Tilings {
-    fn letter(&self, placements: &[Placement]) -> Lettered {
+    pub(super) fn letter(&self, placements: &[Placement]) -> Lettered {
         self.lettering.get_or_init(|| Lettering::new(&self.puzzle)).letter(&self.puzzle, placements)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Board, Pieces, Tilings, Turning};
+use super::{Board, Pieces, Tilings, Turning, text};
 use crate::families::arguments::Read;
 use crate::families::{Arguments, Parameter, Signature};
 use crate::text::InputError;
@@ -47,7 +47,16 @@ fn read(arguments: &Arguments) -> Read {
     };
     let pieces =
         Pieces::parse(&Vec::from_iter(arguments.texts("pieces")).join(","))?.turning(turning);
-    let tilings = Tilings::new(board, &if arguments.has("once") { pieces.once() } else { pieces });
+    let mut tilings =
+        Tilings::new(board, &if arguments.has("once") { pieces.once() } else { pieces });
+    let is_sized = arguments.text("board").is_some_and(|board| text::read_size(board).is_some());
+    for (flag, is_idle, why) in [
+        ("cells", is_sized, "the board is not a picture"),
+        ("one-sided", turning == Turning::Fixed, "the pieces are --fixed"),
+    ] {
+        let warning = || InputError::new(format!("--{flag} has no effect: {why}"));
+        tilings.warnings.extend((is_idle && arguments.has(flag)).then(warning));
+    }
     tilings.validity.clone().map_err(InputError::new)?;
     Ok(Box::new(if arguments.has("distinct") { tilings.distinct() } else { tilings }))
 }

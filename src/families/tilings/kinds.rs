@@ -49,7 +49,9 @@ pub(super) fn check_members(pieces: &Pieces, solid: bool) -> Result<(), String> 
         let &Shapes::Member(set, number) = shapes else { return Ok(()) };
         match Moves::new(pieces.turning, solid).kinds_of_set(name, set).len() {
             size if (1..=size).contains(&number) => Ok(()),
-            size => Err(format!("there is no piece {name}.{number}: they are numbered from 1 to {size}")),
+            size => Err(format!(
+                "there is no piece {name}.{number}: they are numbered from 1 to {size}"
+            )),
         }
     })
 }
@@ -113,7 +115,8 @@ impl Moves {
                 .collect(),
             Shapes::Set(set) => self.kinds_of_set(&entry.name, *set),
             Shapes::Member(set, number) => {
-                let member = self.kinds_of_set(&entry.name, *set).into_iter().nth(number.wrapping_sub(1));
+                let member =
+                    self.kinds_of_set(&entry.name, *set).into_iter().nth(number.wrapping_sub(1));
                 member.map(|kind| Kind { is_explicit: true, ..kind }).into_iter().collect()
             }
         }

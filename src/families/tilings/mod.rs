@@ -46,7 +46,7 @@ pub use pieces::{Pieces, Turning};
 use super::{Describe, Job, Value};
 use crate::cover::Engine;
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Picture, ProblemTree, Run, Stop, Tree};
+use crate::search::{Order, Picture, ProblemTree, Run, Stop, Textbook};
 use crate::text::InputError;
 use lettering::Lettering;
 use puzzle::{Placement, Puzzle};
@@ -71,7 +71,14 @@ impl Tilings {
         let warnings = [&board.warnings[..], &pieces.warnings].concat();
         let validity = kinds::check_members(pieces, board.is_solid());
         let puzzle = Puzzle::new(board, pieces);
-        Self { puzzle, distinct: false, engine: Engine::Auto, lettering: OnceLock::new(), warnings, validity }
+        Self {
+            puzzle,
+            distinct: false,
+            engine: Engine::Auto,
+            lettering: OnceLock::new(),
+            warnings,
+            validity,
+        }
     }
 
     /// Takes tilings as one when a turn or reflection of the board maps one to the other.
@@ -108,10 +115,11 @@ impl Describe for Tilings {
         job.summed(&search, |job| search.describe_answers(job))
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        let tree = ProblemTree::new(Partial::new(self, order));
+    fn tree(&self, order: Order, _: &Run) -> Textbook<'_> {
+        let tree =
+            ProblemTree::new(Partial::new(self, order)).stuck_at(Partial::first_empty_square);
         // Whether a tiling stands for its class depends on all of it, not only on what is left.
-        Some(Box::new(if self.distinct { tree } else { tree.keyed(Partial::key) }))
+        Ok(Some(Box::new(if self.distinct { tree } else { tree.keyed(Partial::key) })))
     }
 
     fn write_text(&self, placements: &[Placement], out: &mut Vec<u8>) {

@@ -93,7 +93,11 @@ impl Pieces {
     }
 }
 
-fn read_entry(source: &Source, part: &str, warnings: &mut Vec<InputError>) -> Result<Entry, InputError> {
+fn read_entry(
+    source: &Source,
+    part: &str,
+    warnings: &mut Vec<InputError>,
+) -> Result<Entry, InputError> {
     // A path may hold a colon of its own.
     let is_count = |(_, count): &(&str, &str)| !count.contains(['/', '\\']);
     let (typed, copies) = match part.rsplit_once(':').filter(is_count) {

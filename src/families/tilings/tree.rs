@@ -59,6 +59,33 @@ impl<'a> Partial<'a> {
         self.is_covered.chunks(64).map(word).chain(counts.map(|(&used, _)| used.into())).collect()
     }
 
+    /// By its place in the picture.
+    pub fn first_empty_square(&self) -> Option<usize> {
+        let [layer, row, column] =
+            self.puzzle.board.points()[*self.cells.get(self.cursor())? as usize];
+        let [_, rows, columns] = self.puzzle.board.size();
+        Some((layer as usize * rows + row as usize) * columns + column as usize)
+    }
+
+    /// How the piece just placed lies, in its letter: `/` ends a row, and `|` a layer.
+    fn sketch(&self, placement: Placement) -> String {
+        const LARGEST: i32 = 64;
+        let points = self.puzzle.forms[placement.form as usize].shape.points();
+        let (least, most) = corners(points);
+        let letter = self.tilings.letter(&self.placed).letters.pop().unwrap_or('#');
+        if (0..3).fold(1, |squares: i32, axis| squares.saturating_mul(most[axis] - least[axis] + 1))
+            > LARGEST
+        {
+            return format!("{letter}, form {}", placement.form + 1);
+        }
+        let along = |axis: usize| least[axis]..=most[axis];
+        let square = |point| if points.binary_search(&point).is_ok() { letter } else { '.' };
+        let row =
+            |layer, row| String::from_iter(along(2).map(|column| square([layer, row, column])));
+        let layer = |layer| Vec::from_iter(along(1).map(|at| row(layer, at))).join("/");
+        Vec::from_iter(along(0).map(layer)).join("|")
+    }
+
     fn cursor(&self) -> usize {
         self.cursors[self.placed.len()]
     }
@@ -136,7 +163,8 @@ impl Problem for Partial<'_> {
     fn describe(&self, &placement: &Placement) -> String {
         let lead = self.puzzle.cells(placement).nth(self.leads[placement.form as usize]);
         let name = &self.puzzle.labels[self.puzzle.kind(placement)].name;
-        format!("{name} at {}", self.name_cell(lead.unwrap_or(placement.anchor)))
+        let place = self.name_cell(lead.unwrap_or(placement.anchor));
+        format!("{name} as {} at {place}", self.sketch(placement))
     }
 
     fn dead_end(&self) -> String {

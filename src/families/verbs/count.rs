@@ -35,6 +35,9 @@ pub(super) fn unchecked(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop>
 fn part(family: &dyn Erased, shard: Option<Shard>, run: &Run) -> Result<Part, Stop> {
     let mut part = Part::new(BigUint::ZERO, "nothing");
     family.perform(Request::Verb(Verb::Count { shard, part: &mut part }), run)?;
+    if run.scratch_folder().is_some() && run.nodes() > 0 && !run.meter().has_note("frontier bits") {
+        run.meter().remark("--scratch had no effect: only a sweep spills, and none ran");
+    }
     Ok(part)
 }
 
@@ -53,7 +56,7 @@ fn verified(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop> {
 
 fn by_plain_walk(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop> {
     let refusal = || Stop::Refused("there is no second way to count this problem".into());
-    let mut tree = family.textbook_tree(Order::Canonical).ok_or_else(refusal)?;
+    let mut tree = family.textbook_tree(Order::Canonical, run)?.ok_or_else(refusal)?;
     let table = Table::for_keys_of(&*tree, true, run)?;
     Ok(Memo::new(&table).count(&mut *tree, &by_key, u64::MAX, run)?.0.to_big())
 }

@@ -18,7 +18,7 @@ use super::Answer;
 use super::describe::{self, Describe, Request};
 use crate::cover::Engine;
 use crate::search::run::Fingerprint;
-use crate::search::{Estimate, Order, Probing, Run, Shard, ShardResult, Stop, Tree};
+use crate::search::{Estimate, Order, Probing, Run, Shard, ShardResult, Stop, Textbook};
 use crate::text::InputError;
 
 /// The verbs that every family has. `Box<dyn Family>` has them too.
@@ -153,7 +153,7 @@ pub(crate) trait Erased: Sync {
     fn perform(&self, request: Request, run: &Run) -> Result<(), Stop>;
     fn select(&self, run: &Run, selection: &Selection, sink: &mut dyn Sink) -> Result<(), Stop>;
     fn name(&self) -> Fingerprint;
-    fn textbook_tree(&self, order: Order) -> Option<Box<dyn Tree + '_>>;
+    fn textbook_tree(&self, order: Order, run: &Run) -> Textbook<'_>;
     fn second_route(&self, prime: u64, run: &Run) -> Result<Option<(BigUint, &'static str)>, Stop>;
     fn engine(&self, run: &Run) -> Engine;
     fn warnings(&self) -> &[InputError];
@@ -172,8 +172,8 @@ impl<F: Describe> Erased for F {
         self.fingerprint()
     }
 
-    fn textbook_tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        self.tree(order)
+    fn textbook_tree(&self, order: Order, run: &Run) -> Textbook<'_> {
+        self.tree(order, run)
     }
 
     fn second_route(&self, prime: u64, run: &Run) -> Result<Option<(BigUint, &'static str)>, Stop> {

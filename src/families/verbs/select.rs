@@ -113,7 +113,8 @@ pub trait Sink: Send {
         ControlFlow::Continue(())
     }
 
-    /// A checkpoint says that an earlier run gave this many answers. The list goes on after them.
+    /// A checkpoint says that an earlier run gave this many answers. The list goes on after them. If
+    /// that run was killed it may have given more, which will come again.
     fn resume(&mut self, _answers: u64) {}
 }
 
@@ -160,7 +161,7 @@ fn list<F: Describe>(
     sink: &mut dyn Sink,
 ) -> Result<Option<u64>, Stop> {
     let mut given = slot.load(|input| input.read_number())?.unwrap_or(0);
-    if given > 0 {
+    if slot.follows_a_run() {
         sink.resume(given);
     }
     let limit = selection.limit.map(|limit| limit.saturating_sub(given));

@@ -9,7 +9,7 @@ use super::{Board, revisits};
 use crate::families::{Describe, Job, Value};
 use crate::search::run::{Fingerprint, Part};
 use crate::search::tree::{self, Keyed};
-use crate::search::{Order, Picture, Root, Run, Stop, Tree};
+use crate::search::{Order, Picture, Root, Run, Stop, Textbook};
 use crate::text::{InputError, Source, push_decimal};
 
 /// The paths that spell a word by king's moves, in the order of their cells.
@@ -87,8 +87,8 @@ impl Describe for Paths {
             .numbers(self.word.iter().copied().map(u64::from))
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        (order == Order::Canonical).then(|| Box::new(PathTree::new(self)) as _)
+    fn tree(&self, order: Order, _: &Run) -> Textbook<'_> {
+        Ok((order == Order::Canonical).then(|| Box::new(PathTree::new(self)) as _))
     }
 
     fn write_text(&self, slots: &[usize], out: &mut Vec<u8>) {

@@ -31,7 +31,7 @@ impl<'a> PathTree<'a> {
     fn name(&self, slot: usize) -> String {
         let (board, cell) = (&self.paths.board, self.paths.board.cell(slot));
         let [row, column] = board.place(cell);
-        format!("{} at {row},{column}", board.label(cell))
+        format!("{} at row {}, column {}", board.label(cell), row + 1, column + 1)
     }
 }
 
@@ -73,6 +73,10 @@ impl Tree for PathTree<'_> {
             (Some(&last), _) => format!("{} does not fit the word", self.name(last)),
             (None, _) => format!("no cell starts with {}", self.paths.word[0].to_uppercase()),
         }
+    }
+
+    fn stuck(&self) -> Vec<usize> {
+        self.path.last().map(|&slot| self.paths.board.cell(slot)).into_iter().collect()
     }
 
     fn picture(&self) -> Picture {

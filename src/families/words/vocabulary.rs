@@ -12,7 +12,7 @@ use super::{Board, Dictionary, Scorer};
 use crate::families::{Describe, Job, Value};
 use crate::search::ranked::Ranked;
 use crate::search::run::Fingerprint;
-use crate::search::{Order, Picture, ProblemTree, Random, Run, Stop, Tree};
+use crate::search::{Order, Picture, ProblemTree, Random, Run, Stop, Textbook};
 
 /// The words of a dictionary that can be spelled on a board, sorted.
 ///
@@ -84,8 +84,8 @@ impl Describe for Words {
         self.dictionary.words().fold(self.board.fingerprint("words", self.reuse), Fingerprint::text)
     }
 
-    fn tree(&self, order: Order) -> Option<Box<dyn Tree + '_>> {
-        (order == Order::Canonical).then(|| Box::new(ProblemTree::new(Prefix::new(self))) as _)
+    fn tree(&self, order: Order, _: &Run) -> Textbook<'_> {
+        Ok((order == Order::Canonical).then(|| Box::new(ProblemTree::new(Prefix::new(self))) as _))
     }
 
     fn write_text(&self, word: &str, out: &mut Vec<u8>) {

@@ -21,7 +21,8 @@ fn lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
 fn at_colon(line: &str) -> Option<(&str, &str)> {
     let (vertex, rest) = line.split_once(':')?;
     let is_apart = rest.is_empty() || rest.starts_with([' ', '\t']);
-    (is_apart && !vertex.is_empty() && !rest.contains(':') && !vertex.contains('{')).then_some((vertex, rest))
+    (is_apart && !vertex.is_empty() && !rest.contains(':') && !vertex.contains('{'))
+        .then_some((vertex, rest))
 }
 
 /// Whether the vertices stand before colons. `showg` wraps long lists, and a title may come first.
@@ -29,7 +30,9 @@ pub(super) fn is_marked(source: &Source) -> bool {
     let mut lines = lines(source);
     match source.text().lines().take(3).any(is_nautys_heading) {
         true => lines.next().and_then(at_colon).is_some(),
-        false => lines.clone().nth(1).is_some() && lines.skip(1).all(|line| at_colon(line).is_some()),
+        false => {
+            lines.clone().nth(1).is_some() && lines.skip(1).all(|line| at_colon(line).is_some())
+        }
     }
 }
 
@@ -50,13 +53,20 @@ pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
     if !is_marked(source) {
         return edge_list::graph_of(source, &fields::rows(source)?, 0, Vec::new());
     }
-    let has_commas = lines(source).any(|line| at_colon(line).is_some_and(|(vertex, rest)| rest.contains(',') || vertex.trim().contains(' ')));
+    let has_commas = lines(source).any(|line| {
+        at_colon(line)
+            .is_some_and(|(vertex, rest)| rest.contains(',') || vertex.trim().contains(' '))
+    });
     let is_cut = |c: char| ",;[]{}\t".contains(c) || (c == ' ' && !has_commas);
     let (mut rows, mut remarks) = (Vec::<Row>::new(), Vec::new());
     for line in lines(source) {
-        let (vertex, rest) = at_colon(line).map_or((None, line), |(vertex, rest)| (Some(vertex), rest));
+        let (vertex, rest) =
+            at_colon(line).map_or((None, line), |(vertex, rest)| (Some(vertex), rest));
         let names = vertex.into_iter().chain(rest.split(is_cut));
-        let names = names.map(|name| name.trim_matches([' ', '"', '\''])).filter(|name| !name.is_empty()).map(Into::into);
+        let names = names
+            .map(|name| name.trim_matches([' ', '"', '\'']))
+            .filter(|name| !name.is_empty())
+            .map(Into::into);
         match (vertex, rows.last_mut()) {
             (Some(_), _) => rows.push(Row::new(line, names.collect())),
             (None, Some(last)) => last.names.extend(names),
@@ -77,25 +87,40 @@ pub(super) fn may_be_metis(rows: &[Row]) -> bool {
 /// The numbers of vertices and edges, and then the neighbours of each vertex in turn, from 1.
 pub(super) fn read_metis(source: &Source) -> Result<Graph, InputError> {
     let lines = source.text().trim_start().lines().filter(|line| !is_comment(line));
-    let mut lines = lines.map(|line| (line, line.split_whitespace().map(|word| (word, word.parse::<usize>().ok()))));
+    let mut lines = lines
+        .map(|line| (line, line.split_whitespace().map(|word| (word, word.parse::<usize>().ok()))));
     let (header, sizes) = lines.next().ok_or_else(|| source.error("it is empty"))?;
-    let ([(_, Some(vertices)), (_, Some(promised))] | [(_, Some(vertices)), (_, Some(promised)), (_, Some(0))]) = sizes.collect::<Vec<_>>()[..] else {
-        return Err(source.error_at(header, "expected the numbers of people and pairs, and no weights"));
+    let ([(_, Some(vertices)), (_, Some(promised))]
+    | [(_, Some(vertices)), (_, Some(promised)), (_, Some(0))]) = sizes.collect::<Vec<_>>()[..]
+    else {
+        return Err(
+            source.error_at(header, "expected the numbers of people and pairs, and no weights")
+        );
     };
     check_size(vertices, promised).map_err(|cause| source.error_at(header, cause))?;
     let mut arcs = Vec::new();
     for ((line, words), vertex) in lines.zip(0..) {
         for (word, number) in words {
             match number {
-                _ if vertex >= vertices => return Err(source.error_at(line, format!("a line past the {vertices} people"))),
-                Some(number) if (1..=vertices).contains(&number) && number != vertex + 1 => arcs.push([vertex as u32, number as u32 - 1]),
-                _ => return Err(source.error_at(word, format!("expected another person from 1 to {vertices}"))),
+                _ if vertex >= vertices => {
+                    return Err(source.error_at(line, format!("a line past the {vertices} people")));
+                }
+                Some(number) if (1..=vertices).contains(&number) && number != vertex + 1 => {
+                    arcs.push([vertex as u32, number as u32 - 1])
+                }
+                _ => {
+                    return Err(source
+                        .error_at(word, format!("expected another person from 1 to {vertices}")));
+                }
             }
         }
     }
     let graph = Graph::from_edges(vertices, arcs.iter().copied());
     if (graph.edge_count(), arcs.len()) != (promised, 2 * promised) {
-        return Err(source.error_at(header, format!("the header promises {promised} pairs, each listed from both ends")));
+        return Err(source.error_at(
+            header,
+            format!("the header promises {promised} pairs, each listed from both ends"),
+        ));
     }
     Ok(graph.numbered_from_one())
 }

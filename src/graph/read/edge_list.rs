@@ -10,7 +10,11 @@ use crate::graph::{Graph, check_size};
 use crate::text::matrix::Values;
 use crate::text::{InputError, Source};
 
-pub(super) fn read(source: &Source, mut rows: Vec<Row>, first_line: FirstLine) -> Result<Graph, InputError> {
+pub(super) fn read(
+    source: &Source,
+    mut rows: Vec<Row>,
+    first_line: FirstLine,
+) -> Result<Graph, InputError> {
     let Heading { rows: skipped, vertices, columns, mut remarks } =
         Heading::read(source, &rows, first_line)?;
     let rows = &mut rows[skipped..];
@@ -22,20 +26,30 @@ pub(super) fn read(source: &Source, mut rows: Vec<Row>, first_line: FirstLine) -
         return Err(source.error_at(row.line, cause));
     }
     let is_joined = |row: &&Row| row.line.contains(['-', ':', '/', '>', '–', '→']);
-    if let Some(row) = rows.iter().find(is_joined).filter(|_| rows.iter().all(|row| row.names.len() < 2)) {
-        return Err(source.error_at(row.line, "expected two names, with a space or a comma between"));
+    if let Some(row) =
+        rows.iter().find(is_joined).filter(|_| rows.iter().all(|row| row.names.len() < 2))
+    {
+        return Err(
+            source.error_at(row.line, "expected two names, with a space or a comma between")
+        );
     }
     graph_of(source, rows, vertices.unwrap_or(0), remarks)
 }
 
 /// Joins each row's first name to its others. There are `promised` vertices at least.
-pub(super) fn graph_of(source: &Source, rows: &[Row], promised: usize, mut remarks: Vec<String>) -> Result<Graph, InputError> {
+pub(super) fn graph_of(
+    source: &Source,
+    rows: &[Row],
+    promised: usize,
+    mut remarks: Vec<String>,
+) -> Result<Graph, InputError> {
     if let Some(row) = rows.iter().find(|row| row.names[1..].contains(&row.names[0])) {
         return Err(source.error_at(row.line, format!("{} is paired with itself", row.names[0])));
     }
     let names = vertex_names(rows, promised);
     let numbers: FxHashMap<&str, u32> = names.iter().map(String::as_str).zip(0..).collect();
-    let ends = rows.iter().flat_map(|row| row.names[1..].iter().map(|other| [&row.names[0], other]));
+    let ends =
+        rows.iter().flat_map(|row| row.names[1..].iter().map(|other| [&row.names[0], other]));
     let edges: Vec<_> = ends.map(|ends| ends.map(|name| numbers[&**name])).collect();
     check_size(names.len(), edges.len()).map_err(|cause| source.error(cause))?;
     let graph = Graph::from_edges(names.len(), edges.iter().copied());
@@ -46,7 +60,8 @@ pub(super) fn graph_of(source: &Source, rows: &[Row], promised: usize, mut remar
 
 /// Keeps the two named `columns`, or drops the weights. Says so, unless they are all 1.
 fn drop_other_columns(rows: &mut [Row], columns: Option<std::ops::Range<usize>>) -> Option<String> {
-    let weight = |row: &Row| Values::Numbers.of(row.names.get(2).filter(|_| row.names.len() == 3)?);
+    let weight =
+        |row: &Row| Values::Numbers.of(row.names.get(2).filter(|_| row.names.len() == 3)?);
     let edges = || rows.iter().filter(|row| row.names.len() > 1);
     let has_weights = columns.is_none() && edges().all(|row| weight(row).is_some());
     let is_notable = has_weights && edges().any(|row| weight(row) != Some(1.0));

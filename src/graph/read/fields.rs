@@ -37,13 +37,16 @@ const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 const LINKS: [&str; 8] = ["-", "--", "->", "<->", "–", "—", "&", "→"];
 
 pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
-    if let Some(stray) = source.text().matches(|c: char| c.is_control() && !c.is_whitespace()).next() {
+    if let Some(stray) =
+        source.text().matches(|c: char| c.is_control() && !c.is_whitespace()).next()
+    {
         return Err(source.error_at(stray, "a control character"));
     }
     let is_data = |line: &&str| {
         !is_comment(line.trim_start_matches([' ', '\t'])) && !line.starts_with("sep=")
     };
-    let mut lines: Vec<&str> = source.text().lines().filter(is_data).map(without_attributes).collect();
+    let mut lines: Vec<&str> =
+        source.text().lines().filter(is_data).map(without_attributes).collect();
     // Python prints an edge as a tuple.
     fn tuple(line: &str) -> Option<&str> {
         unbracketed(line.trim().trim_end_matches(','))
@@ -71,9 +74,7 @@ pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
             .map_err(|quote| source.error_at(quote, "this quote is never closed"))?;
         let is_loose = usual.is_some() && separator.is_none();
         match rows.last_mut() {
-            _ if !names.is_empty() => {
-                rows.push(Row { is_loose, ..Row::new(line, names) })
-            }
+            _ if !names.is_empty() => rows.push(Row { is_loose, ..Row::new(line, names) }),
             Some(last) => last.is_set_apart = true,
             None => {}
         }
@@ -121,7 +122,8 @@ fn split(line: &str, separator: Option<char>) -> Result<Vec<Cow<'_, str>>, &str>
         rest = rest.trim_start_matches(|c: char| is_cut(c) || c.is_whitespace());
         if rest.is_empty()
             || rest.starts_with("# ")
-            || (names.len() >= 2 && (is_comment(rest) || (rest.starts_with('{') && !names[0].starts_with('{'))))
+            || (names.len() >= 2
+                && (is_comment(rest) || (rest.starts_with('{') && !names[0].starts_with('{'))))
         {
             break;
         }
@@ -137,7 +139,8 @@ fn split(line: &str, separator: Option<char>) -> Result<Vec<Cow<'_, str>>, &str>
             return Err(rest);
         }
         let (name, after) = in_quotes.unwrap_or_else(|| {
-            let (field, after) = rest.split_at(find_outside_brackets(rest, is_cut).unwrap_or(rest.len()));
+            let (field, after) =
+                rest.split_at(find_outside_brackets(rest, is_cut).unwrap_or(rest.len()));
             let comment = field.find(" # ").or(field.find(" // "));
             let name = field[..comment.unwrap_or(field.len())].trim_end();
             links.extend((separator.is_none() && LINKS.contains(&name)).then_some(names.len()));

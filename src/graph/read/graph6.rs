@@ -17,14 +17,19 @@ pub(super) fn code(line: &str) -> Option<&str> {
 
 /// Without nauty's own reports, which start with `>` and a letter.
 fn lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
-    let is_report = |line: &str| line.starts_with('>') && (!line.starts_with(">>") || MARKS.contains(&line));
+    let is_report =
+        |line: &str| line.starts_with('>') && (!line.starts_with(">>") || MARKS.contains(&line));
     let lines = source.text().lines().map(str::trim);
-    lines.filter(move |line| line.contains(|c| !",;".contains(c)) && !is_comment(line) && !is_report(line))
+    lines.filter(move |line| {
+        line.contains(|c| !",;".contains(c)) && !is_comment(line) && !is_report(line)
+    })
 }
 
 pub(super) fn is_marked(source: &Source) -> bool {
     let name = source.name().to_lowercase();
-    if EXTENSIONS.iter().any(|end| name.ends_with(end)) || MARKS.iter().any(|mark| source.text().contains(mark)) {
+    if EXTENSIONS.iter().any(|end| name.ends_with(end))
+        || MARKS.iter().any(|mark| source.text().contains(mark))
+    {
         return true;
     }
     // A list of names has a line of several; and a word with these odd characters is no name.
@@ -32,11 +37,13 @@ pub(super) fn is_marked(source: &Source) -> bool {
     let mut codes = lines(source).skip(titles).map(code);
     let is_odd = |code: &str| {
         let is_in_range = || code.bytes().skip(1).all(|byte| (b'?'..=b'~').contains(&byte));
-        (code.len() > 3 && code.contains(['?', '@', '~', '`'])) || (code.starts_with([':', '&']) && is_in_range())
+        (code.len() > 3 && code.contains(['?', '@', '~', '`']))
+            || (code.starts_with([':', '&']) && is_in_range())
     };
     let is_code = |code: &str| is_odd(code) || (titles == 0 && decode(source, code).is_ok());
     let is_pair = |code: &str| code.contains([';', '.']) && !code.starts_with(';');
-    codes.next().flatten().is_some_and(|code| is_code(code) && !is_pair(code)) && codes.all(|code| code.is_some())
+    codes.next().flatten().is_some_and(|code| is_code(code) && !is_pair(code))
+        && codes.all(|code| code.is_some())
 }
 
 pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
@@ -45,7 +52,9 @@ pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
         return Err(source.error_at_end("expected a graph in graph6 or sparse6"));
     };
     if let Some(line) = rest.next() {
-        return Err(source.error_at(line, "expected a graph in graph6 or sparse6, alone on its line"));
+        return Err(
+            source.error_at(line, "expected a graph in graph6 or sparse6, alone on its line")
+        );
     }
     let titles = lines(source).take_while(|line| code(line).is_none());
     let remarks = titles.map(|line| format!("took {line:?} for a title")).collect();
@@ -55,8 +64,14 @@ pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
 fn decode(source: &Source, line: &str) -> Result<Graph, InputError> {
     let fault = |cause: &str| source.error_at(line, cause);
     let body = match line.split_at_checked(1) {
-        Some(("&", _)) => return Err(fault("this is digraph6, a directed graph; nauty's underlyingg makes it undirected")),
-        Some((";", _)) => return Err(fault("this is incremental sparse6; nauty's copyg -s makes it whole")),
+        Some(("&", _)) => {
+            return Err(fault(
+                "this is digraph6, a directed graph; nauty's underlyingg makes it undirected",
+            ));
+        }
+        Some((";", _)) => {
+            return Err(fault("this is incremental sparse6; nauty's copyg -s makes it whole"));
+        }
         Some((":", body)) => body,
         _ => line,
     };
@@ -70,7 +85,8 @@ fn decode(source: &Source, line: &str) -> Result<Graph, InputError> {
         _ => sixes.split_at_checked(1),
     }
     .ok_or_else(|| fault("the graph's size is cut short"))?;
-    let vertices = size.iter().fold(0usize, |vertices, &six| vertices.saturating_mul(64) | usize::from(six));
+    let vertices =
+        size.iter().fold(0usize, |vertices, &six| vertices.saturating_mul(64) | usize::from(six));
     check_size(vertices, 0).map_err(|cause| fault(&cause))?;
     let graph = if line.starts_with(':') { sparse(vertices, bits) } else { dense(vertices, bits) };
     graph.map_err(|cause| fault(&cause))
@@ -86,10 +102,16 @@ fn dense(vertices: usize, bits: &[u8]) -> Result<Graph, String> {
     check_size(vertices, edge_count)?;
     let needed = (vertices as u64 * vertices.saturating_sub(1) as u64 / 2).div_ceil(6);
     if bits.len() as u64 != needed {
-        return Err(format!("{vertices} people take {needed} characters after the size, not {}", bits.len()));
+        return Err(format!(
+            "{vertices} people take {needed} characters after the size, not {}",
+            bits.len()
+        ));
     }
     let triangle = (0..vertices as u32).flat_map(|b| (0..b).map(move |a| [a, b])).enumerate();
-    let graph = Graph::from_edges(vertices, triangle.filter(|&(at, _)| bit(bits, at) == 1).map(|(_, edge)| edge));
+    let graph = Graph::from_edges(
+        vertices,
+        triangle.filter(|&(at, _)| bit(bits, at) == 1).map(|(_, edge)| edge),
+    );
     if graph.edge_count() != edge_count {
         return Err("the last character has bits past the graph's end".into());
     }

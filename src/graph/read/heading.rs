@@ -36,7 +36,9 @@ impl Heading {
             let is_told = first_line == FirstLine::Header && at == 0;
             let fault = |cause| source.error_at(first.line, cause);
             let what = match first.numbers().as_deref() {
-                Some(sizes @ ([_] | [_, _])) if are_sizes(sizes, rest, is_told).map_err(fault)? => {
+                Some(sizes @ ([_] | [_, _]))
+                    if are_sizes(sizes, rest, is_told).map_err(fault)? =>
+                {
                     check_size(sizes[0], 0).map_err(fault)?;
                     let counts_edges = *sizes == [rest.len()] && sizes[0] != ends(rest).len();
                     heading.vertices = (!counts_edges).then_some(sizes[0]);
@@ -45,15 +47,22 @@ impl Heading {
                 Some([_] | [_, _]) => break,
                 _ if names_columns(first, rest) => {
                     // A table's own row numbers stand under no name.
-                    let is_indented = rest.iter().all(|row| row.names.len() == first.names.len() + 1);
-                    let skipped = usize::from(first.line.starts_with([',', ';']) || (is_indented && counts_rows(rest)));
-                    heading.columns = (skipped + first.names.len() > 2).then_some(skipped..skipped + 2);
+                    let is_indented =
+                        rest.iter().all(|row| row.names.len() == first.names.len() + 1);
+                    let skipped = usize::from(
+                        first.line.starts_with([',', ';']) || (is_indented && counts_rows(rest)),
+                    );
+                    heading.columns =
+                        (skipped + first.names.len() > 2).then_some(skipped..skipped + 2);
                     "the columns' names"
                 }
                 _ if is_told || is_title(first, rest).map_err(fault)? => "a title",
                 _ => {
                     // The count is the same either way, and a list of disjoint edges has many such lines.
-                    if first.names.len() == 2 && is_new(first, rest) && ends(rest).len() < 2 * rest.len() {
+                    if first.names.len() == 2
+                        && is_new(first, rest)
+                        && ends(rest).len() < 2 * rest.len()
+                    {
                         let names = first.names.join(" and ");
                         heading.remarks.push(format!("{names} occur only on the first line; if that is a header, give --header"));
                     }
@@ -61,7 +70,8 @@ impl Heading {
                 }
             };
             heading.rows += 1;
-            let remark = format!("took {:?} for {what}; if it is data, give --no-header", first.line);
+            let remark =
+                format!("took {:?} for {what}; if it is data, give --no-header", first.line);
             heading.remarks.extend((!is_told).then_some(remark));
             if what != "a title" {
                 break;
@@ -77,11 +87,16 @@ fn ends<'a>(rows: &'a [Row]) -> FxHashSet<&'a str> {
 }
 
 fn is_new(first: &Row, rest: &[Row]) -> bool {
-    !rest.iter().flat_map(|row| &row.names).any(|name| first.names.iter().take(8).any(|own| own == name))
+    !rest
+        .iter()
+        .flat_map(|row| &row.names)
+        .any(|name| first.names.iter().take(8).any(|own| own == name))
 }
 
 fn counts_rows(rows: &[Row]) -> bool {
-    (0..2).any(|first: usize| rows.iter().zip(first..).all(|(row, at)| row.names[0].parse() == Ok(at)))
+    (0..2).any(|first: usize| {
+        rows.iter().zip(first..).all(|(row, at)| row.names[0].parse() == Ok(at))
+    })
 }
 
 fn is_over_numbers(rest: &[Row]) -> bool {
@@ -93,18 +108,25 @@ fn names_columns(first: &Row, rest: &[Row]) -> bool {
     let column_word = |name: &str| {
         let name = name.to_lowercase();
         let word = name.split(|c: char| c.is_ascii_digit() || " _-.".contains(c)).next()?;
-        COLUMN_WORDS.split(' ').find(|&known| known == word || Some(known) == word.strip_suffix(['a', 'b']))
+        COLUMN_WORDS
+            .split(' ')
+            .find(|&known| known == word || Some(known) == word.strip_suffix(['a', 'b']))
     };
     let [a, b, ..] = &first.names[..] else { return false };
     let words = [column_word(a), column_word(b)];
-    let are_words = || !words.contains(&None) && !ends(rest).iter().any(|name| words.contains(&column_word(name)));
+    let are_words = || {
+        !words.contains(&None) && !ends(rest).iter().any(|name| words.contains(&column_word(name)))
+    };
     let fits = rest.first().is_some_and(|row| row.names.len() >= first.names.len());
-    fits && is_new(first, rest) && (are_words() || (first.names.len() == 2 && is_over_numbers(rest)))
+    fits && is_new(first, rest)
+        && (are_words() || (first.names.len() == 2 && is_over_numbers(rest)))
 }
 
 fn is_title(first: &Row, rest: &[Row]) -> Result<bool, String> {
     let [second, later @ ..] = rest else { return Ok(false) };
-    let is_set_apart = first.is_set_apart && !later.is_empty() && later.iter().rev().skip(1).all(|row| !row.is_set_apart);
+    let is_set_apart = first.is_set_apart
+        && !later.is_empty()
+        && later.iter().rev().skip(1).all(|row| !row.is_set_apart);
     let (is_marked, known) = (first.line.ends_with(':') || is_set_apart, ends(rest));
     let strangers = first.names.iter().filter(|name| !known.contains(&***name)).count();
     let is_weighted = |row: &Row| row.names.len() == 3 && row.names[2].parse::<f64>().is_ok();
@@ -127,11 +149,16 @@ fn are_sizes(sizes: &[usize], rest: &[Row], is_told: bool) -> Result<bool, Strin
     let edges = rest.iter().filter(|row| row.names.len() > 1).count();
     let numbers: Option<FxHashSet<usize>> = known.iter().map(|name| name.parse().ok()).collect();
     let highest = numbers.iter().flatten().copied().max();
-    let stray = highest.filter(|&highest| highest.saturating_add(known.contains("0").into()) > vertices);
+    let stray =
+        highest.filter(|&highest| highest.saturating_add(known.contains("0").into()) > vertices);
     let objection = match (sizes, stray) {
-        (&[_, promised], _) if promised != edges => format!("it promises {promised} pairs, but there are {edges}"),
+        (&[_, promised], _) if promised != edges => {
+            format!("it promises {promised} pairs, but there are {edges}")
+        }
         (_, Some(stray)) => format!("there is no person {stray} among {vertices}"),
-        _ if known.len() > vertices => format!("it promises {vertices} people, but there are {}", known.len()),
+        _ if known.len() > vertices => {
+            format!("it promises {vertices} people, but there are {}", known.len())
+        }
         _ => String::new(),
     };
     let (&[a, b], false) = (sizes, is_told) else {
@@ -143,14 +170,26 @@ fn are_sizes(sizes: &[usize], rest: &[Row], is_told: bool) -> Result<bool, Strin
     };
     // As an edge it would leave the vertices numbered without a gap.
     let all: FxHashSet<usize> = numbers.iter().flatten().copied().chain([a, b]).collect();
-    let is_gapless = (usize::from(!all.contains(&0))..).take(all.len()).all(|number| all.contains(&number));
-    let is_edge = numbers.is_some() && is_gapless && a != b && rest.iter().all(|row| row.names.len() < 3);
-    let is_repeat = || rest.iter().filter_map(Row::numbers).any(|edge| edge == [a, b] || edge == [b, a]);
+    let is_gapless =
+        (usize::from(!all.contains(&0))..).take(all.len()).all(|number| all.contains(&number));
+    let is_edge =
+        numbers.is_some() && is_gapless && a != b && rest.iter().all(|row| row.names.len() < 3);
+    let is_repeat =
+        || rest.iter().filter_map(Row::numbers).any(|edge| edge == [a, b] || edge == [b, a]);
     let counts_people = stray.is_none() && highest.is_some_and(|highest| highest + 1 >= vertices);
-    let is_near_miss = highest.is_some() && if b == edges { !counts_people } else { counts_people && !known.contains(&*b.to_string()) };
+    let is_near_miss = highest.is_some()
+        && if b == edges {
+            !counts_people
+        } else {
+            counts_people && !known.contains(&*b.to_string())
+        };
     match objection.is_empty() {
-        true if is_edge && all.len().is_multiple_of(2) && !is_repeat() => Err(format!("this could be a pair, or the numbers of people and pairs: {FLAGS}")),
-        false if is_near_miss && !is_edge => Err(format!("as a header this is wrong: {objection}; if it is a pair, give --no-header")),
+        true if is_edge && all.len().is_multiple_of(2) && !is_repeat() => {
+            Err(format!("this could be a pair, or the numbers of people and pairs: {FLAGS}"))
+        }
+        false if is_near_miss && !is_edge => Err(format!(
+            "as a header this is wrong: {objection}; if it is a pair, give --no-header"
+        )),
         fits => Ok(fits),
     }
 }

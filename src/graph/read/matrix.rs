@@ -6,14 +6,20 @@ use crate::text::{InputError, Source};
 
 /// Whether it is a square of numbers, with three rows or more and nothing on its diagonal.
 pub(super) fn may_fit(source: &Source) -> bool {
-    let is_square = |matrix: Matrix| matrix.rows == matrix.columns && matrix.rows > 2 && matrix.entries.iter().all(|entry| entry.row != entry.column);
+    let is_square = |matrix: Matrix| {
+        matrix.rows == matrix.columns
+            && matrix.rows > 2
+            && matrix.entries.iter().all(|entry| entry.row != entry.column)
+    };
     is_dense(source) && Matrix::read(source, Values::Numbers).is_ok_and(is_square)
 }
 
 /// Whether it is mostly zeros and ones, in rows of four or more.
 pub(super) fn is_likely(source: &Source) -> bool {
     let is_wide = |line: &str| line.matches(['0', '1']).count() > 3;
-    is_dense(source) && source.text().lines().rev().take(3).any(is_wide) && Matrix::is_likely(source, Values::Bits)
+    is_dense(source)
+        && source.text().lines().rev().take(3).any(is_wide)
+        && Matrix::is_likely(source, Values::Bits)
 }
 
 /// This spares a long edge list the reading.
@@ -23,23 +29,38 @@ fn is_dense(source: &Source) -> bool {
 }
 
 pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
-    let Matrix { rows, columns, entries, column_names, row_labels, warnings, .. } = Matrix::read(source, Values::Numbers)?;
+    let Matrix { rows, columns, entries, column_names, row_labels, warnings, .. } =
+        Matrix::read(source, Values::Numbers)?;
     if rows != columns {
-        return Err(source.error(format!("an adjacency matrix is square, but this has {rows} rows of {columns}")));
+        return Err(source.error(format!(
+            "an adjacency matrix is square, but this has {rows} rows of {columns}"
+        )));
     }
     check_size(rows, entries.len() / 2).map_err(|cause| source.error(cause))?;
-    if let Some((label, name)) = row_labels.iter().zip(&column_names).find(|(label, name)| label != name) {
-        return Err(source.error_at(label, format!("the column in this place is {name}: put the rows in the columns' order")));
+    if let Some((label, name)) =
+        row_labels.iter().zip(&column_names).find(|(label, name)| label != name)
+    {
+        return Err(source.error_at(
+            label,
+            format!("the column in this place is {name}: put the rows in the columns' order"),
+        ));
     }
     let place = |entry: &Entry| (entry.row, entry.column);
-    let is_one_way = |entry: &&Entry| entries.binary_search_by_key(&(entry.column, entry.row), place).is_err();
-    let has_both_triangles = [true, false].iter().all(|&above| entries.iter().any(|entry| entry.row != entry.column && (entry.row < entry.column) == above));
+    let is_one_way =
+        |entry: &&Entry| entries.binary_search_by_key(&(entry.column, entry.row), place).is_err();
+    let has_both_triangles = [true, false].iter().all(|&above| {
+        entries.iter().any(|entry| entry.row != entry.column && (entry.row < entry.column) == above)
+    });
     if let Some(entry) = entries.iter().find(is_one_way).filter(|_| has_both_triangles) {
-        return Err(source.error_at(entry.text, "the matrix is not symmetric here, so its graph is directed"));
+        return Err(source
+            .error_at(entry.text, "the matrix is not symmetric here, so its graph is directed"));
     }
     let edges = entries.iter().map(|entry| [entry.row, entry.column]).filter(|[a, b]| a != b);
     let mut remarks: Vec<String> = warnings.iter().map(InputError::to_string).collect();
-    remarks.extend((edges.clone().count() < entries.len()).then(|| "the matrix's diagonal was left out: nobody pairs with themselves".into()));
+    remarks.extend(
+        (edges.clone().count() < entries.len())
+            .then(|| "the matrix's diagonal was left out: nobody pairs with themselves".into()),
+    );
     let names = match [column_names, row_labels].into_iter().find(|names| !names.is_empty()) {
         Some(names) => names.into_iter().map(String::from).collect(),
         None if Matrix::has_banner(source) => (1..=rows).map(|number| number.to_string()).collect(),

@@ -51,8 +51,8 @@ impl Format {
 
     /// The format that the file's own marks show.
     fn marked(source: &Source) -> Option<Self> {
-        let formats: [(Self, fn(&Source) -> bool); 4] = [
-            (Self::Matrix, Matrix::has_banner),
+        let formats = [
+            (Self::Matrix, Matrix::has_banner as fn(&Source) -> bool),
             (Self::Dimacs, dimacs::is_marked),
             (Self::Graph6, graph6::is_marked),
             (Self::Adjacency, adjacency::is_marked),
@@ -88,7 +88,11 @@ impl Graph {
         Self::read_as(source, None, first_line)
     }
 
-    pub(crate) fn read_as(source: &Source, format: Option<Format>, first_line: FirstLine) -> Result<Self, InputError> {
+    pub(crate) fn read_as(
+        source: &Source,
+        format: Option<Format>,
+        first_line: FirstLine,
+    ) -> Result<Self, InputError> {
         let Some(format) = format.or_else(|| Format::marked(source)) else {
             foreign::refuse(source)?;
             return read_unmarked(source, first_line);
@@ -96,12 +100,22 @@ impl Graph {
         let mut starts = source.text().lines().filter(|line| format.starts_a_graph()(line.trim()));
         match starts.nth(1) {
             Some(second) => Err(source.error_at(second, "a second graph: give one at a time")),
-            None => format.read(source, first_line),
+            None if format == Format::Edges => format.read(source, first_line),
+            None => Ok(format.read(source, first_line)?.without_a_header(first_line)),
         }
     }
 
+    pub(crate) fn without_a_header(mut self, first_line: FirstLine) -> Self {
+        let remark = || "--header and --no-header have no effect: this is not an edge list".into();
+        self.remarks.extend((first_line != FirstLine::Auto).then(remark));
+        self
+    }
+
     /// The text of each graph in a file, and their format if the file shows it.
-    pub(crate) fn split(source: Source, format: Option<Format>) -> (Option<Format>, impl Iterator<Item = Source> + Send) {
+    pub(crate) fn split(
+        source: Source,
+        format: Option<Format>,
+    ) -> (Option<Format>, impl Iterator<Item = Source> + Send) {
         let format = format.or_else(|| Format::marked(&source));
         (format, source.split(format.unwrap_or(Format::Edges).starts_a_graph()))
     }
@@ -126,16 +140,20 @@ fn read_unmarked(source: &Source, first_line: FirstLine) -> Result<Graph, InputE
         (Format::Adjacency, is_free && adjacency::fits(&rows)),
     ];
     let others = others.into_iter().filter(|&(_, fits)| fits);
-    let mut others = others.filter_map(|(format, _)| Some((format, format.read(source, first_line).ok()?)));
+    let mut others =
+        others.filter_map(|(format, _)| Some((format, format.read(source, first_line).ok()?)));
     let Some((format, mut graph)) = others.next() else {
         let as_edges = edge_list::read(source, rows, first_line);
         let is_matrix = as_edges.is_err() && is_free && matrix::is_likely(source);
         return if is_matrix { matrix::read(source) } else { as_edges };
     };
     let as_edges = edge_list::read(source, rows, first_line).ok();
-    let as_edges = as_edges.filter(|edges| edges.edge_count() > 0).map(|edges| (Format::Edges, edges));
+    let as_edges =
+        as_edges.filter(|edges| edges.edge_count() > 0).map(|edges| (Format::Edges, edges));
     let (_, flag, name) = Format::ALL[format as usize];
-    if let Some((other, _)) = as_edges.into_iter().chain(others).find(|(_, other)| !other.is_named_like(&graph)) {
+    if let Some((other, _)) =
+        as_edges.into_iter().chain(others).find(|(_, other)| !other.is_named_like(&graph))
+    {
         let (_, other_flag, other_name) = Format::ALL[other as usize];
         return Err(source.error(format!(
             "this could be {other_name} or {name}: give --input-format {other_flag} or --input-format {flag}"

@@ -4,12 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
 use super::layers::Layer;
+use super::notes::{AXIS, Notes};
 use super::outline::{Outline, outlines};
 use super::palette::{Colour, colours};
 use crate::search::{Cell, Grid, Picture};
 use crate::text::{escape_markup, harmless};
 
-const CELL: i64 = 28;
+pub(super) const CELL: i64 = 28;
 /// How far a piece's path lies inside its cells. Its stroke gives back all but a thin gap.
 const INSET: i64 = 5;
 const CHARACTER_WIDTH: i64 = 9;
@@ -29,22 +30,23 @@ pub(super) struct Figure {
 }
 
 impl Figure {
-    pub fn new(picture: &Picture) -> Self {
+    pub fn new(picture: &Picture, notes: Option<&Notes>) -> Self {
         match picture {
             Picture::Text(text) => Self::of_text(text),
-            Picture::Grid(grid) => Self::of_grid(grid),
-            Picture::Graph { names, edges, chosen } => Self::of_graph(names, edges, chosen),
+            Picture::Grid(grid) => Self::of_grid(grid, notes),
+            Picture::Graph { names, edges, chosen } => Self::of_graph(names, edges, chosen, notes),
         }
     }
 
-    fn add(&mut self, element: String) {
+    pub fn add(&mut self, element: String) {
         self.elements.push_str(&element);
         self.elements.push('\n');
     }
 
-    /// Adds text centred on a point.
-    fn add_label(&mut self, [x, y]: [i64; 2], text: &str) {
-        self.add(format!(r#"<text x="{x}" y="{}">{}</text>"#, y + 5, escape_markup(text)));
+    /// Adds text centred on a point. A page restyles what is `bare`: on no colour but an empty cell's.
+    fn add_label(&mut self, [x, y]: [i64; 2], text: &str, is_bare: bool) {
+        let class = if is_bare { r#" class="bare""# } else { "" };
+        self.add(format!(r#"<text x="{x}" y="{}"{class}>{}</text>"#, y + 5, escape_markup(text)));
     }
 
     fn of_text(text: &str) -> Self {
@@ -63,14 +65,16 @@ impl Figure {
     }
 
     /// Layers stand side by side, and wrap when they are many.
-    fn of_grid(grid: &Grid) -> Self {
+    fn of_grid(grid: &Grid, notes: Option<&Notes>) -> Self {
         let (layers, colours) = (Layer::all(grid), colours(grid));
         let is_lettered = layers.len() > 1 || has_unique_letters(grid, colours.len());
         let (width, height) = (grid.columns as i64 * CELL, grid.rows as i64 * CELL);
         let across = (40 / (grid.columns + 1)).max(layers.len().isqrt()).max(1);
+        let axis = if notes.is_some() { AXIS } else { 0 };
+        let above = if layers.len() > 1 { 2 * axis } else { axis };
         let corner = |layer: usize| {
             let (x, y) = ((layer % across) as i64, (layer / across) as i64);
-            [x * (width + CELL / 2), y * (height + CELL / 2)]
+            [axis + x * (axis + width + CELL / 2), above + y * (above + height + CELL / 2)]
         };
         let centre = |index: usize| {
             let (number, within) = (index / layers[0].cells.len(), index % layers[0].cells.len());
@@ -104,7 +108,11 @@ impl Figure {
         }
         let on_grid = grid.path.iter().filter(|&&index| index < grid.cells.len());
         figure.add_path(&on_grid.map(|&index| centre(index)).collect::<Vec<_>>());
-        labels.iter().for_each(|(index, text)| figure.add_label(centre(*index), text));
+        for (index, text) in labels {
+            let is_bare = notes.is_some() && matches!(grid.cells[index], Cell::Label(_));
+            figure.add_label(centre(index), &text, is_bare && grid.path.first() != Some(&index));
+        }
+        notes.into_iter().for_each(|notes| notes.add_to_grid(&mut figure, grid, &corner, &centre));
         figure
     }
 
@@ -124,15 +132,7 @@ impl Figure {
         let mut sorted: Vec<&Outline> = all.iter().collect();
         sorted.sort_by_key(|outline| outline.piece);
         for of_piece in sorted.chunk_by(|a, b| a.piece == b.piece) {
-            let mut path = String::new();
-            for outline in of_piece {
-                for (number, corner) in outline.corners.iter().enumerate() {
-                    let [x, y] =
-                        [0, 1].map(|i| origin[i] + corner.at[i] * CELL + corner.inwards[i] * INSET);
-                    path += &format!("{}{x} {y}", if number == 0 { 'M' } else { ' ' });
-                }
-                path.push('Z');
-            }
+            let path = path_around(of_piece.iter().copied(), origin, INSET);
             let (hex, stroke) = (colours[&of_piece[0].piece].hex, 2 * INSET - 3);
             self.add(format!(
                 r#"<path d="{path}" fill="{hex}" stroke="{hex}" stroke-width="{stroke}"/>"#
@@ -149,7 +149,12 @@ impl Figure {
     }
 
     /// The vertices stand on a circle.
-    fn of_graph(names: &[String], edges: &[(usize, usize)], chosen: &[(usize, usize)]) -> Self {
+    fn of_graph(
+        names: &[String],
+        edges: &[(usize, usize)],
+        chosen: &[(usize, usize)],
+        notes: Option<&Notes>,
+    ) -> Self {
         let pill = names.iter().map(|name| text_width(name) + 12).max().unwrap_or(0).max(CELL);
         let radius = (names.len() as i64 * (pill + 10) / 6).max(pill);
         let (width, height) = (2 * radius + pill, 2 * radius + CELL);
@@ -175,10 +180,31 @@ impl Figure {
             let size = format!(r#"width="{pill}" height="{CELL}" rx="{}""#, CELL / 2);
             let (left, top) = (x - pill / 2, y - CELL / 2);
             figure.add(format!(r#"<rect x="{left}" y="{top}" {size} fill="{fill}"/>"#));
-            figure.add_label([x, y], name);
+            figure.add_label([x, y], name, notes.is_some() && fill == EMPTY);
+            if notes.is_some_and(|notes| notes.stuck.contains(&vertex)) {
+                figure.add(format!(r#"<rect class="stuck" x="{left}" y="{top}" {size}/>"#));
+            }
         }
         figure
     }
+}
+
+/// The steps of an SVG path that runs `inset` within `outlines`.
+pub(super) fn path_around<'a>(
+    outlines: impl Iterator<Item = &'a Outline>,
+    origin: [i64; 2],
+    inset: i64,
+) -> String {
+    let mut path = String::new();
+    for outline in outlines {
+        for (number, corner) in outline.corners.iter().enumerate() {
+            let [x, y] =
+                [0, 1].map(|i| origin[i] + corner.at[i] * CELL + corner.inwards[i] * inset);
+            path += &format!("{}{x} {y}", if number == 0 { 'M' } else { ' ' });
+        }
+        path.push('Z');
+    }
+    path
 }
 
 /// Whether a letter says which piece it is. Otherwise letters would only be clutter.

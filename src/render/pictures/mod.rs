@@ -12,11 +12,14 @@
 
 mod figure;
 mod layers;
+mod notes;
 mod outline;
 mod palette;
 mod sheet;
 mod terminal;
 
+pub(super) use notes::Notes;
+pub(super) use sheet::svg_with_notes;
 pub use sheet::{Sheet, is_drawable, svg};
 pub use terminal::{coloured, plain};
 

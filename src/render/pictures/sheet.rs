@@ -1,6 +1,7 @@
 use std::fmt;
 
 use super::figure::Figure;
+use super::notes::Notes;
 use crate::search::Picture;
 
 const MARGIN: i64 = 12;
@@ -25,6 +26,10 @@ pub fn svg(picture: &Picture) -> String {
     sheet.to_string()
 }
 
+pub(in crate::render) fn svg_with_notes(picture: &Picture, notes: &Notes) -> String {
+    Sheet { figures: vec![Figure::new(picture, Some(notes))], bytes: 0 }.to_string()
+}
+
 /// Pictures in rows and columns. It displays as an SVG document.
 #[derive(Clone, Debug, Default)]
 pub struct Sheet {
@@ -40,7 +45,7 @@ impl Sheet {
 
     /// Adds a picture after the others.
     pub fn add(&mut self, picture: &Picture) {
-        let figure = Figure::new(picture);
+        let figure = Figure::new(picture, None);
         self.bytes += figure.elements.len() + size_of::<Figure>();
         self.figures.push(figure);
     }

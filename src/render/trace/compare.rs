@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::repeats::Search;
+use super::{Trace, page};
 use crate::families::Family;
 use crate::search::estimate::{FigureJson, Method, Prober, Size, words};
 use crate::search::tree::{Memo, Table, by_key};
@@ -13,6 +15,8 @@ use crate::text::to_json;
 
 /// The nodes of each search, unless a limit is given.
 const NODES: u64 = 250_000;
+/// The nodes that a page shows of each.
+const PAGE_NODES: u64 = 20_000;
 /// The time to estimate a search that passes the limit.
 const PROBING: Duration = Duration::from_millis(400);
 
@@ -22,6 +26,7 @@ const PROBING: Duration = Duration::from_millis(400);
 pub struct Comparison {
     /// Each search's name, and its size if the family has that search.
     pub(super) searches: [(&'static str, Option<Size>); 3],
+    limit: Option<u64>,
 }
 
 impl Comparison {
@@ -31,16 +36,16 @@ impl Comparison {
         run: &Run,
         limit: Option<u64>,
     ) -> Result<Self, Stop> {
-        let (tree, limit) =
-            (|order| family.erased().textbook_tree(order), limit.unwrap_or(NODES).max(1));
+        let (given, limit) = (limit, limit.unwrap_or(NODES).max(1));
+        let tree = |order| family.erased().textbook_tree(order, run);
         let run = &run.declining_to_save();
         let merged = |order| {
-            let keyed = tree(order).filter(|tree| tree.key().is_some());
+            let keyed = tree(order)?.filter(|tree| tree.key().is_some());
             keyed.map(|mut tree| merged(&mut *tree, run, limit)).transpose()
         };
         // Where a search is too long, merging may still give its answers exactly.
         let unmerged = |order| -> Result<Option<Size>, Stop> {
-            let Some(mut tree) = tree(order) else { return Ok(None) };
+            let Some(mut tree) = tree(order)? else { return Ok(None) };
             let mut size = plain(&mut *tree, run, limit)?;
             if size.answers.exact().is_none()
                 && let Some(merged) = merged(order)?
@@ -56,7 +61,26 @@ impl Comparison {
             ("canonical order", unmerged(Order::Canonical)?),
             ("states merged", merged(Order::Canonical)?),
         ];
-        Ok(Self { searches })
+        Ok(Self { searches, limit: given })
+    }
+
+    /// One self-contained page: the table, over the searches of the same `family` side by side.
+    pub fn html(
+        &self,
+        family: &(impl Family + ?Sized),
+        run: &Run,
+        title: &str,
+    ) -> Result<String, Stop> {
+        let searches =
+            self.searches.iter().zip([Search::EveryOrder, Search::Canonical, Search::Merged]);
+        let pane = |(&(name, _), search): (&(&'static str, _), Search)| {
+            let trace = Trace::of_search(family, search)?
+                .title(name)
+                .limit(self.limit.unwrap_or(PAGE_NODES));
+            Some(trace.html(run).map(|page| (name, page)))
+        };
+        let panes = searches.filter(|((_, size), _)| size.is_some()).filter_map(pane);
+        Ok(page::side_by_side(title, &self.to_string(), &panes.collect::<Result<Vec<_>, _>>()?))
     }
 
     /// A line with a JSON object for each search that the family has.

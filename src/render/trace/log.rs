@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::siblings::Siblings;
 use crate::render::pictures;
 use crate::search::{Move, Picture, Tour};
 use crate::text::harmless;
@@ -33,10 +34,11 @@ pub(super) fn narrate(
     with_pictures: bool,
     visit: &mut dyn FnMut(&Event) -> io::Result<()>,
 ) -> io::Result<()> {
+    let mut siblings = Siblings::default();
     while let Some(step) = tour.step()? {
         let depth = tour.depth();
         let event = |kind, detail| Event { kind, depth, detail, picture: None };
-        let choice = if depth > 0 { tour.tree.last_choice() } else { String::new() };
+        let choice = if step == Move::Leave { siblings.leave() } else { siblings.enter(tour) };
         let mut events = Vec::new();
         if let Move::Enter { branches, is_answer } = step {
             events

@@ -4,6 +4,8 @@ mod compare;
 mod log;
 mod page;
 mod recording;
+mod repeats;
+mod siblings;
 #[cfg(test)]
 mod tests;
 
@@ -13,11 +15,12 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 pub use compare::Comparison;
+use repeats::Search;
 
 use super::pictures;
 use crate::families::Family;
 use crate::search::estimate::words::counted;
-use crate::search::{Order, Problem, ProblemTree, Run, Stop, Tour, Tree};
+use crate::search::{Order, Problem, ProblemTree, Run, Stop, Textbook, Tour};
 
 /// The nodes of a log, unless a limit is given.
 const LOG_NODES: u64 = 100;
@@ -49,7 +52,9 @@ const PAGE_NODES: u64 = 100_000;
 /// # Ok::<(), wantam::search::Stop>(())
 /// ```
 pub struct Trace<'a> {
-    tree: Box<dyn Tree + 'a>,
+    /// Makes the tree, within the run's memory.
+    tree: Box<dyn FnOnce(&Run) -> Textbook<'a> + 'a>,
+    search: Search,
     title: String,
     limit: Option<u64>,
     has_pictures: bool,
@@ -58,21 +63,35 @@ pub struct Trace<'a> {
 impl<'a> Trace<'a> {
     /// The depth-first search of `problem`.
     pub fn new(problem: impl Problem + 'a) -> Self {
-        Self::of_tree(Box::new(ProblemTree::new(problem)))
+        Self::of_tree(Search::Canonical, |_| Ok(Some(Box::new(ProblemTree::new(problem)))))
     }
 
     /// The search of `family` as a person would write it, if it has one.
     pub fn of_family(family: &'a (impl Family + ?Sized)) -> Option<Self> {
-        family.erased().textbook_tree(Order::Canonical).map(Self::of_tree)
+        Self::of_search(family, Search::Canonical)
     }
 
     /// The search that chooses anywhere, and so repeats answers, if `family` has more than one order.
     pub fn in_every_order(family: &'a (impl Family + ?Sized)) -> Option<Self> {
-        family.erased().textbook_tree(Order::Every).map(Self::of_tree)
+        Self::of_search(family, Search::EveryOrder)
     }
 
-    fn of_tree(tree: Box<dyn Tree + 'a>) -> Self {
-        Self { tree, title: "A search".into(), limit: None, has_pictures: true }
+    fn of_search(family: &'a (impl Family + ?Sized), search: Search) -> Option<Self> {
+        let order = if search == Search::EveryOrder { Order::Every } else { Order::Canonical };
+        let tree = move |run: &Run| family.erased().textbook_tree(order, run);
+        // A tree that is refused its memory exists, and has not been built.
+        let exists = !matches!(tree(&Run::new().memory(0)), Ok(None));
+        exists.then(|| Self::of_tree(search, tree))
+    }
+
+    fn of_tree(search: Search, tree: impl FnOnce(&Run) -> Textbook<'a> + 'a) -> Self {
+        Self {
+            tree: Box::new(tree),
+            search,
+            title: "A search".into(),
+            limit: None,
+            has_pictures: true,
+        }
     }
 
     /// Heads the page with `title`.
@@ -105,12 +124,16 @@ impl<'a> Trace<'a> {
 
     /// Writes the trace in any form. An error that is not `out`'s own holds a [`Stop`], which
     /// [`downcast`](io::Error::downcast) gives back.
-    pub fn write(mut self, run: &Run, form: Form, out: &mut dyn Write) -> io::Result<Summary> {
+    pub fn write(self, run: &Run, form: Form, out: &mut dyn Write) -> io::Result<Summary> {
         let run = &run.declining_to_save();
         let limit = self.limit.unwrap_or(if form == Form::Html { PAGE_NODES } else { LOG_NODES });
-        let mut tour = Tour::new(&mut *self.tree, run, limit);
+        let tree = (self.tree)(run)?;
+        let mut tree =
+            tree.ok_or_else(|| Stop::Refused("this problem has no search to trace".into()))?;
+        let mut tour = Tour::new(&mut *tree, run, limit);
         if form == Form::Html {
-            let (recording, summary) = (recording::record(&mut tour, run)?, Summary::of(&tour));
+            let (recording, summary) =
+                (recording::record(&mut tour, self.search, run)?, Summary::of(&tour));
             out.write_all(page::assemble(&self.title, &summary, &recording).as_bytes())?;
             return Ok(summary);
         }

@@ -5,8 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::render::pictures;
-use crate::search::{Move, Picture, Run, Stop, Tour};
+use super::repeats::{Repeats, Search};
+use super::siblings::Siblings;
+use crate::render::pictures::{self, Notes};
+use crate::search::{Cell, Move, Picture, Run, Stop, Tour};
 
 /// The bytes of SVG drawn, and of distinct text kept, after which a trace is cut short, so that a
 /// huge board still ends in seconds.
@@ -29,6 +31,8 @@ pub(super) struct Recording {
     words: Vec<usize>,
     /// For each node: `n > 0, start` copies n of the parent's fragments; `-n` adds text n - 1; 0 ends.
     edits: Vec<isize>,
+    /// Each node that repeats an earlier one, with that one.
+    repeats: Vec<[usize; 2]>,
     /// Where each text was last seen in a parent's picture. It may be stale.
     positions: Vec<usize>,
 }
@@ -44,31 +48,54 @@ struct Open {
     node: usize,
     untried: usize,
     fragments: Vec<usize>,
+    /// Whether each cell of its picture is empty.
+    is_empty: Vec<bool>,
 }
 
-pub(super) fn record(tour: &mut Tour, run: &Run) -> Result<Recording, Stop> {
+impl Open {
+    fn bytes(&self) -> usize {
+        size_of_val(&self.fragments[..]) + self.is_empty.len() + 256
+    }
+}
+
+pub(super) fn record(tour: &mut Tour, search: Search, run: &Run) -> Result<Recording, Stop> {
     let (mut recording, mut path) = (Recording::default(), Vec::<Open>::new());
     let (mut claim, mut climb, mut drawn, mut on_path) = (run.reserve(0)?, 0, 0, 0);
+    let (mut siblings, mut repeats) = (Siblings::default(), Repeats::new(search));
     while let Some(step) = tour.step()? {
         let Move::Enter { branches, is_answer } = step else {
-            on_path -= path.pop().map_or(0, |open| open.fragments.len());
+            on_path -= path.pop().map_or(0, |open| open.bytes());
+            siblings.leave();
+            repeats.leave(tour);
             climb += 1;
             continue;
         };
-        let choice = if path.is_empty() { String::new() } else { tour.tree.last_choice() };
+        let choice = siblings.enter(tour);
+        let first = repeats.enter(tour, branches, is_answer);
+        recording.repeats.extend(first.map(|first| [recording.flags.len(), first]));
         let reason = (branches == 0 && !is_answer).then(|| tour.tree.dead_end());
+        let stuck = if reason.is_some() { tour.tree.stuck() } else { Vec::new() };
         recording.climbs.push(std::mem::take(&mut climb));
         recording.flags.push(u8::from(is_answer) * ANSWER + u8::from(reason.is_some()) * DEAD_END);
         for text in std::iter::once(choice).chain(reason) {
             recording.words.push(recording.texts.number(&text));
         }
 
-        let svg = match tour.tree.picture() {
+        let picture = tour.tree.full_picture();
+        let is_empty: Vec<bool> = match &picture {
+            Picture::Grid(grid) => grid.cells.iter().map(|cell| *cell == Cell::Empty).collect(),
+            _ => Vec::new(),
+        };
+        let cells =
+            path.last().into_iter().flat_map(|parent| parent.is_empty.iter().zip(&is_empty));
+        let last =
+            cells.enumerate().filter(|(_, (was, is))| **was && !**is).map(|(at, _)| at).collect();
+        let svg = match picture {
             Picture::Text(text) if text.is_empty() => String::new(),
             picture if !pictures::is_drawable(&picture) => {
                 return Err(Stop::Limit("the picture is too large for a page".into()));
             }
-            picture => pictures::svg(&picture),
+            picture => pictures::svg_with_notes(&picture, &Notes { last, stuck }),
         };
         let fragments: Vec<usize> =
             fragments(&svg).map(|text| recording.texts.number(text)).collect();
@@ -76,10 +103,12 @@ pub(super) fn record(tour: &mut Tour, run: &Run) -> Result<Recording, Stop> {
         if let Some(parent) = path.last_mut() {
             parent.untried -= 1;
         }
-        on_path += fragments.len();
-        path.push(Open { node: recording.flags.len() - 1, untried: branches, fragments });
+        let untried = if search == Search::Merged && first.is_some() { 0 } else { branches };
+        let open = Open { node: recording.flags.len() - 1, untried, fragments, is_empty };
+        on_path += open.bytes();
+        path.push(open);
 
-        claim.resize((recording.bytes() + on_path * size_of::<usize>()) as u64)?;
+        claim.resize((recording.bytes() + repeats.bytes() + on_path) as u64)?;
         drawn += svg.len();
         if drawn > MAX_DRAWN || recording.texts.bytes > MAX_KEPT {
             run.meter().remark("the pictures are too large to draw any more nodes");
@@ -121,15 +150,23 @@ impl Recording {
 
     /// About the most memory it takes, as itself and then as text.
     fn bytes(&self) -> usize {
-        let numbers = self.climbs.len() + self.words.len() + self.edits.len();
+        let numbers =
+            self.climbs.len() + self.words.len() + self.edits.len() + 2 * self.repeats.len();
         32 * numbers + 96 * self.texts.numbers.len() + 4 * self.texts.bytes
     }
 
     pub fn json(&self) -> Vec<u8> {
         let mut texts = vec![""; self.texts.numbers.len()];
         self.texts.numbers.iter().for_each(|(text, &number)| texts[number] = text);
-        serde_json::to_vec(&(texts, &self.climbs, &self.flags, &self.words, &self.edits))
-            .expect("strings and integers are always valid JSON")
+        serde_json::to_vec(&(
+            texts,
+            &self.climbs,
+            &self.flags,
+            &self.words,
+            &self.edits,
+            &self.repeats,
+        ))
+        .expect("strings and integers are always valid JSON")
     }
 }
 

@@ -33,6 +33,10 @@ pub(crate) const LIST_SHARE: f64 = 0.1;
 /// How far the answers of a node in one corner of a tree may be from those of the whole.
 const CORNER_ERROR: f64 = 3.0;
 
+/// A count is out of reach if it takes more than a year, or more memory than this.
+pub(crate) const REACH_SECONDS: f64 = 365.25 * 86_400.0;
+const REACH_BYTES: f64 = (64u64 << 40) as f64;
+
 /// How to make an estimate.
 #[derive(Clone, Copy, Debug)]
 pub struct Probing {
@@ -78,6 +82,8 @@ pub struct Estimate {
     pub peak_bytes: Option<Figure>,
     /// The threads that the seconds are for.
     pub threads: usize,
+    /// The limit at which `count` stops, if it does.
+    limit: Option<String>,
 }
 
 pub(super) fn of_problem<P>(problem: &P, run: &Run, time: Duration) -> Result<Estimate, Stop>
@@ -100,6 +106,12 @@ where
 }
 
 impl Estimate {
+    /// Whether `count` would take more than a year or 64 TB, or would stop at one of its limits.
+    pub fn is_out_of_reach(&self) -> bool {
+        let is_too_large = self.peak_bytes.as_ref().is_some_and(|peak| peak.value() > REACH_BYTES);
+        self.limit.is_some() || is_too_large || self.seconds.value() > REACH_SECONDS
+    }
+
     /// One JSON object, in which each figure is `{"value", "low", "high", "exact"}`.
     pub fn json(&self) -> String {
         #[derive(Serialize)]
@@ -114,6 +126,7 @@ impl Estimate {
             peak_bytes: Option<FigureJson>,
             threads: usize,
             answer_seen: bool,
+            out_of_reach: bool,
         }
         to_json(&Json {
             answers: self.answers.json(),
@@ -124,6 +137,7 @@ impl Estimate {
             peak_bytes: self.peak_bytes.as_ref().map(Figure::json),
             threads: self.threads,
             answer_seen: self.answers.value() > 0.0,
+            out_of_reach: self.is_out_of_reach(),
         })
     }
 
@@ -143,6 +157,7 @@ impl Estimate {
             peak_states: None,
             peak_bytes: None,
             threads: run.thread_count(),
+            limit: count.limit.clone(),
         }
     }
 
@@ -175,7 +190,14 @@ impl Estimate {
         let cores = if self.threads == 1 { "core" } else { "cores" };
         let memory = self.peak_bytes.as_ref().map(|peak| format!(", {}", bytes(peak.ln_value)));
         let memory = memory.unwrap_or_default();
-        format!("Counting takes {hedge} {time} on {} {cores}{memory}.", self.threads)
+        let verdict = if self.is_out_of_reach() { " That is out of reach." } else { "" };
+        match &self.limit {
+            Some(limit) => format!("Counting is out of reach: {limit}."),
+            None => format!(
+                "Counting takes {hedge} {time} on {} {cores}{memory}.{verdict}",
+                self.threads
+            ),
+        }
     }
 }
 

@@ -21,6 +21,8 @@ const MOST_SAVING: f64 = 30.0;
 pub(crate) struct Trial<T> {
     /// None if it was cut short.
     pub result: Option<T>,
+    /// The limit that it met, which more time would not lift.
+    pub limit: Option<String>,
     /// Late enough that setting up is over.
     midway: Reading,
     pub end: Reading,
@@ -57,15 +59,16 @@ impl<T> Trial<T> {
             drop(running);
             (outcome, end, watcher.join().ok().flatten().unwrap_or_default())
         });
-        let result = match outcome {
-            Ok(result) => Some(result),
+        let (result, limit) = match outcome {
+            Ok(result) => (Some(result), None),
             Err(stop @ (Stop::Cancelled | Stop::Refused(_))) => return Err(stop),
-            Err(_) => None,
+            Err(Stop::Limit(cause)) => (None, Some(cause)),
+            Err(_) => (None, None),
         };
         if result.is_some() {
             aside.meter().remarks().into_iter().for_each(|remark| run.meter().remark(remark));
         }
-        Ok(Self { result, midway, end })
+        Ok(Self { result, limit, midway, end })
     }
 
     /// The seconds it took, or at least would have.

@@ -82,18 +82,24 @@ pub(crate) struct ProblemTree<P: Problem> {
     lists: Lists<P::Choice>,
     scratch: Scratch<P::Choice>,
     key: Option<fn(&P) -> Vec<u64>>,
+    stuck: fn(&P) -> Option<usize>,
     claim: Option<Reservation>,
 }
 
 impl<P: Problem> ProblemTree<P> {
     pub fn new(problem: P) -> Self {
         let (lists, scratch) = Default::default();
-        Self { problem, path: Vec::new(), lists, scratch, key: None, claim: None }
+        Self { problem, path: Vec::new(), lists, scratch, key: None, stuck: |_| None, claim: None }
     }
 
     /// Gives the tree its [`Tree::key`].
     pub fn keyed(self, key: fn(&P) -> Vec<u64>) -> Self {
         Self { key: Some(key), ..self }
+    }
+
+    /// Gives the tree its [`Tree::stuck`].
+    pub fn stuck_at(self, stuck: fn(&P) -> Option<usize>) -> Self {
+        Self { stuck, ..self }
     }
 
     pub fn problem(&self) -> &P {
@@ -175,6 +181,14 @@ impl<P: Problem> Tree for ProblemTree<P> {
 
     fn picture(&self) -> Picture {
         self.problem.picture().unwrap_or(Picture::Text(String::new()))
+    }
+
+    fn stuck(&self) -> Vec<usize> {
+        (self.stuck)(&self.problem).into_iter().collect()
+    }
+
+    fn choice_identity(&self) -> String {
+        format!("{:?}", self.path.last())
     }
 
     fn key(&self) -> Option<Vec<u64>> {

@@ -31,6 +31,8 @@ pub(super) struct Checkpoint {
     path: PathBuf,
     problem: u128,
     interval: Option<Duration>,
+    /// Whether an earlier run began the file.
+    is_old: bool,
     contents: Mutex<Contents>,
 }
 
@@ -58,13 +60,16 @@ impl Checkpoint {
             saves: 0,
             saving: Duration::ZERO,
         });
-        let checkpoint = Self { path: path.into(), problem, interval, contents };
+        let checkpoint =
+            Self { path: path.into(), problem, interval, is_old: path.exists(), contents };
         let opened = match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => checkpoint.write(None),
             file => file.and_then(|file| checkpoint.read(file)),
         };
         opened.map_err(|error| match error.kind() {
-            io::ErrorKind::StorageFull => checkpoint.cannot_save(&error),
+            io::ErrorKind::StorageFull
+            | io::ErrorKind::FileTooLarge
+            | io::ErrorKind::QuotaExceeded => checkpoint.cannot_save(&error),
             _ => checkpoint.refusal(&error),
         })?;
         Ok(checkpoint)
@@ -208,6 +213,10 @@ impl Run {
         Ok(result)
     }
 
+    pub(crate) fn has_checkpoint(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
     /// Whether the checkpoint has the result or the state of `job`.
     pub(crate) fn has_begun(&self, job: impl FnOnce() -> Fingerprint) -> bool {
         self.checkpoint.as_deref().is_some_and(|checkpoint| {
@@ -247,6 +256,11 @@ impl Slot<'_> {
     /// Whether the run has a checkpoint.
     pub fn is_kept(&self) -> bool {
         self.place.is_some()
+    }
+
+    /// Whether an earlier run had this checkpoint, though it may have saved nothing.
+    pub fn follows_a_run(&self) -> bool {
+        self.place.is_some_and(|(checkpoint, _)| checkpoint.is_old)
     }
 
     /// The format version of the state that `load` reads.

@@ -86,30 +86,45 @@ impl Drop for Reservation {
 #[cfg(target_os = "linux")]
 fn free_memory() -> u64 {
     let read = |path: &str| std::fs::read_to_string(path).unwrap_or_default();
-    let field = |path: &str, label: &str| -> Option<u64> {
-        let text = read(path);
-        let value = text.lines().find_map(|line| line.strip_prefix(label))?;
-        value.split_whitespace().next()?.parse().ok()
-    };
+    let field = |path: &str, label: &str| number_after(label, &read(path));
     let mut bounds = vec![field("/proc/meminfo", "MemAvailable:").map(|kib| kib << 10)];
     // Each thread's stack and allocator arena take address space that no claim covers.
-    let mapped = field("/proc/self/status", "VmSize:").unwrap_or(0) << 10;
-    let address_space = field("/proc/self/limits", "Max address space");
-    bounds.push(address_space.map(|limit| limit.saturating_sub(mapped + (256 << 20))));
+    for (limit, used, spare) in
+        [("Max address space", "VmSize:", 256), ("Max data size", "VmData:", 32)]
+    {
+        let used = (field("/proc/self/status", used).unwrap_or(0) << 10) + (spare << 20);
+        bounds.push(field("/proc/self/limits", limit).map(|limit| limit.saturating_sub(used)));
+    }
+    bounds.push(free_in_container(read));
+    bounds.into_iter().flatten().min().unwrap_or(4 << 30)
+}
+
+/// The least that this process's control groups, and those above them, leave.
+#[cfg(target_os = "linux")]
+fn free_in_container(read: impl Fn(&str) -> String) -> Option<u64> {
+    let mut bounds = Vec::new();
     for line in read("/proc/self/cgroup").lines() {
-        let (root, limit, used) = match line.split(':').nth(1) {
-            Some("") => ("/sys/fs/cgroup", "memory.max", "anon "),
-            Some("memory") => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
+        let (root, limits, used): (_, &[&str], _) = match line.split(':').nth(1) {
+            // Past `memory.high` a process is not killed, but it is slowed to a crawl.
+            Some("") => ("/sys/fs/cgroup", &["memory.max", "memory.high"], "anon "),
+            Some("memory") => ("/sys/fs/cgroup/memory", &["memory.limit_in_bytes"], "total_rss "),
             _ => continue,
         };
         for group in std::path::Path::new(line.splitn(3, ':').last().unwrap_or("/")).ancestors() {
             let folder = format!("{root}{}", group.display());
-            let used = field(&format!("{folder}/memory.stat"), used).unwrap_or(0);
-            bounds
-                .push(field(&format!("{folder}/{limit}"), "").map(|max| max.saturating_sub(used)));
+            let used = number_after(used, &read(&format!("{folder}/memory.stat"))).unwrap_or(0);
+            let limits = limits
+                .iter()
+                .filter_map(|limit| number_after("", &read(&format!("{folder}/{limit}"))));
+            bounds.extend(limits.map(|limit| limit.saturating_sub(used)));
         }
     }
-    bounds.into_iter().flatten().min().unwrap_or(4 << 30)
+    bounds.into_iter().min()
+}
+
+#[cfg(target_os = "linux")]
+fn number_after(label: &str, text: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -131,6 +146,20 @@ pub(crate) fn format_bytes(bytes: u64) -> String {
 #[cfg(test)]
 mod tests {
     use crate::search::{Run, Stop};
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_tightest_limit_of_any_control_group_holds() {
+        let read = |path: &str| match path {
+            "/proc/self/cgroup" => "0::/jobs/7\n",
+            "/sys/fs/cgroup/jobs/7/memory.max" => "9000\n",
+            "/sys/fs/cgroup/jobs/7/memory.high" => "max\n",
+            "/sys/fs/cgroup/jobs/memory.high" => "5000\n",
+            "/sys/fs/cgroup/jobs/memory.stat" => "anon 1000\nfile 3000\n",
+            _ => "",
+        };
+        assert_eq!(super::free_in_container(|path| read(path).into()), Some(4000));
+    }
 
     #[test]
     fn claims_past_the_allowance_are_refused_until_others_are_dropped() {

@@ -51,6 +51,10 @@ impl Meter {
         }
     }
 
+    pub fn has_note(&self, name: &str) -> bool {
+        lock(&self.notes).iter().any(|(known, _)| *known == name)
+    }
+
     pub fn notes(&self) -> Vec<(&'static str, String)> {
         lock(&self.notes).clone()
     }
@@ -61,6 +65,10 @@ impl Meter {
         if !remarks.contains(&remark) {
             remarks.push(remark);
         }
+    }
+
+    pub fn take_remarks(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.remarks))
     }
 
     pub fn remarks(&self) -> Vec<String> {

@@ -33,7 +33,7 @@ pub(crate) use pace::Pace;
 pub(crate) use scale::{Scale, Threshold};
 pub(crate) use shard::Part;
 pub use shard::Shard;
-pub use shard_result::{ShardResult, merge};
+pub use shard_result::{Merged, ShardResult, merge};
 pub use stop::Stop;
 
 /// The conditions of a search. Clones share the cancellation, memory allowance and meters.
@@ -171,6 +171,11 @@ impl Run {
         self.meter.remarks()
     }
 
+    /// The same, leaving none, for a run that goes on to another problem.
+    pub fn take_remarks(&self) -> Vec<String> {
+        self.meter.take_remarks()
+    }
+
     /// What ran and why, as names with values. They are for people, and may change in any version.
     pub fn statistics(&self) -> Vec<(&'static str, String)> {
         self.meter.notes()
@@ -287,6 +292,12 @@ impl Run {
     /// Claims `bytes` of the allowance, before allocating them, until the claim is dropped.
     pub(crate) fn reserve(&self, bytes: u64) -> Result<Reservation, Stop> {
         Reservation::new(&self.ledger, bytes)
+    }
+
+    /// The same for tables that grow with the problem alone. The first megabyte of those counts as part
+    /// of the program, so that a small problem can be given a tiny allowance.
+    pub(crate) fn reserve_for_problem(&self, bytes: usize) -> Result<Reservation, Stop> {
+        self.reserve((bytes as u64).saturating_sub(1 << 20))
     }
 
     /// The bytes of the allowance not yet claimed.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Fingerprint, Part, Shard};
+use crate::search::estimate::words::counted;
 use crate::text::{InputError, Source};
 
 const FORMAT: &str = "wantam shard";
@@ -22,6 +23,28 @@ pub struct ShardResult {
     problem: String,
     shard: Shard,
     part: Part,
+    title: Option<String>,
+}
+
+/// The sum of a search's shards. It displays as what was added up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Merged {
+    /// The whole count.
+    pub count: BigUint,
+    shards: u32,
+    problem: String,
+    title: Option<String>,
+}
+
+impl fmt::Display for Merged {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (shards, problem) = (counted(self.shards.into(), "shard"), &self.problem);
+        match &self.title {
+            Some(title) => write!(f, "{shards} of {title} (problem {problem:.8})"),
+            None => write!(f, "{shards} of problem {problem:.8}"),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,11 +60,13 @@ struct Line {
     problem: String,
     cut: String,
     checksum: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
 }
 
 impl fmt::Display for ShardResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { problem, shard, part } = self;
+        let Self { problem, shard, part, title } = self;
         let line = Line {
             format: FORMAT.into(),
             version: VERSION,
@@ -53,6 +78,7 @@ impl fmt::Display for ShardResult {
             problem: problem.clone(),
             cut: part.cut.clone(),
             checksum: self.checksum(),
+            title: title.clone(),
         };
         f.write_str(&serde_json::to_string(&line).map_err(|_| fmt::Error)?)
     }
@@ -62,11 +88,17 @@ impl ShardResult {
     pub(crate) fn new(problem: &Fingerprint, shard: Shard, part: Part) -> Self {
         let cut = Fingerprint::new(CUTS).text(&part.cut).value();
         let part = Part { cut: format!("{:016x}", cut as u64), ..part };
-        Self { problem: format!("{:032x}", problem.value()), shard, part }
+        Self { problem: format!("{:032x}", problem.value()), shard, part, title: None }
+    }
+
+    /// Names the problem for people, so that [`merge`] can say what it has added up.
+    #[must_use]
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
     }
 
     fn checksum(&self) -> String {
-        let Self { problem, shard, part } = self;
+        let Self { problem, shard, part, .. } = self;
         let sum =
             Fingerprint::new(FORMAT).text(problem).text(&part.cut).text(&part.count.to_string());
         let sum = sum.numbers([shard.index.into(), shard.count.into(), part.divisor]);
@@ -88,7 +120,7 @@ impl ShardResult {
             let (count, shard) =
                 (line.count.parse().ok()?, Shard::new(line.shard, line.shards).ok()?);
             let part = Part { count, divisor: line.divisor, modulus, cut: line.cut };
-            let result = Self { problem: line.problem, shard, part };
+            let result = Self { problem: line.problem, shard, part, title: line.title };
             (is_sound && line.checksum == result.checksum()).then_some(result)
         };
         let line = serde_json::from_value(json).ok();
@@ -136,7 +168,7 @@ fn results(source: &Source) -> Result<Vec<(ShardResult, &str)>, InputError> {
 
 /// The whole count, if `sources` hold the [`ShardResult`] of each shard of one search exactly once.
 /// They may hold other lines too.
-pub fn merge(sources: &[Source]) -> Result<BigUint, InputError> {
+pub fn merge(sources: &[Source]) -> Result<Merged, InputError> {
     let mut shards: BTreeMap<u32, (ShardResult, &str)> = BTreeMap::new();
     for source in sources {
         for (result, place) in results(source)? {
@@ -170,6 +202,9 @@ pub fn merge(sources: &[Source]) -> Result<BigUint, InputError> {
         let plural = if absent > 1 { "s" } else { "" };
         return Err(InputError::new(format!("missing shard{plural} {}{more}", names.join(", "))));
     }
-    Part::total(shards.values().map(|(result, _)| &result.part))
-        .ok_or_else(|| InputError::new("the shards do not add up to a whole number"))
+    let total = Part::total(shards.values().map(|(result, _)| &result.part));
+    let total =
+        total.ok_or_else(|| InputError::new("the shards do not add up to a whole number"))?;
+    let title = shards.values().find_map(|(result, _)| result.title.clone());
+    Ok(Merged { count: total, shards: count, problem: first.problem.clone(), title })
 }

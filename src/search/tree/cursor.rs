@@ -67,6 +67,10 @@ impl<T: Tree> Cursor<T> {
         leave(&mut self.tree, self.path.len());
     }
 
+    pub fn depth(&self) -> usize {
+        self.path.len()
+    }
+
     /// The tree's [size](Tree::size) here, or else one that falls with the depth.
     pub fn size(&self) -> u32 {
         self.tree.size().unwrap_or(u32::MAX - self.path.len() as u32)

@@ -62,6 +62,21 @@ pub(crate) trait Tree {
         Picture::Text(String::new())
     }
 
+    /// For a page: the state with what helps to follow it, where a log would only repeat that.
+    fn full_picture(&self) -> Picture {
+        self.picture()
+    }
+
+    /// For a page: the cells or vertices of the picture that this dead end fails at.
+    fn stuck(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// For a page: what tells the last choice from all others, whichever were made before it.
+    fn choice_identity(&self) -> String {
+        self.last_choice()
+    }
+
     /// Equal for two nodes only if the same continuations lead to answers from both.
     fn key(&self) -> Option<Vec<u64>> {
         None
@@ -131,6 +146,9 @@ pub(crate) trait Walk {
         saved::read_version_1(input, self)
     }
 }
+
+/// A search as a person would write it, if a problem has one in the order asked for.
+pub(crate) type Textbook<'a> = Result<Option<Box<dyn Tree + 'a>>, Stop>;
 
 /// Where a [`Tree`] makes its next choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,11 +10,14 @@ use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::{Cursor, Start, Tally, Task, Tree, Walk, saved};
-use crate::search::run::Slot;
+use crate::search::run::{Reservation, Slot};
 use crate::search::{Count, Run, Stop, lock};
 
 /// The yields that may wait for their turn, for each thread.
 const WAITING_YIELDS: usize = 32;
+
+/// A slice that ends this many levels deeper than it began is still on its way down.
+const DESCENT: usize = 64;
 
 /// Walks a slice of a task, and returns whatever must be delivered in order.
 type Slice<'a, T, Y> = &'a (dyn Fn(&mut Cursor<T>, &mut Task) -> (Tally, Option<Y>) + Sync);
@@ -40,13 +43,18 @@ pub(crate) fn share<W: Walk, Y: Send>(
         walked: 0.0,
         is_delivering: false,
         outcome: None,
+        memory: run.reserve(0)?,
     };
     let (queue, deliver) = (Mutex::new(queue), Mutex::new(deliver));
     let team = &Team::<W, Y> { run, slot, slice, deliver, queue, changed: Condvar::new() };
     let _memory = run.reserve(walk.tree_bytes())?;
     let mut cursor = Cursor::new(walk.tree());
-    // A small search never pays for threads.
-    team.work(0, &mut cursor, 1);
+    // A small search never pays for threads. Nor does a long descent, which each would have to repeat.
+    let mut depth = 0;
+    while depth == 0 || (cursor.depth() >= depth && team.lock().outcome.is_none()) {
+        depth = cursor.depth() + DESCENT;
+        team.work(0, &mut cursor, 1);
+    }
     std::thread::scope(|scope| {
         let wanted = if team.lock().entries.is_empty() { 1 } else { run.thread_count() };
         let mut helpers = Vec::new();
@@ -95,6 +103,8 @@ struct Queue<N, Y> {
     is_delivering: bool,
     /// Set to end the walk early.
     outcome: Option<Result<(), Stop>>,
+    /// For the entries beyond the first, each of which may hold a stack as deep as the tree.
+    memory: Reservation,
 }
 
 impl<N: Clone, Y> Queue<N, Y> {
@@ -106,7 +116,9 @@ impl<N: Clone, Y> Queue<N, Y> {
         }
         let Entry::Waiting(task, numbering) = &mut self.entries[at] else { return None };
         let (mut task, numbering) = (std::mem::replace(task, Task::new(vec![])), numbering.take());
-        if let Some(rest) = (self.threads > 1).then(|| task.split()).flatten() {
+        let bytes = 2 * (self.entries.len() + self.threads) * size_of_val(&task.levels[..]);
+        let may_split = self.threads > 1 && self.memory.resize(bytes as u64).is_ok();
+        if let Some(rest) = may_split.then(|| task.split()).flatten() {
             self.entries.insert(at + 1, Entry::Waiting(rest, numbering.clone()));
         }
         self.entries[at] = Entry::Taken(thread, is_saved.then(|| task.clone()));

@@ -55,10 +55,11 @@ impl<'a> Tour<'a> {
             }
         }
         self.run.spend(1)?;
+        self.tree.settle(self.run)?;
         let (branches, is_answer) = (self.tree.branches(), self.tree.is_answer());
         self.path.push((0, branches));
         self.nodes += 1;
-        self.answers += u64::from(is_answer);
+        self.answers = self.answers.saturating_add(is_answer.into());
         self.dead_ends += u64::from(branches == 0 && !is_answer);
         Ok(Some(Move::Enter { branches, is_answer }))
     }
@@ -69,6 +70,12 @@ impl<'a> Tour<'a> {
             self.tree.ascend();
             self.path.pop();
         }
+    }
+
+    /// Leaves out what is below the node just entered, which is known to hold `answers`.
+    pub fn pass_over(&mut self, answers: u64) {
+        self.path.last_mut().into_iter().for_each(|(_, branches)| *branches = 0);
+        self.answers = self.answers.saturating_add(answers);
     }
 
     /// Makes the tour end before its next node.

@@ -103,7 +103,10 @@ fn nested<'a>(lines: &[&'a str]) -> Vec<Row<'a>> {
     let is_bracket = |c| OPENING.contains(&c) || CLOSING.contains(&c);
     for (number, line) in lines.iter().enumerate() {
         // C gives the sizes in brackets too.
-        let line = line.split_once('=').filter(|_| number == 0 && line.contains("] =")).map_or(*line, |it| it.1);
+        let line = line
+            .split_once('=')
+            .filter(|_| number == 0 && line.contains("] ="))
+            .map_or(*line, |it| it.1);
         for part in line.split_inclusive(is_bracket) {
             let text = part.trim_end_matches(is_bracket);
             match &mut open {

@@ -15,8 +15,16 @@ pub(super) fn banner(source: &Source) -> Option<&str> {
 pub(super) fn read(source: &Source, values: Values) -> Result<Matrix<'_>, InputError> {
     let banner = banner(source).unwrap_or_default();
     let kind = banner.to_lowercase();
-    let [_, "matrix", layout @ ("coordinate" | "array"), field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern"), symmetry @ ("general" | "symmetric")] = words(&kind)[..] else {
-        let cause = "expected a coordinate or array matrix; real, integer or pattern; general or symmetric";
+    let [
+        _,
+        "matrix",
+        layout @ ("coordinate" | "array"),
+        field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern"),
+        symmetry @ ("general" | "symmetric"),
+    ] = words(&kind)[..]
+    else {
+        let cause =
+            "expected a coordinate or array matrix; real, integer or pattern; general or symmetric";
         return Err(source.error_at(banner, cause));
     };
     let (is_sparse, is_symmetric) = (layout == "coordinate", symmetry == "symmetric");
@@ -36,13 +44,17 @@ pub(super) fn read(source: &Source, values: Values) -> Result<Matrix<'_>, InputE
             let triangle = rows.saturating_mul(rows + 1) / 2;
             Ok((rows, columns, if is_symmetric { triangle } else { rows.saturating_mul(columns) }))
         }
-        _ => Err(format!("expected the rows, columns{}", if is_sparse { " and entries" } else { "" })),
+        _ => Err(format!(
+            "expected the rows, columns{}",
+            if is_sparse { " and entries" } else { "" }
+        )),
     }
     .map_err(|cause| source.error_at(sizes, cause))?;
 
     // Of a symmetric matrix, only the lower triangle is written.
     let top = |column| if is_symmetric { column } else { 0 };
-    let mut places = (0..columns as u32).flat_map(|at| (top(at)..rows as u32).map(move |row| (row, at)));
+    let mut places =
+        (0..columns as u32).flat_map(|at| (top(at)..rows as u32).map(move |row| (row, at)));
     let index = |word: &str, most: usize| match word.parse() {
         Ok(index) if (1..=most).contains(&index) => Ok(index as u32 - 1),
         _ => Err(source.error_at(word, format!("expected a number from 1 to {most}"))),
@@ -53,19 +65,28 @@ pub(super) fn read(source: &Source, values: Values) -> Result<Matrix<'_>, InputE
             (&[row, at], true, true) => ((index(row, rows)?, index(at, columns)?), "1"),
             (&[row, at, value], true, false) => ((index(row, rows)?, index(at, columns)?), value),
             (&[value], false, _) => (places.next().unwrap_or_default(), value),
-            _ => return Err(source.error_at(line, format!("expected one entry of a {layout} {field} matrix"))),
+            _ => {
+                return Err(source
+                    .error_at(line, format!("expected one entry of a {layout} {field} matrix")));
+            }
         };
         found += 1;
         if values.read(source, value)? != 0.0 {
             entries.push(Entry { row, column, text: line });
-            entries.extend((is_symmetric && row != column).then_some(Entry { row: column, column: row, text: line }));
+            entries.extend((is_symmetric && row != column).then_some(Entry {
+                row: column,
+                column: row,
+                text: line,
+            }));
         }
     }
     if found != promised {
-        return Err(source.error_at(sizes, format!("this promises {promised} entries, but there are {found}")));
+        return Err(source
+            .error_at(sizes, format!("this promises {promised} entries, but there are {found}")));
     }
     entries.sort_by_key(|entry| (entry.row, entry.column));
-    let is_repeat = |pair: &&[Entry]| (pair[0].row, pair[0].column) == (pair[1].row, pair[1].column);
+    let is_repeat =
+        |pair: &&[Entry]| (pair[0].row, pair[0].column) == (pair[1].row, pair[1].column);
     if let (Some(pair), Values::Bits) = (entries.windows(2).find(is_repeat), values) {
         return Err(source.error_at(pair[1].text, "this entry is given twice"));
     }

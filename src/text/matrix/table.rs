@@ -79,13 +79,16 @@ fn take_heading<'a>(
         let is_numbering = counts_up(numbers.iter().copied())
             && (row.cells[0].is_empty() || numbers.iter().any(|cell| values.of(cell).is_none()));
         let size = [rows.len() - at - 1, width].map(|side| side.to_string());
-        let is_size = (row.cells == size || row.cells.iter().rev().eq(&size) || row.cells == size[..1])
-            && (row.cells.len() != width || held < width);
+        let is_size =
+            (row.cells == size || row.cells.iter().rev().eq(&size) || row.cells == size[..1])
+                && (row.cells.len() != width || held < width);
         (row.cells.iter().any(is_word) && is_prose) || is_numbering || is_size
     };
     let heading = rows.iter().enumerate().take_while(is_heading).count();
-    let names_columns = |at: &usize| 2 * filled(&rows[*at]) > width && rows[*at].cells.len() + 1 >= width;
-    let is_plain = |at: &usize| rows[*at].cells.len() <= width + 1 || rows[heading - 1].cells.contains(&"");
+    let names_columns =
+        |at: &usize| 2 * filled(&rows[*at]) > width && rows[*at].cells.len() + 1 >= width;
+    let is_plain =
+        |at: &usize| rows[*at].cells.len() <= width + 1 || rows[heading - 1].cells.contains(&"");
     let header = (0..heading).rev().filter(is_plain).find(names_columns);
     let titles = rows.drain(..header.unwrap_or(heading));
     warnings.extend(titles.map(|title| taken_for_a_title(source, &title)));
@@ -99,9 +102,10 @@ fn counts_up<'a>(cells: impl ExactSizeIterator<Item = &'a str> + Clone) -> bool 
 }
 
 /// Takes out the cells `|`, and returns the columns after them.
-fn take_bar(header: &mut Option<Row>, rows: &mut [Row]) -> Option<usize> {
+fn take_bar<'a>(header: &mut Option<Row<'a>>, rows: &mut [Row<'a>]) -> Option<usize> {
     let first = header.iter().chain(&*rows).find(|row| row.cells.contains(&"|"))?;
-    let after = first.cells.iter().rev().position(|&cell| cell == "|").filter(|&after| after > 0)?;
+    let after =
+        first.cells.iter().rev().position(|&cell| cell == "|").filter(|&after| after > 0)?;
     for row in header.iter_mut().chain(rows) {
         let at = row.cells.len().checked_sub(after + 1);
         if let Some(at) = at.filter(|&at| matches!(row.cells[at], "|" | "")) {
@@ -112,7 +116,7 @@ fn take_bar(header: &mut Option<Row>, rows: &mut [Row]) -> Option<usize> {
 }
 
 /// A spreadsheet's margins. Returns the first.
-fn drop_blank_columns(header: &mut Option<Row>, rows: &mut [Row]) -> Option<usize> {
+fn drop_blank_columns<'a>(header: &mut Option<Row<'a>>, rows: &mut [Row<'a>]) -> Option<usize> {
     let all = || header.iter().chain(&*rows);
     let mut is_used = vec![false; all().map(|row| row.cells.len()).max()?];
     for row in all() {
@@ -126,12 +130,17 @@ fn drop_blank_columns(header: &mut Option<Row>, rows: &mut [Row]) -> Option<usiz
 }
 
 fn has_labels(header: Option<&Row>, rows: &[Row], values: Values) -> bool {
-    let (firsts, width) = (rows.iter().map(|row| row.cells.first().copied().unwrap_or("")), rows[0].cells.len());
+    let (firsts, width) =
+        (rows.iter().map(|row| row.cells.first().copied().unwrap_or("")), rows[0].cells.len());
     let is_word = |cell: &str| !cell.is_empty() && Values::Numbers.of(cell).is_none();
     let is_label = |cell: &str| !cell.is_empty() && values.of(cell).is_none();
     let has_corner = header.is_some_and(|header| header.cells.first() == Some(&""));
     let is_indented = header.is_some_and(|header| header.cells.len() + 1 == width);
     let is_numbered = counts_up(firsts.clone()) && (is_indented || firsts.clone().any(is_label));
-    let are_labels = firsts.clone().all(if header.is_some() { &is_label as &dyn Fn(&str) -> bool } else { &is_word });
+    let are_labels = firsts.clone().all(if header.is_some() {
+        &is_label as &dyn Fn(&str) -> bool
+    } else {
+        &is_word
+    });
     width > 1 && (has_corner || is_numbered || are_labels)
 }

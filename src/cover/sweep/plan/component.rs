@@ -66,8 +66,8 @@ pub(super) fn open_options(cover: &Cover) -> Vec<u32> {
     open.map(|(index, _)| index).collect()
 }
 
-/// The components of `cover`, or `None` if some item has too few options to be covered.
-pub(in crate::cover::sweep) fn components(cover: &Cover, tuning: Tuning) -> Option<Vec<Component>> {
+/// The options of each component, or `None` if some item has too few options to be covered.
+pub(in crate::cover::sweep) fn islands(cover: &Cover) -> Option<Rows<u32>> {
     let options = open_options(cover);
     let mut groups = Groups::new(cover.item_count());
     let mut degrees = vec![0; cover.item_count()];
@@ -89,9 +89,12 @@ pub(in crate::cover::sweep) fn components(cover: &Cover, tuning: Tuning) -> Opti
     let roots: Vec<u32> =
         options.iter().map(|&option| groups.of(cover.option(option)[0].item)).collect();
     let groups = Rows::grouped(cover.item_count(), roots.into_iter().zip(options.iter().copied()));
-    let mut numbers = vec![u32::MAX; cover.item_count()];
-    let groups = groups.iter().filter(|group| !group.is_empty());
-    Some(groups.map(|group| Component::new(cover, group.to_vec(), &mut numbers, tuning)).collect())
+    let mut islands = Rows::new();
+    groups
+        .iter()
+        .filter(|group| !group.is_empty())
+        .for_each(|group| islands.push(group.iter().copied()));
+    Some(islands)
 }
 
 impl Component {

@@ -9,7 +9,7 @@ mod stages;
 use std::sync::Arc;
 
 use component::open_options;
-pub(super) use component::{Component, Kind, components};
+pub(super) use component::{Component, Kind, islands};
 pub(super) use half_turn::HalfTurn;
 pub(super) use stages::{Plan, logarithm, power_of_two};
 

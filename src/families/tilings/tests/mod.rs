@@ -12,6 +12,7 @@ use num_bigint::BigUint;
 use super::*;
 use crate::families::checks::{assert_answers_in, looks_uniform, runs, texts};
 use crate::families::{Answer, Family, Selection};
+use crate::search::Tree;
 use crate::search::{Cell, Picture, Random};
 use oracle::{Case, Cells, Tiling};
 
@@ -73,7 +74,7 @@ fn answers_below(tree: &mut dyn Tree, found: &mut Vec<Tiling>) {
 
 fn walked(tilings: &Tilings, order: Order) -> Vec<Tiling> {
     let mut all = Vec::new();
-    answers_below(&mut *tilings.tree(order).unwrap(), &mut all);
+    answers_below(&mut *tilings.tree(order, &Run::new()).unwrap().unwrap(), &mut all);
     all.sort();
     all
 }
@@ -151,7 +152,11 @@ fn equal_keys_have_equally_many_answers_below_them() {
         answers
     }
     let (tilings, mut repeats) = (puzzle("3x4", "domino,L3:2,monomino:0..2"), 0);
-    count(&mut *tilings.tree(Order::Canonical).unwrap(), &mut BTreeMap::new(), &mut repeats);
+    count(
+        &mut *tilings.tree(Order::Canonical, &Run::new()).unwrap().unwrap(),
+        &mut BTreeMap::new(),
+        &mut repeats,
+    );
     assert!(repeats > 100);
 }
 

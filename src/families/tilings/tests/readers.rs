@@ -63,11 +63,17 @@ fn what_a_boards_reader_assumes_it_says() {
         (Some("x"), "  x\nx x x", 4, "spacing"),
         (Some("x"), " x\nx x", 3, "gap"),
     ] {
-        let board = crate::families::tilings::text::read_board(&Source::new("board", text), cells).unwrap();
+        let board =
+            crate::families::tilings::text::read_board(&Source::new("board", text), cells).unwrap();
         assert!(board.area() == area && board.warnings[0].cause().contains(warning), "{text}");
     }
     // Labelled squares, walls of commas, and a lettered answer are pictures.
-    for (cells, text, area) in [(".", "AB.\n...", 4), ("x", "x,x\n,x,", 3), ("C", "AAB\nABB\nCCD", 2), ("o", "2 4\nLoop\noooo", 6)] {
+    for (cells, text, area) in [
+        (".", "AB.\n...", 4),
+        ("x", "x,x\n,x,", 3),
+        ("C", "AAB\nABB\nCCD", 2),
+        ("o", "2 4\nLoop\noooo", 6),
+    ] {
         let board = Board::read_with_cells(&Source::new("board", text), cells).unwrap();
         assert!(board.area() == area && board.warnings.is_empty(), "{text}");
     }
@@ -81,7 +87,9 @@ fn count(board: &str, pieces: &Pieces) -> u32 {
 #[test]
 fn names_and_letters_in_a_file_of_pieces_are_no_part_of_a_piece() {
     let read = |text| Pieces::read(&Source::new("pieces", text));
-    for text in ["L\n#.\n##", "Corner piece\nC.\nCC", "L3:\nL.\nLL", "My pieces\n\n# the corner\n#.\n##"] {
+    for text in
+        ["L\n#.\n##", "Corner piece\nC.\nCC", "L3:\nL.\nLL", "My pieces\n\n# the corner\n#.\n##"]
+    {
         let pieces = read(text).unwrap();
         assert_eq!([count("2x4", &pieces), count("2x3", &pieces)], [0, 2], "{text}");
     }
@@ -106,8 +114,11 @@ fn an_answer_reads_back_as_its_pieces() {
 fn every_name_that_an_answer_gives_a_piece_names_it() {
     use crate::families::tilings::{Turning, kinds};
     for turning in [Turning::Free, Turning::OneSided, Turning::Fixed] {
-        for (set, solid) in [("tetrominoes", false), ("pentominoes", false), ("hexominoes", false), ("soma", true)] {
-            let kinds = |list: &str| kinds::resolve(&Pieces::parse(list).unwrap().turning(turning), solid);
+        for (set, solid) in
+            [("tetrominoes", false), ("pentominoes", false), ("hexominoes", false), ("soma", true)]
+        {
+            let kinds =
+                |list: &str| kinds::resolve(&Pieces::parse(list).unwrap().turning(turning), solid);
             for (kind, _) in kinds(set).into_iter().take(40) {
                 assert_eq!(kinds(&kind.name)[0].0.orientations, kind.orientations, "{}", kind.name);
             }
@@ -115,7 +126,8 @@ fn every_name_that_an_answer_gives_a_piece_names_it() {
     }
     let tetris = Pieces::parse("I4:2,O4:2,T4:2,L4:1,J4:1,S4:1,Z4:1").unwrap();
     assert_eq!(count("5x8", &tetris.turning(Turning::OneSided)), 740);
-    let missing = Tilings::new(Board::rectangle(2, 3).unwrap(), &Pieces::parse("hexominoes.36").unwrap());
+    let missing =
+        Tilings::new(Board::rectangle(2, 3).unwrap(), &Pieces::parse("hexominoes.36").unwrap());
     assert!(missing.count(&Run::new()).unwrap_err().to_string().contains("from 1 to 35"));
 }
 

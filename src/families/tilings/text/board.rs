@@ -6,39 +6,59 @@ use crate::families::tilings::Board;
 use crate::search::estimate::words::counted;
 use crate::text::{InputError, Source};
 
-pub(in crate::families::tilings) fn read_board(source: &Source, cells: Option<&str>) -> Result<Board, InputError> {
+pub(in crate::families::tilings) fn read_board(
+    source: &Source,
+    cells: Option<&str>,
+) -> Result<Board, InputError> {
     let lines: Vec<&str> = source.text().lines().skip_while(|l| l.trim().is_empty()).collect();
     if lines.is_empty() {
         return Err(source.error("it is empty: expected a picture of the board"));
     }
     let (before, picture, after) = without_prose(Cells(cells), &lines);
     // A table whose corner is blank has its rows' labels in the first column.
-    let is_labelled = before.last().is_some_and(|header| header.starts_with([',', ';', '\t']) && header[1..].starts_with(char::is_alphanumeric));
-    let unlabelled = |&line: &&'_ str| line.find([',', ';', '\t']).filter(|_| is_labelled).map_or(0, |at| at + 1);
+    let is_labelled = before.last().is_some_and(|header| {
+        header.starts_with([',', ';', '\t']) && header[1..].starts_with(char::is_alphanumeric)
+    });
+    let unlabelled = |&line: &&'_ str| {
+        line.find([',', ';', '\t']).filter(|_| is_labelled).map_or(0, |at| at + 1)
+    };
     let picture: Vec<&str> = picture.iter().map(|line| &line[unlabelled(line)..]).collect();
     let mut board = read_sized(source, cells, &picture)?;
     let titles = before.iter().chain(after).filter(|line| !line.trim().is_empty());
-    let cause = "took this line for a title; if it is a row, start the file with a line ROWS COLUMNS";
+    let cause =
+        "took this line for a title; if it is a row, start the file with a line ROWS COLUMNS";
     board.warnings.extend(titles.map(|title| source.error_at(title, cause)));
     Ok(board)
 }
 
 /// The lines of words before the picture, the picture, and those after it. A picture that has many
 /// kinds of blocked square could be words itself, and is left whole.
-fn without_prose<'l, 'a>(cells: Cells, lines: &'l [&'a str]) -> (&'l [&'a str], &'l [&'a str], &'l [&'a str]) {
-    let is_drawn = |line: &&str| !line.trim().is_empty() && !line.starts_with("```") && !cells.is_prose(line);
+fn without_prose<'l, 'a>(
+    cells: Cells,
+    lines: &'l [&'a str],
+) -> (&'l [&'a str], &'l [&'a str], &'l [&'a str]) {
+    let is_drawn =
+        |line: &&str| !line.trim().is_empty() && !line.starts_with("```") && !cells.is_prose(line);
     let whole = (&lines[..0], lines, &lines[..0]);
-    let (Some(start), Some(last)) = (lines.iter().position(is_drawn), lines.iter().rposition(is_drawn)) else {
+    let (Some(start), Some(last)) =
+        (lines.iter().position(is_drawn), lines.iter().rposition(is_drawn))
+    else {
         return whole;
     };
     let is_sized = read_header(lines[0]).is_some() && lines[0].split([' ', 'x', '×']).count() > 1;
-    if lines[..start].iter().chain(&lines[last + 1..]).all(|line| line.trim().is_empty()) || (is_sized && cells.0.is_some()) {
+    if lines[..start].iter().chain(&lines[last + 1..]).all(|line| line.trim().is_empty())
+        || (is_sized && cells.0.is_some())
+    {
         return whole;
     }
     let picture = &lines[start..=last];
     let mut blocked = Vec::new();
     for (symbol, _) in picture.iter().filter(|line| !is_rule(line)).flat_map(|line| symbols(line)) {
-        if symbol.starts_with(char::is_alphabetic) && !cells.has(symbol) && !blocked.contains(&symbol) && blocked.len() < 2 {
+        if symbol.starts_with(char::is_alphabetic)
+            && !cells.has(symbol)
+            && !blocked.contains(&symbol)
+            && blocked.len() < 2
+        {
             blocked.push(symbol);
         }
     }
@@ -123,7 +143,11 @@ fn read_picture(source: &Source, cells: Option<&str>, lines: &[&str]) -> Result<
     let is_cell = |[layer, row, at]: [usize; 3]| layers[layer][row].get(at) == Some(&true);
     let mut board = Board::new([layers.len(), rows, columns], layers.len() > 1, is_cell)?;
     match cells.filter(|_| board.area() == 0) {
-        Some(cells) => return Err(source.error(format!("the picture has none of the cell characters {cells:?}"))),
+        Some(cells) => {
+            return Err(
+                source.error(format!("the picture has none of the cell characters {cells:?}"))
+            );
+        }
         None if board.area() == 0 => {
             let cause = "the board has no cell, since '#' is blocked; if it is drawn in '#', give --cells '#'";
             warnings.push(source.error(cause));
@@ -133,4 +157,3 @@ fn read_picture(source: &Source, cells: Option<&str>, lines: &[&str]) -> Result<
     board.warnings = warnings;
     Ok(board)
 }
-

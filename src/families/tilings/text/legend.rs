@@ -17,17 +17,26 @@ impl Cells<'_> {
 
     /// Whether `line` is words rather than squares: mostly letters that are no cells, of several kinds.
     pub fn is_prose(self, line: &str) -> bool {
-        let shown = symbols(line).map(|(symbol, _)| symbol).filter(|symbol| !" \t,;\"".contains(symbol));
-        let is_letter = |symbol: &&str| symbol.starts_with(char::is_alphabetic) && !self.has(symbol);
+        let shown =
+            symbols(line).map(|(symbol, _)| symbol).filter(|symbol| !" \t,;\"".contains(symbol));
+        let is_letter =
+            |symbol: &&str| symbol.starts_with(char::is_alphabetic) && !self.has(symbol);
         let letters = shown.clone().filter(is_letter);
-        let is_varied = letters.clone().next().is_some_and(|first| letters.clone().any(|other| other != first));
+        let is_varied =
+            letters.clone().next().is_some_and(|first| letters.clone().any(|other| other != first));
         // Capitals among dots are labelled squares.
-        let is_labelled = || letters.clone().all(|letter| letter.starts_with(char::is_uppercase))
-            && shown.clone().any(|symbol| self.has(symbol) && !symbol.starts_with(char::is_alphanumeric));
+        let is_labelled = || {
+            letters.clone().all(|letter| letter.starts_with(char::is_uppercase))
+                && shown
+                    .clone()
+                    .any(|symbol| self.has(symbol) && !symbol.starts_with(char::is_alphanumeric))
+        };
         let numbers = line.split([',', ';', '\t']).map(str::trim).filter(|field| !field.is_empty());
-        let counts_from = |first: usize| numbers.clone().zip(first..).all(|(field, at)| field.parse() == Ok(at));
+        let counts_from =
+            |first: usize| numbers.clone().zip(first..).all(|(field, at)| field.parse() == Ok(at));
         let is_numbering = numbers.clone().nth(2).is_some() && (counts_from(0) || counts_from(1));
-        is_numbering || (is_varied && 2 * letters.clone().count() >= shown.clone().count() && !is_labelled())
+        is_numbering
+            || (is_varied && 2 * letters.clone().count() >= shown.clone().count() && !is_labelled())
     }
 }
 
@@ -47,36 +56,68 @@ pub(super) struct Legend<'a> {
 
 impl<'a> Legend<'a> {
     /// For the picture of `rows`, none of them blank. Warns where they could be read another way.
-    pub fn new(source: &Source, cells: Cells<'a>, rows: &[&'a str], warnings: &mut Vec<InputError>) -> Self {
+    pub fn new(
+        source: &Source,
+        cells: Cells<'a>,
+        rows: &[&'a str],
+        warnings: &mut Vec<InputError>,
+    ) -> Self {
         let mut warn = |row: &str, cause: &str| warnings.push(source.error_at(row, cause));
         let length = |row: &&str| symbols(row).count();
-        let outline = |row: &'a str| symbols(row.trim_end()).map(|(symbol, _)| symbol.trim().is_empty());
-        let misaligned = rows.iter().find(|row| row.contains(' ') || rows[0].contains(' ')).and_then(|_| rows.iter().find(|row| !outline(row).eq(outline(rows[0]))));
-        let only_cells = || rows.iter().flat_map(|row| symbols(row)).all(|(symbol, _)| symbol == " " || cells.has(symbol));
-        let is_ragged = misaligned.is_some() || rows.iter().any(|row| length(&row.trim_end()) != length(&rows[0].trim_end()));
+        let outline =
+            |row: &'a str| symbols(row.trim_end()).map(|(symbol, _)| symbol.trim().is_empty());
+        let misaligned = rows
+            .iter()
+            .find(|row| row.contains(' ') || rows[0].contains(' '))
+            .and_then(|_| rows.iter().find(|row| !outline(row).eq(outline(rows[0]))));
+        let only_cells = || {
+            rows.iter()
+                .flat_map(|row| symbols(row))
+                .all(|(symbol, _)| symbol == " " || cells.has(symbol))
+        };
+        let is_ragged = misaligned.is_some()
+            || rows.iter().any(|row| length(&row.trim_end()) != length(&rows[0].trim_end()));
         let layout = if let Some(fields) = fields(cells, rows) {
-            if cells.0.is_some() && rows[0].contains([',', ';']) && rows.iter().all(|row| length(row) == length(&rows[0])) {
+            if cells.0.is_some()
+                && rows[0].contains([',', ';'])
+                && rows.iter().all(|row| length(row) == length(&rows[0]))
+            {
                 warn(rows[0], "read as a spreadsheet; to draw walls, use another character");
             }
             Layout::Fields(fields.into_iter())
         } else if cells.has(" ") {
             Layout::Gaps { start: 0, pitch: 1 }
         } else if cells.0.is_some() && is_ragged && only_cells() {
-            let places = rows.iter().flat_map(|row| outline(row).enumerate()).filter(|&(_, is_gap)| !is_gap).map(|(at, _)| at);
+            let places = rows
+                .iter()
+                .flat_map(|row| outline(row).enumerate())
+                .filter(|&(_, is_gap)| !is_gap)
+                .map(|(at, _)| at);
             let start = places.clone().min().unwrap_or(0);
             let pitch = places.fold(0, |pitch: usize, at| pitch.gcd(&(at - start)));
-            let touch = |row: &&'a str| outline(row).zip(outline(row).skip(1)).any(|gaps| gaps == (false, false));
+            let touch = |row: &&'a str| {
+                outline(row).zip(outline(row).skip(1)).any(|gaps| gaps == (false, false))
+            };
             match pitch {
-                2.. => warn(rows[0], "took the spaces between cells for spacing; to draw gaps, use another character"),
+                2.. => warn(
+                    rows[0],
+                    "took the spaces between cells for spacing; to draw gaps, use another character",
+                ),
                 1 if !rows.iter().any(touch) && rows.iter().any(|row| row.trim().contains(' ')) => {
-                    warn(rows[0], "took each space for a gap, since the cells are not in even columns");
+                    warn(
+                        rows[0],
+                        "took each space for a gap, since the cells are not in even columns",
+                    );
                 }
                 _ => {}
             }
             Layout::Gaps { start: if pitch > 1 { start } else { 0 }, pitch: pitch.max(1) }
         } else {
             if let Some(row) = misaligned {
-                warn(row, "this row's spaces differ from the first's, but spaces are not squares: draw blocked ones");
+                warn(
+                    row,
+                    "this row's spaces differ from the first's, but spaces are not squares: draw blocked ones",
+                );
             }
             Layout::Tight
         };
@@ -90,21 +131,32 @@ impl<'a> Legend<'a> {
 
     /// Whether each square is a cell. Rows must be read in order.
     pub fn read_row(&mut self, source: &Source, line: &'a str) -> Result<Vec<bool>, InputError> {
-        let (cells, named) = (self.cells, Vec::from_iter(symbols(self.cells.0.unwrap_or(".")).map(|(cell, _)| cell)));
+        let (cells, named) = (
+            self.cells,
+            Vec::from_iter(symbols(self.cells.0.unwrap_or(".")).map(|(cell, _)| cell)),
+        );
         let is_cell = |(symbol, place): (&str, &str)| match (cells.0, symbol) {
             (Some(_), _) | (None, "." | "#" | "") => Ok(named.contains(&symbol)),
             (None, _) => {
-                let legend = "'.' is a cell and '#' is blocked (--cells names other cell characters)";
+                let legend =
+                    "'.' is a cell and '#' is blocked (--cells names other cell characters)";
                 Err(source.error_at(place, format!("stray '{symbol}': {legend}")))
             }
         };
         match &mut self.layout {
-            Layout::Tight => symbols(line).filter(|(symbol, _)| !symbol.trim().is_empty()).map(is_cell).collect(),
-            Layout::Gaps { start, pitch } => symbols(line).skip(*start).step_by(*pitch).map(is_cell).collect(),
+            Layout::Tight => {
+                symbols(line).filter(|(symbol, _)| !symbol.trim().is_empty()).map(is_cell).collect()
+            }
+            Layout::Gaps { start, pitch } => {
+                symbols(line).skip(*start).step_by(*pitch).map(is_cell).collect()
+            }
             Layout::Fields(_) if line.trim().is_empty() => Ok(Vec::new()),
             Layout::Fields(rows) => {
                 let fields = rows.next().map_or(Vec::new(), |row| row.cells);
-                fields.into_iter().map(|field| is_cell((square(field).unwrap_or(field), field))).collect()
+                fields
+                    .into_iter()
+                    .map(|field| is_cell((square(field).unwrap_or(field), field)))
+                    .collect()
             }
         }
     }
@@ -121,14 +173,16 @@ fn square(field: &str) -> Option<&str> {
 
 /// The rows as a spreadsheet's, without blank margins, if every field is one square.
 fn fields<'a>(cells: Cells, rows: &[&'a str]) -> Option<Vec<Row<'a>>> {
-    let delimiter = delimiter(rows).filter(|&delimiter| !cells.has(&char::from(delimiter).to_string()))?;
+    let delimiter =
+        delimiter(rows).filter(|&delimiter| !cells.has(&char::from(delimiter).to_string()))?;
     let mut table = delimited(rows, delimiter);
     let is_sound = |row: &Row| {
         let is_whole = delimiter == b'\t' || row.cells.len() == table[0].cells.len();
         is_whole && !is_rule(row.line) && row.cells.iter().all(|field| square(field).is_some())
     };
     (table.len() == rows.len() && table.iter().all(is_sound)).then_some(())?;
-    let used = table.iter().flat_map(|row| (0..row.cells.len()).filter(|&at| !row.cells[at].is_empty()));
+    let used =
+        table.iter().flat_map(|row| (0..row.cells.len()).filter(|&at| !row.cells[at].is_empty()));
     let (first, last) = (used.clone().min()?, used.max()?);
     for row in &mut table {
         row.cells = row.cells.iter().copied().take(last + 1).skip(first).collect();

@@ -16,12 +16,20 @@ pub(in crate::families::tilings) struct Drawing {
     pub name: String,
 }
 
-pub(in crate::families::tilings) fn read_drawings(source: &Source, warnings: &mut Vec<InputError>) -> Result<Vec<Drawing>, InputError> {
-    let lines: Vec<(usize, &str)> = (1..).zip(source.text().lines()).filter(|(_, line)| !line.starts_with("```")).collect();
+pub(in crate::families::tilings) fn read_drawings(
+    source: &Source,
+    warnings: &mut Vec<InputError>,
+) -> Result<Vec<Drawing>, InputError> {
+    let lines: Vec<(usize, &str)> =
+        (1..).zip(source.text().lines()).filter(|(_, line)| !line.starts_with("```")).collect();
     let (mut drawings, mut has_title) = (Vec::new(), false);
-    for mut picture in lines.split(|(_, line)| line.trim().is_empty()).filter(|part| !part.is_empty()) {
+    for mut picture in
+        lines.split(|(_, line)| line.trim().is_empty()).filter(|part| !part.is_empty())
+    {
         let mut name = None;
-        while let [(_, first), rest @ ..] = picture && is_name(first, rest) {
+        while let [(_, first), rest @ ..] = picture
+            && is_name(first, rest)
+        {
             if rest.is_empty() || first.trim().contains(' ') {
                 let what = if rest.is_empty() { "a title" } else { "a name" };
                 warnings.push(source.error_at(first, format!("took this line for {what}")));
@@ -43,23 +51,35 @@ pub(in crate::families::tilings) fn read_drawings(source: &Source, warnings: &mu
 
 /// Whether `line` names the picture `below`, and is no row of it.
 fn is_name(line: &str, below: &[(usize, &str)]) -> bool {
-    let below = || below.iter().filter(|(_, line)| !is_rule(line)).flat_map(|(_, line)| line.chars());
+    let below =
+        || below.iter().filter(|(_, line)| !is_rule(line)).flat_map(|(_, line)| line.chars());
     let text = line.trim().strip_prefix("# ").unwrap_or(line);
     let mut letters = text.chars().filter(|c| c.is_alphabetic());
     let Some(initial) = letters.next().filter(|_| !text.contains('#')) else { return false };
     let is_small = |c: char| c.is_alphabetic() && !c.is_uppercase();
     let is_word = letters.clone().any(|c| c != initial) && text.contains(is_small);
     let has_other_signs = text.contains(|c: char| !c.is_alphabetic() && !". ".contains(c));
-    let is_over_capitals = || below().rev().find(|c| !". ".contains(*c)).is_some_and(|c| !is_small(c));
+    let is_over_capitals =
+        || below().rev().find(|c| !". ".contains(*c)).is_some_and(|c| !is_small(c));
     let is_over_hashes = below().any(|c| c == '#') && below().all(|c| "#. ".contains(c));
-    let is_over_its_initial = below().any(|c| c == initial) && below().all(|c| c == initial || ". ".contains(c));
+    let is_over_its_initial =
+        below().any(|c| c == initial) && below().all(|c| c == initial || ". ".contains(c));
     match below().next() {
         None => is_word && text.chars().filter(|c| c.is_alphabetic()).count() > 3,
-        Some(_) => is_over_hashes || (is_word && is_over_capitals()) || (has_other_signs && (is_word || is_over_its_initial || !text.contains('.'))),
+        Some(_) => {
+            is_over_hashes
+                || (is_word && is_over_capitals())
+                || (has_other_signs && (is_word || is_over_its_initial || !text.contains('.')))
+        }
     }
 }
 
-fn read_picture(source: &Source, name: Option<&str>, lines: &[(usize, &str)], warnings: &mut Vec<InputError>) -> Result<Vec<Drawing>, InputError> {
+fn read_picture(
+    source: &Source,
+    name: Option<&str>,
+    lines: &[(usize, &str)],
+    warnings: &mut Vec<InputError>,
+) -> Result<Vec<Drawing>, InputError> {
     let (mut cells, mut marks) = (Vec::new(), Vec::new());
     for (part, layer) in lines.split(|(_, line)| is_rule(line)).zip(0..) {
         for (&(number, line), row) in part.iter().zip(0..) {
@@ -79,37 +99,57 @@ fn read_picture(source: &Source, name: Option<&str>, lines: &[(usize, &str)], wa
             }
         }
     }
-    let ((number, first), letter) = (lines[0], |mark: char| Some(mark).filter(char::is_ascii_alphabetic));
+    let ((number, first), letter) =
+        (lines[0], |mark: char| Some(mark).filter(char::is_ascii_alphabetic));
     let is_gap_like = |mark: &char| "#oOxX".contains(*mark);
     let fault = |cause: String| Err(source.error_at(first, cause));
     match marks[..] {
         [] => return fault("this piece has no '#' and no letter".into()),
         [mark] => {
-            let letter = letter(mark).or(name.and_then(|name| name.chars().next()).and_then(letter));
+            let letter =
+                letter(mark).or(name.and_then(|name| name.chars().next()).and_then(letter));
             let name = name.map_or_else(|| format!("{}:{number}", source.name()), String::from);
-            return Ok(vec![Drawing { shape: Shape::new(cells.iter().map(|cell| cell.0)), letter, name }]);
+            return Ok(vec![Drawing {
+                shape: Shape::new(cells.iter().map(|cell| cell.0)),
+                letter,
+                name,
+            }]);
         }
-        [a, _] if first.trim().chars().eq([a]) && cells.iter().filter(|cell| cell.1 == a).count() == 1 => {
-            return fault(format!("'{a}' could be a name, or a piece of one cell: draw the piece in '#', or set it apart by a blank line"));
+        [a, _]
+            if first.trim().chars().eq([a])
+                && cells.iter().filter(|cell| cell.1 == a).count() == 1 =>
+        {
+            return fault(format!(
+                "'{a}' could be a name, or a piece of one cell: draw the piece in '#', or set it apart by a blank line"
+            ));
         }
         [a, b] if marks.iter().any(is_gap_like) || a.eq_ignore_ascii_case(&b) => {
-            return fault(format!("'{a}' and '{b}' could be two pieces, or a piece and its gaps: draw gaps as '.', or set pieces apart by a blank line"));
+            return fault(format!(
+                "'{a}' and '{b}' could be two pieces, or a piece and its gaps: draw gaps as '.', or set pieces apart by a blank line"
+            ));
         }
         _ => {}
     }
     // As in an answer, `#` is blocked, and pieces that do not touch may share a letter.
-    let mut left: FxHashMap<Point, char> = cells.iter().filter(|cell| cell.1 != '#').map(|&(at, mark, _)| (at, mark)).collect();
+    let mut left: FxHashMap<Point, char> =
+        cells.iter().filter(|cell| cell.1 != '#').map(|&(at, mark, _)| (at, mark)).collect();
     let mut drawings = Vec::new();
     for (start, mark, number) in cells {
         let (mut points, mut explored) = (Vec::from_iter(left.remove(&start).map(|_| start)), 0);
         while let Some(&point) = points.get(explored) {
             for next in STEPS.map(|step| add(point, step)) {
-                points.extend((left.get(&next) == Some(&mark)).then(|| left.remove(&next)).map(|_| next));
+                points.extend(
+                    (left.get(&next) == Some(&mark)).then(|| left.remove(&next)).map(|_| next),
+                );
             }
             explored += 1;
         }
         let name = format!("{}:{number}:{}", source.name(), start[2] + 1);
-        drawings.extend((explored > 0).then(|| Drawing { shape: Shape::new(points), letter: letter(mark), name }));
+        drawings.extend((explored > 0).then(|| Drawing {
+            shape: Shape::new(points),
+            letter: letter(mark),
+            name,
+        }));
     }
     let cause = format!("cut this picture into {} pieces, by its letters", drawings.len());
     warnings.push(source.error_at(first, cause));

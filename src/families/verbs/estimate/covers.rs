@@ -68,7 +68,7 @@ impl Survey {
     }
 
     fn sweep(&mut self, cover: &Cover, prober: &mut Prober, time: Duration) -> Result<Size, Stop> {
-        let (sweep, start) = (Sweep::new(cover), Instant::now());
+        let (sweep, start) = (Sweep::new(cover, prober.run)?, Instant::now());
         let run = prober.run.aside().time_budget(4 * time + GRACE);
         // The states need only a rough count, for the width of its numbers.
         let rough = sweep.probe_answers(&run, 32, &mut prober.random)?;

@@ -65,7 +65,7 @@ fn predict(
         Err(stop) => return Err(stop),
     }
     let mut estimate = Estimate::after(&count, run);
-    if let Some(mut tree) = family.textbook_tree(Order::Canonical) {
+    if let Some(mut tree) = family.textbook_tree(Order::Canonical, run)? {
         let size = prober.probe(&mut *tree, time.saturating_sub(start.elapsed()).max(time / 2))?;
         if searched.is_whole_tree {
             estimate.learn(&count, size, 1.0);

@@ -27,9 +27,19 @@ const moves = {
 function show(node) {
   selected = clamp(node, 0, last);
   timeline.valueAsNumber = selected;
-  for (const [id, move] of Object.entries(moves)) element(id, HTMLButtonElement).disabled = move() === undefined;
+  for (const [id, move] of Object.entries(moves)) {
+    const button = element(id, HTMLButtonElement);
+    // A disabled button would keep the focus, and swallow the keys.
+    if (move() === undefined && button === document.activeElement) release();
+    button.disabled = move() === undefined;
+  }
   panels.show(selected);
   view.show(selected);
+}
+
+/** Takes the keys back from a control. */
+function release() {
+  view.canvas.focus({ preventScroll: true });
 }
 
 /** Pauses at a node, and puts it in the address so that the view can be shared. @param {number | undefined} node */
@@ -84,8 +94,8 @@ const buttons = {
 const keys = {
   "arrowright": buttons["step"],
   "arrowleft": buttons["back"],
-  "shift arrowright": () => go(model.end[selected] <= last ? model.end[selected] : undefined),
-  "shift arrowleft": () => go(model.before(selected)),
+  "shift arrowright": () => go(model.nextSibling(selected)),
+  "shift arrowleft": () => go(model.previousSibling(selected)),
   "arrowup": () => go(model.parent[selected]),
   "arrowdown": () => go(model.height[selected] > 0 ? selected + 1 : undefined),
   "home": () => go(0),
@@ -100,14 +110,15 @@ const keys = {
   "0": buttons["fit"],
 };
 
-for (const [id, action] of Object.entries(buttons)) {
-  const button = element(id, HTMLButtonElement);
-  button.addEventListener("click", (event) => {
-    // After a click by mouse, Space should play and not press the button again.
-    if (event.detail > 0) button.blur();
-    action();
-  });
-}
+for (const [id, action] of Object.entries(buttons)) element(id, HTMLButtonElement).addEventListener("click", action);
+// After the mouse has used a control, Space should play. Someone who came by Tab keeps their place.
+let isTabbing = false;
+addEventListener("pointerdown", () => (isTabbing = false));
+addEventListener("keydown", (event) => (isTabbing ||= event.key === "Tab"));
+addEventListener("change", () => isTabbing || release());
+addEventListener("click", ({ target }) => {
+  if (!isTabbing && target instanceof Element && target.closest("button")) release();
+});
 timeline.max = String(last);
 timeline.addEventListener("input", () => go(timeline.valueAsNumber));
 const fold = element("fold", HTMLInputElement);
@@ -119,7 +130,8 @@ fold.addEventListener("change", () => {
 addEventListener("keydown", (event) => {
   const { target } = event;
   const presses = event.key === " " && (target instanceof HTMLButtonElement || target === fold);
-  if (presses || target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey) return;
+  const chooses = target instanceof HTMLSelectElement && [" ", "ArrowUp", "ArrowDown"].includes(event.key);
+  if (presses || chooses || event.ctrlKey || event.metaKey || event.altKey) return;
   // With a Korean or Cyrillic layout, a letter goes by its key's position.
   const key = /^[ -~]+$/.test(event.key) && event.key !== "Process" ? event.key : event.code.replace("Key", "");
   const action = (event.shiftKey && keys[`shift ${key.toLowerCase()}`]) || keys[key.toLowerCase()];
@@ -132,7 +144,15 @@ function followAddress() {
   show((parseInt(location.hash.slice(1)) || 1) - 1);
 }
 
+/** On a phone the tree gets what is left of the first screen. */
+function measure() {
+  const stage = element("stage", HTMLElement);
+  stage.style.setProperty("--above", `${Math.ceil(stage.getBoundingClientRect().top + scrollY)}px`);
+}
+
 addEventListener("hashchange", followAddress);
-view.resize();
+addEventListener("resize", measure);
 followAddress();
+measure();
+view.resize();
 view.makeReadable();

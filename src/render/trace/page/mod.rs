@@ -30,7 +30,24 @@ pub(super) fn assemble(title: &str, summary: &Summary, recording: &Recording) ->
         "script" => format!("<script type=\"module\">\n{script}</script>"),
         _ => unreachable!("the template has no gap named {name}"),
     };
-    // One pass, so that nothing filled in is taken for a gap.
-    let parts = include_str!("index.html").split("@@").enumerate();
+    filled(include_str!("index.html"), fill)
+}
+
+/// `panes` are whole pages, each with its name.
+pub(super) fn side_by_side(title: &str, table: &str, panes: &[(&str, String)]) -> String {
+    let frame = |(name, page): &(&str, String)| {
+        let page = page.replace('&', "&amp;").replace('"', "&quot;");
+        format!("<iframe title=\"{name}\" srcdoc=\"{page}\"></iframe>\n")
+    };
+    filled(include_str!("comparison.html"), |name| match name {
+        "title" => escape_markup(title),
+        "table" => table.lines().map(|line| escape_markup(line) + "\n").collect(),
+        _ => panes.iter().map(frame).collect(),
+    })
+}
+
+/// In one pass, so that nothing filled in is taken for a gap.
+fn filled(template: &'static str, fill: impl Fn(&'static str) -> String) -> String {
+    let parts = template.split("@@").enumerate();
     parts.map(|(at, part)| if at % 2 == 0 { part.into() } else { fill(part) }).collect()
 }

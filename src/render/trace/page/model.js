@@ -4,17 +4,20 @@ export const ANSWER = 1;
 export const DEAD_END = 2;
 export const UNFINISHED = 4;
 
-/** @typedef {[texts: string[], climbs: number[], flags: number[], words: number[], edits: number[]]} Columns */
+/** @typedef {[texts: string[], climbs: number[], flags: number[], words: number[], edits: number[], repeats: [number, number][]]} Columns */
 
 export class Model {
   /** @param {Columns} columns as `recording.rs` writes them */
-  constructor([texts, climbs, flags, words, edits]) {
+  constructor([texts, climbs, flags, words, edits, repeats]) {
     const size = flags.length;
     this.size = size;
     this.texts = texts;
     this.flags = flags;
     this.words = words;
     this.edits = edits;
+    /** The earlier node that a node repeats: as an answer, or as a state that is not searched again. */
+    this.firstOf = new Map(repeats);
+    this.hasMerges = repeats.some(([node]) => !(flags[node] & ANSWER));
     this.parent = new Int32Array(size);
     this.depth = new Int32Array(size);
     this.firstWord = new Int32Array(size);
@@ -52,6 +55,12 @@ export class Model {
       this.height[parent] = Math.max(this.height[parent], this.height[node] + 1);
       this.isWhole[parent] &= this.isWhole[node];
     }
+    /** As `answersBefore`, with those that merged nodes stand for. */
+    this.foundBefore = new Float64Array(size + 1);
+    for (let node = 0; node < size; node++) {
+      const first = this.hasMerges ? this.firstOf.get(node) : undefined;
+      this.foundBefore[node + 1] = this.foundBefore[node] + (first === undefined ? flags[node] & ANSWER : this.found(first));
+    }
   }
 
   /** @param {string} data deflated JSON in base 64 */
@@ -76,9 +85,14 @@ export class Model {
     return this.answersBefore[this.end[node]] - this.answersBefore[node];
   }
 
+  /** The same, with those that merged nodes stand for. @param {number} node */
+  found(node) {
+    return this.foundBefore[this.end[node]] - this.foundBefore[node];
+  }
+
   /** Whether a subtree was searched to its end in vain. @param {number} node */
   hasFailed(node) {
-    return this.isWhole[node] === 1 && this.answersWithin(node) === 0;
+    return this.isWhole[node] === 1 && this.found(node) === 0;
   }
 
   /** @param {number} node @param {number} other */
@@ -93,12 +107,17 @@ export class Model {
     return path.reverse();
   }
 
-  /** The previous sibling of a node, or else its parent. @param {number} node */
-  before(node) {
+  /** @param {number} node */
+  nextSibling(node) {
+    return node > 0 && this.end[node] < this.end[this.parent[node]] ? this.end[node] : undefined;
+  }
+
+  /** @param {number} node */
+  previousSibling(node) {
     const parent = this.parent[node];
     let at = node - 1;
     while (at > parent && this.parent[at] !== parent) at = this.parent[at];
-    return at;
+    return at > parent ? at : undefined;
   }
 
   /** The SVG of a node's picture. @param {number} node */

@@ -7,13 +7,15 @@ import { ANSWER, DEAD_END, UNFINISHED } from "./model.js";
 /**
  * A node at `slot` and `depth` is drawn at (`x + slot * slotWidth`, `y + depth * levelHeight`).
  * @typedef {{x: number, y: number, slotWidth: number, levelHeight: number, width: number, height: number}} Camera
- * @typedef {"choice" | "answer" | "deadEnd" | "failed" | "folded" | "unfinished"} Shape
+ * @typedef {"choice" | "answer" | "repeat" | "merged" | "deadEnd" | "failed" | "folded" | "unfinished"} Shape
  */
 
 /** Each shape's colour and meaning. No two differ by colour alone. @type {Record<Shape, [string, string]>} */
 export const SHAPES = {
   choice: ["--choice", "choice"],
   answer: ["--answer", "answer"],
+  repeat: ["--answer", "repeated answer"],
+  merged: ["--choice", "known state"],
   deadEnd: ["--failure", "dead end"],
   failed: ["--failure", "failed subtree"],
   folded: ["--choice", "folded"],
@@ -36,7 +38,7 @@ export function outline(path, shape, x, y, r) {
     path.moveTo(x + points[0] * r, y + points[1] * r);
     for (let i = 2; i < points.length; i += 2) path.lineTo(x + points[i] * r, y + points[i + 1] * r);
   };
-  if (shape === "answer") {
+  if (shape === "answer" || shape === "repeat") {
     line(0, -1.4, 1.1, 0, 0, 1.4, -1.1, 0, 0, -1.4);
   } else if (shape === "deadEnd") {
     line(-0.75, -0.75, 0.75, 0.75);
@@ -64,6 +66,7 @@ export function ink(context, path, shape) {
 function shapeOf({ model, isFolded }, node) {
   if (isFolded[node]) return model.hasFailed(node) ? "failed" : "folded";
   const flags = model.flags[node];
+  if (model.firstOf.has(node)) return flags & ANSWER ? "repeat" : "merged";
   if (flags & ANSWER) return "answer";
   return flags & DEAD_END ? "deadEnd" : flags & UNFINISHED ? "unfinished" : "choice";
 }
@@ -135,7 +138,7 @@ export function paint(context, layout, camera, selected) {
       }
       if (model.answersWithin(node) > 0 && x - lastAnswer >= NARROW) {
         const answer = layout.isFolded[node] ? node : model.answers[model.answersBefore[node]];
-        mark(answer, "answer", x, down(answer));
+        mark(answer, answer !== node && model.firstOf.has(answer) ? "repeat" : "answer", x, down(answer));
         lastAnswer = x;
         drawn.push(answer);
       }

@@ -55,7 +55,12 @@ export class Panels {
     element("position", HTMLElement).textContent =
       `Node ${grouped(node + 1)} of ${grouped(model.size)}, depth ${grouped(model.depth[node])}`;
     const [className, textContent] = this.verdict(node);
-    Object.assign(element("verdict", HTMLElement), { className, textContent });
+    const verdict = Object.assign(element("verdict", HTMLElement), { className, textContent });
+    const first = model.firstOf.get(node);
+    if (first !== undefined) {
+      const name = model.flags[node] & ANSWER ? `answer ${grouped(model.answersBefore[first] + 1)}` : `node ${grouped(first + 1)}`;
+      verdict.append(" ", this.link(() => first, name));
+    }
 
     const picture = element("picture", HTMLElement);
     picture.innerHTML = model.picture(node);
@@ -80,12 +85,15 @@ export class Panels {
   verdict(node) {
     const { model } = this;
     if (model.flags[node] & ANSWER) {
-      return ["answer", `◆ Answer ${grouped(model.answersBefore[node] + 1)} of ${grouped(model.answers.length)}`];
+      const total = `${grouped(model.answers.length)}${model.isWhole[0] ? "" : " so far"}`;
+      const answer = `Answer ${grouped(model.answersBefore[node] + 1)} of ${total}${model.hasMerges ? " visited" : ""}`;
+      return ["answer", model.firstOf.has(node) ? `◇ ${answer}, a repeat of` : `◆ ${answer}`];
     }
+    if (model.firstOf.has(node)) return ["", `○ ${counted(model.found(node), "answer")} below, as is known from`];
     if (model.flags[node] & DEAD_END) return ["failure", `✕ Dead end: ${model.reason(node)}`];
     const nodes = counted(model.end[node] - node - 1, "node");
     if (model.hasFailed(node)) return ["failure", `▲ No answer in the ${nodes} below`];
-    const found = `${counted(model.answersWithin(node), "answer")} in the ${nodes} below`;
+    const found = `${counted(model.found(node), "answer")} in the ${nodes} below`;
     return ["", model.isWhole[node] ? found : `${found}, before the trace was cut short`];
   }
 
@@ -125,7 +133,10 @@ export class Panels {
 
   fillLegend() {
     const shapes = /** @type {Shape[]} */ (Object.keys(SHAPES));
-    const needed = shapes.filter((shape) => shape !== "unfinished" || !this.model.isWhole[0]);
+    const { isWhole, firstOf, hasMerges } = this.model;
+    /** @type {Partial<Record<Shape, boolean>>} */
+    const occurs = { unfinished: !isWhole[0], repeat: firstOf.size > 0 && !hasMerges, merged: hasMerges };
+    const needed = shapes.filter((shape) => occurs[shape] ?? true);
     element("legend", HTMLElement).replaceChildren(...needed.map((shape) => {
       const [canvas, path] = [make("canvas"), new Path2D()];
       canvas.width = canvas.height = 44;

@@ -78,8 +78,15 @@ export class View {
     camera.levelHeight = this.fits ? level : Math.max(level, Math.min(READABLE_LEVEL, camera.slotWidth));
   }
 
-  /** Zooms about a point, by default the selected node. @param {number} factor @param {number[]} [point] */
-  zoom(factor, point = this.position(this.selected)) {
+  /** What the reader is looking at: the selected node, or the middle if that has been dragged out of sight. */
+  focus() {
+    const { width, height } = this.camera;
+    const [x, y] = this.position(this.selected);
+    return x >= 0 && x <= width && y >= 0 && y <= height ? [x, y] : [width / 2, height / 2];
+  }
+
+  /** Zooms about a point. @param {number} factor @param {number[]} [point] */
+  zoom(factor, point = this.focus()) {
     const { camera } = this;
     const [slot, depth] = [(point[0] - camera.x) / camera.slotWidth, (point[1] - camera.y) / camera.levelHeight];
     this.scale(camera.slotWidth * factor);
@@ -109,6 +116,7 @@ export class View {
     camera.x = spare >= 2 * MARGIN ? spare / 2 : clamp(camera.x, spare - MARGIN, MARGIN);
     const lowest = camera.height - MARGIN - layout.model.height[0] * camera.levelHeight;
     camera.y = clamp(camera.y, Math.min(lowest, MARGIN), MARGIN);
+    this.canvas.dataset.selected = this.position(this.selected).map(Math.round).join();
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
       const context = this.canvas.getContext("2d");
