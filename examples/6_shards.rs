@@ -73,7 +73,7 @@ pub fn count_all(process: impl Fn(&Path, &str) -> Command) -> Result<(), Box<dyn
         child.wait()?;
 
         assert!(process(folder.path(), &shard).status()?.success());
-        results.push(Source::open(&file.with_extension("json"))?);
+        results.push(Source::open(file.with_extension("json"))?);
         nodes += std::fs::read_to_string(file.with_extension("nodes"))?.parse::<u64>()?;
     }
     let count = merge(&results)?.count;

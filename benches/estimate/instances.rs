@@ -67,6 +67,20 @@ pub const HELD_OUT: &[&str] = &[
     "signs --file signs-36.txt --range -50..50",
 ];
 
+/// No machine would finish these, so an estimate must say so.
+pub const OUT_OF_REACH: &[&str] = &[
+    "covers sudoku-0.dlx",
+    "covers latin-squares-9.dlx",
+    "covers langford-31.dlx",
+    "covers latin-transversals-31.dlx",
+    "queens 30",
+    "tilings 100x100 --pieces L3,domino",
+    "tilings 30x30 --pieces pentominoes",
+    "tilings 10x10x10 --pieces domino",
+    "pairings random-120.txt",
+    "words AAAAAAA/AAAAAAA/AAAAAAA/AAAAAAA/AAAAAAA/AAAAAAA/AAAAAAA --word AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA",
+];
+
 /// A linear congruential generator (Knuth's MMIX constants), so that the files never change.
 struct Dice(u64);
 
@@ -86,6 +100,11 @@ pub fn write_files(folder: &Path) {
         ("toroidal-queens-17.dlx", queens(17, 17)),
         ("langford-12.dlx", langford(12)),
         ("langford-15.dlx", langford(15)),
+        ("langford-31.dlx", langford(31)),
+        ("latin-squares-9.dlx", latin_squares(9)),
+        ("latin-transversals-31.dlx", transversals(31)),
+        ("random-120.txt", random_graph(120, 3000)),
+        ("sudoku-0.dlx", sudoku(0)),
         ("sudoku-17.dlx", sudoku(17)),
         ("sudoku-20.dlx", sudoku(20)),
         ("latin-transversals-15.dlx", transversals(15)),
@@ -135,6 +154,11 @@ fn langford(size: usize) -> String {
         (0..2 * size - digit - 1).map(move |at| format!("d{digit} s{at} s{}", at + digit + 1))
     };
     cover((1..=size).flat_map(places))
+}
+
+fn latin_squares(size: usize) -> String {
+    let digits = |(r, c)| (0..size).map(move |d| format!("p{r}.{c} r{r}.{d} c{c}.{d}"));
+    cover(squares(size).flat_map(digits))
 }
 
 /// The transversals of the cyclic Latin square.

@@ -66,6 +66,14 @@ fn main() {
         println!("\n## {title}");
         compare(folder.path(), instances);
     }
+    println!("\n## Out of reach");
+    header(&["instance", "called so", "the estimate says"]);
+    for instance in instances::OUT_OF_REACH.iter().filter(|instance| selected(instance)) {
+        let report = run(folder.path(), &format!("estimate {instance}")).stdout;
+        let sentence = report.lines().next().unwrap_or_default();
+        let verdict = if sentence.contains("out of reach") { "yes" } else { "no" };
+        row(&[format!("`{instance}`"), verdict.into(), sentence.into()]);
+    }
 }
 
 fn compare(folder: &Path, instances: &[&str]) {

@@ -1,6 +1,7 @@
 //! What a verb works on. The families' arguments come from their signatures.
 
 use std::ffi::OsString;
+use std::io::{Write, stdout};
 
 use clap::error::{Error, ErrorKind};
 use clap::{
@@ -10,7 +11,7 @@ use wantam::families::{Arguments, Family, Parameter, ParameterKind, SIGNATURES};
 use wantam::search::Run;
 use wantam::text::InputError;
 
-use super::exit::{Failure, warn};
+use super::exit::{Done, Failure, Outcome, warn};
 use super::long_run::LongRunFlags;
 use super::run_flags::RunFlags;
 
@@ -45,6 +46,25 @@ impl Subject {
         verb: impl FnOnce(&dyn Family, &Run) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         self.flags.perform(|run| verb(&*self.family.read()?, &self.long.decline(run)?))
+    }
+
+    /// Prints what `verb` gives for each problem of the file; for a lone one, after any remarks.
+    pub fn print_each(
+        &self,
+        is_long: bool,
+        mut verb: impl FnMut(Problem, &Run) -> Result<String, Failure>,
+    ) -> Outcome {
+        let mut last = String::new();
+        self.perform_each(is_long, |problem, run| {
+            let is_alone = problem.number.is_none();
+            last = verb(problem, run)? + "\n";
+            if !is_alone {
+                stdout().write_all(std::mem::take(&mut last).as_bytes())?;
+            }
+            Ok(())
+        })?;
+        stdout().write_all(last.as_bytes())?;
+        Ok(Done::Success)
     }
 
     /// Does `verb` to each problem of the file. A long one can be saved and cut into shards.

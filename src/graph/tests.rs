@@ -23,6 +23,8 @@ fn edge_lists_read_alike_however_they_are_saved() {
         "a -- b\nb - c\nc -> d",
         "```csv\na,b\nb,c\nc,d\n```",
         "Source,Target,Weight\na,b,2\nb,c,1\nc,d,5",
+        "id,weight,source,note,target\n1,,a,old,b\n2,1,b,,c\n3,5,c,new,d",
+        ",Source,Target,Note\n,a,b,\n,b,c,new\n,c,d,",
         ",name_a,name_b\n0,a,b\n1,b,c\n2,c,d",
         "Friends of class 3\nStudent 1,Student 2\na,b\nb,c\nc,d",
         "Friends\n\na b\nb c\nc d",
@@ -38,6 +40,7 @@ fn edge_lists_read_alike_however_they_are_saved() {
         "a: [b]\nb: [a, c]\nc: [b, d]",
         "a b\nb a c\nc b d\nd c",
         ",a,b,c,d\na,0,1,0,0\nb,1,0,1,0\nc,0,1,0,1\nd,0,0,1,0",
+        "B,A,D,C,\n1,0,0,0,a\n0,1,0,1,b\n1,0,1,0,c\n0,0,0,1,d",
         "a\nb\nc\nd\na b\nb,c\nc;d",
     ] {
         assert_eq!(described(text), "4: a+b b+c c+d", "{text:?}");
@@ -158,6 +161,7 @@ fn other_formats_are_refused_by_name() {
         ("[(0, 1), (1, 2)]", "JSON"),
         ("*Vertices 2\n*Edges\n1 2", "Pajek"),
         ("0 1\n1 {}\n1 0", "multiline"),
+        ("(0, 0) 1\n(0, 1) {}\n(0, 1) 0", "multiline"),
         ("1 Ann\n2 Bo\n#\n1 2", "Trivial"),
         ("NAME: a\nDIMENSION: 2\n1 0 0\n2 1 1", "TSPLIB"),
         ("0-1\n2-3", "two names"),
@@ -180,6 +184,8 @@ fn faults_have_their_line_and_cause() {
     for (text, line, cause) in [
         ("a b\nb b", 2, "b is paired with itself"),
         ("a b\nb c d", 2, "not 3"),
+        ("from,to,weight\na,b,1\nb,,2", 3, "blank cell"),
+        ("a,b\n#N/A,c", 2, "spreadsheet's error"),
         ("a b\nb \"c", 2, "never closed"),
         ("6 9\n0 1\n2 3\n4 5", 1, "promises 9 pairs, but there are 3"),
         ("4 2\n0 1\n2 7", 1, "no person 7 among 4"),

@@ -124,7 +124,12 @@ test("a picture rebuilt from its edits is the one that --format svg draws", asyn
   const problem = ["tilings", "2x3", "--pieces", "L3"];
   const page = await open(t, problem);
   await page.keyboard.press("n");
-  const outlines = (svg) => [...svg.matchAll(/<path d="([^"]*)"/g)].map((match) => match[1]);
+  // The page leaves room for the numbers of rows and columns.
+  const fromStart = (path) => {
+    const numbers = path.match(/\d+/g).map(Number);
+    return numbers.map((number, at) => number - numbers[at % 2]).join();
+  };
+  const outlines = (svg) => [...svg.matchAll(/<path d="([^"]*)"/g)].map((match) => fromStart(match[1]));
   const [shown, all] = [outlines(await page.innerHTML("#picture")), outlines(wantam(["list", ...problem, "--format=svg"]))];
   assert.equal(shown.length, 2);
   assert.ok(shown.every((outline) => all.includes(outline)));
@@ -279,7 +284,7 @@ test("sibling choices have different names", async (t) => {
 });
 
 test("Soma's choices have the letters of its picture", async (t) => {
-  const page = await open(t, ["tilings", "3x3x3", "--pieces", "soma", "--once", "--limit", "3000"]);
+  const page = await open(t, ["tilings", "3x3x3", "--pieces", "soma", "--once", "--limit", "30000"]);
   await page.keyboard.press("n");
   const named = (await texts(page, "#path li")).map((choice) => choice.match(/ as [./|]*(\w)/)[1]);
   assert.equal(named.length, 7);
@@ -367,7 +372,7 @@ test("in the dark, empty cells are dark and their letters are light", async (t) 
 });
 
 test("the heading is the problem alone, and a total that was cut short is so far", async (t) => {
-  const page = await open(t, ["--threads", "1", "tilings", "4x6", "--memory=1G", "--pieces", "L3", "--limit", "40"]);
+  const page = await open(t, ["--threads", "1", "tilings", "4x6", "--memory=1G", "--pieces", "L3", "--limit", "150"]);
   assert.equal(await page.textContent("h1"), "tilings 4x6 --pieces L3");
   await page.keyboard.press("n");
   assert.match(await page.textContent("#verdict"), /Answer 1 of \d+ so far$/);

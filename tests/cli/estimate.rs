@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::support::{assert_refused, output, run};
@@ -137,4 +138,16 @@ fn progress_never_mixes_with_answers_on_the_same_terminal() {
             "{line:?}"
         );
     }
+}
+
+#[test]
+fn an_estimate_rises_with_the_frontier_that_it_has_not_reached() {
+    // An empty sudoku: its states pause after the first rows, and then grow past any machine.
+    let places = (0..729).map(|at| (at / 81, at / 9 % 9, at % 9));
+    let option = |(r, c, d)| format!("p{r}{c} r{r}{d} c{c}{d} b{}{d}", r / 3 * 3 + c / 3);
+    let options: Vec<String> = places.map(option).collect();
+    let items = options.iter().flat_map(|option| option.split(' ')).unique().join(" ");
+    let estimate = estimate("covers - --budget 4", &format!("{items}\n{}", options.join("\n")));
+    let [low, _, high] = figure(&estimate, "nodes");
+    assert!(estimate["out_of_reach"] == true && high > 1e3 * low, "{estimate}");
 }

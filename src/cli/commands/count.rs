@@ -1,9 +1,7 @@
-use std::io::Write;
-
 use clap::Args;
 use wantam::BigUint;
 
-use crate::exit::{Done, Outcome};
+use crate::exit::Outcome;
 use crate::subject::{Problem, Subject};
 
 /// Print the exact number of answers
@@ -24,25 +22,22 @@ pub(crate) struct Count {
 
 impl Count {
     pub fn run(self) -> Outcome {
-        self.subject.perform_each(true, |Problem { family, .. }, run| {
+        self.subject.print_each(true, |Problem { family, .. }, run| {
             if let Some(shard) = self.subject.long.shard {
-                let result = family.count_shard(run, shard)?.titled(self.subject.title());
-                return Ok(writeln!(std::io::stdout(), "{result}")?);
+                return Ok(family
+                    .count_shard(run, shard)?
+                    .titled(self.subject.title())
+                    .to_string());
             }
-            let count =
-                family.count(&if self.verify { run.clone().verify() } else { run.clone() })?;
-            print_count(&count, self.json).map(drop)
-        })?;
-        Ok(Done::Success)
+            let run = if self.verify { run.clone().verify() } else { run.clone() };
+            Ok(count_line(&family.count(&run)?, self.json))
+        })
     }
 }
 
-pub(super) fn print_count(count: &BigUint, json: bool) -> Outcome {
-    let line = if json {
-        serde_json::json!({ "count": count.to_string() }).to_string()
-    } else {
-        count.to_string()
-    };
-    writeln!(std::io::stdout(), "{line}")?;
-    Ok(Done::Success)
+pub(super) fn count_line(count: &BigUint, json: bool) -> String {
+    match json {
+        true => serde_json::json!({ "count": count.to_string() }).to_string(),
+        false => count.to_string(),
+    }
 }

@@ -1,9 +1,8 @@
-use std::io::Write;
 use std::time::Duration;
 
 use clap::Args;
 
-use crate::exit::{Done, Outcome};
+use crate::exit::Outcome;
 use crate::quantities::parse_time;
 use crate::subject::{Problem, Subject};
 use wantam::search::Probing;
@@ -36,13 +35,11 @@ impl Estimate {
     pub fn run(self) -> Outcome {
         let probing = Probing::new(self.budget).seed(self.seed);
         let probing = if self.knuth { probing.knuth() } else { probing };
-        self.subject.perform_each(false, |Problem { family, number }, run| {
+        self.subject.print_each(false, |Problem { family, number }, run| {
             let found = family.estimate_by(run, probing)?;
             let heading = number.map(|number| format!("# graph {number}\n")).unwrap_or_default();
-            let report = if self.json { found.json() } else { format!("{heading}{found}") };
-            Ok(writeln!(std::io::stdout(), "{report}")?)
-        })?;
-        Ok(Done::Success)
+            Ok(if self.json { found.json() } else { format!("{heading}{found}") })
+        })
     }
 }
 

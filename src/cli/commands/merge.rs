@@ -1,9 +1,10 @@
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 
-use super::count::print_count;
-use crate::exit::{Outcome, say};
+use super::count::count_line;
+use crate::exit::{Done, Outcome, say};
 use wantam::search::merge;
 use wantam::text::Source;
 
@@ -25,6 +26,7 @@ impl Merge {
         let sources: Vec<Source> = self.files.iter().map(Source::open).collect::<Result<_, _>>()?;
         let merged = merge(&sources)?;
         say(&format!("wantam: added up {merged}"));
-        print_count(&merged.count, self.json)
+        writeln!(std::io::stdout(), "{}", count_line(&merged.count, self.json))?;
+        Ok(Done::Success)
     }
 }

@@ -82,7 +82,9 @@ pub(crate) fn read(source: &Source, format: Format) -> Result<Written, InputErro
 fn read_either(source: &Source) -> Result<Written, InputError> {
     let (as_knuth, first) = (knuth::read(source), lines(source).next().unwrap_or_default());
     let has_options = as_knuth.as_ref().is_ok_and(|written| written.cover.option_count() > 0);
-    if first.is_empty() || (has_options && !matrix::is_row(first)) {
+    let is_marked =
+        as_knuth.is_ok() && (first.ends_with(" |") || (!has_options && first.contains(" | ")));
+    if first.is_empty() || is_marked || (has_options && !matrix::is_row(first)) {
         return as_knuth;
     }
     let has_own_comment = source.text().lines().any(|line| line.trim_start().starts_with('|'));

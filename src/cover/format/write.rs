@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashSet;
 
 use super::{knuth, matrix};
-use crate::cover::{Bounds, Cover, Names};
+use crate::cover::{Bounds, Cover, Entry, Names};
 use crate::text::{Source, harmless};
 
 /// Writes a file that has as many answers as `cover`. Knuth's own programs read only names of at most
@@ -34,6 +34,7 @@ pub(crate) fn write(cover: &Cover, names: &dyn Names, out: &mut dyn Write) -> io
     legend.iter().try_for_each(|line| writeln!(out, "| {}", harmless(line)))?;
     // The format has no upper bound of zero: such an item is left out, with its options.
     let is_banned = |item: u32| cover.bounds().get(item as usize).is_some_and(|b| b.high == 0);
+    let is_dropped = |option: &[Entry]| option.iter().any(|entry| is_banned(entry.item));
     let (primary, secondary) = item_names.split_at(cover.bounds().len());
     let mut words: Vec<String> = (primary.iter().zip(cover.bounds()))
         .filter_map(|(name, &Bounds { low, high })| match (low, high) {
@@ -47,14 +48,15 @@ pub(crate) fn write(cover: &Cover, names: &dyn Names, out: &mut dyn Write) -> io
         // Nor can it do without a primary item, so one stands for the empty answer.
         return out.write_all(b"nothing\nnothing\n");
     }
-    // The bar also keeps names of zeros and ones from being read as a row of a matrix.
-    if !secondary.is_empty() || matrix::is_row(&words.join(" ")) {
+    // The bar also keeps a lone line, or names of zeros and ones, from being read as a matrix.
+    let is_alone = cover.usable_options().all(|(_, option)| is_dropped(option));
+    if !secondary.is_empty() || is_alone || matrix::is_row(&words.join(" ")) {
         words.push("|".into());
         words.extend_from_slice(secondary);
     }
     writeln!(out, "{}", words.join(" "))?;
     for (_, option) in cover.usable_options() {
-        if option.iter().any(|entry| is_banned(entry.item)) {
+        if is_dropped(option) {
             continue;
         }
         let mut line = String::new();

@@ -135,7 +135,7 @@ pub(super) fn for_count<'a>(
     }
     let (walk, planning) = (Walk::new(cover, engine, run)?, planning_work(cover));
     let shards = f64::from(shards);
-    let mut trial = Trial::new(&walk);
+    let mut trial = Trial::new(&walk, run)?;
     trial.walk(planning / 4.0, run)?;
     let mut walking = trial.foresee(planning / 4.0, run)?;
     if walking < 20.0 * planning {
@@ -181,7 +181,7 @@ pub(super) fn for_count<'a>(
 
 pub(super) fn would_a_walk_finish(cover: &Cover, run: &Run) -> Result<bool, Stop> {
     let Ok(walk) = Walk::new(cover, Engine::Auto, run) else { return Ok(false) };
-    let mut trial = Trial::new(&walk);
+    let mut trial = Trial::new(&walk, run)?;
     trial.walk(5e6, run)?;
     Ok(trial.foresee(2e7, run)? <= LONGEST_FALLBACK)
 }
@@ -220,7 +220,7 @@ pub(super) fn for_list<'a>(
     if walk.is_fruitful(wanted, sweeping / 4.0, run)? {
         return Ok((Choice::Walk(walk), "a trial walk met answers quickly"));
     }
-    let mut trial = Trial::new(&walk);
+    let mut trial = Trial::new(&walk, run)?;
     trial.walk(planning, run)?;
     if trial.foresee((PROBE_SHARE * sweeping).min(LONGEST_PROBE), run)? < sweeping {
         return Ok((Choice::Walk(walk), "the whole walk costs less than a sweep"));

@@ -25,16 +25,6 @@ const LOCKED_SHARE: f64 = 0.6;
 pub(super) fn extrapolate(plans: &Plans, seen: &[f64], strips: &[f64]) -> Vec<f64> {
     let plan = plans.counting();
     let mut bits: Vec<f64> = seen.iter().map(|&states| logarithm(states.max(1.0))).collect();
-    if std::env::var("DBG").is_ok() {
-        eprintln!(
-            "DBG {} {} {:?} {:?} {:?}",
-            plans.whole.stage_count(),
-            lifetime(&plans.whole, seen.len() as u32),
-            bits,
-            plan.entropy,
-            trend(plans, &bits)
-        );
-    }
     if strips.len() > seen.len() {
         let is_locked =
             bits[seen.len() - 1] < LOCKED_SHARE * f64::from(plan.entropy[seen.len() - 1]);
@@ -99,7 +89,7 @@ fn rolling(plan: &Plan, seen: &[f64], lifetime: usize) -> Vec<f64> {
 }
 
 /// A frontier that holds most items most of the time, as for queens. Its bits follow a parabola,
-/// like those of a binomial coefficient.
+/// like those of a binomial coefficient, but still rise wherever the plan's entropy does.
 fn filling(plans: &Plans, seen: &[f64]) -> Vec<f64> {
     let (plan, component) = (plans.counting(), &plans.whole.component);
     let has_slack =
@@ -115,7 +105,8 @@ fn filling(plans: &Plans, seen: &[f64]) -> Vec<f64> {
     let mut bits = last;
     let next = |stage: usize| {
         bits += late - bend * (stage as f64 + 0.5 - centre);
-        bits.min(2.0 * f64::from(plan.entropy[stage]))
+        let by_plan = last + f64::from(plan.entropy[stage] - plan.entropy[now - 1]);
+        bits.max(by_plan).min(2.0 * f64::from(plan.entropy[stage]))
     };
     (now..plan.stage_count() as usize).map(next).collect()
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Walk, WalkTree};
 use crate::cover::rules::Rules;
+use crate::search::run::Reservation;
 use crate::search::tree::{
     Counting, Cursor, ENDLESS, Probes, SLICE, Start, Tally, Task, Walk as _,
 };
@@ -45,17 +46,19 @@ pub(in crate::cover) struct Trial {
     /// The cost of a node in the last stretch walked.
     node_work: f64,
     probes: Probes,
+    _memory: Reservation,
 }
 
 impl Trial {
-    pub fn new(walk: &Walk) -> Self {
-        Self {
+    pub fn new(walk: &Walk, run: &Run) -> Result<Self, Stop> {
+        Ok(Self {
+            _memory: run.reserve_for_problem(walk.tree_bytes() as usize)?,
             cursor: Cursor::new(walk.tree()),
             tally: Tally::default(),
             rest: Task::whole_tree(),
             node_work: 0.0,
             probes: walk.probes(),
-        }
+        })
     }
 
     pub fn is_done(&self) -> bool {
@@ -117,6 +120,7 @@ impl Trial {
 impl Walk {
     /// Whether about `work` nanoseconds of listing meet `wanted` answers, or all there are.
     pub fn is_fruitful(&self, wanted: u64, work: f64, run: &Run) -> Result<bool, Stop> {
+        let _memory = run.reserve_for_problem(self.tree_bytes() as usize)?;
         let (mut cursor, mut task) = (Cursor::new(self.tree()), Task::whole_tree());
         let (mut met, mut left) = (0, work as u64);
         while left > 0 && met < wanted && !task.is_done() {

@@ -123,7 +123,8 @@ impl Job<'_, [u32]> {
             }
             Some(Request::Survey(searched)) => searched.covers.push((cover.clone(), 1.0)),
             Some(Request::Export(out, outcome)) => {
-                *outcome = Some(format::write(cover, names, out))
+                let _names = self.run.reserve_for_problem(192 * cover.item_count())?;
+                *outcome = Some(format::write(cover, names, out));
             }
             None => {}
         }

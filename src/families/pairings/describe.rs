@@ -53,6 +53,7 @@ impl Pairings {
     }
 
     fn describe_cover(&self, job: Job<[Pair]>) -> Result<(), Stop> {
+        let _memory = job.run.reserve_for_problem(48 * self.graph.edge_count())?;
         let edges: Vec<Pair> = self.graph.edges().collect();
         let pairs = |options: &[u32]| Vec::from_iter(options.iter().map(|&at| edges[at as usize]));
         job.map(

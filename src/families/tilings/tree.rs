@@ -164,7 +164,7 @@ impl Problem for Partial<'_> {
         let lead = self.puzzle.cells(placement).nth(self.leads[placement.form as usize]);
         let name = &self.puzzle.labels[self.puzzle.kind(placement)].name;
         let place = self.name_cell(lead.unwrap_or(placement.anchor));
-        format!("{name} as {} at {place}", self.sketch(placement))
+        format!("{name} at {place}, as {}", self.sketch(placement))
     }
 
     fn dead_end(&self) -> String {

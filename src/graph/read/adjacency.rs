@@ -30,6 +30,7 @@ pub(super) fn is_marked(source: &Source) -> bool {
     let mut lines = lines(source);
     match source.text().lines().take(3).any(is_nautys_heading) {
         true => lines.next().and_then(at_colon).is_some(),
+        false if lines.clone().next().is_some_and(|line| line.starts_with('{')) => false,
         false => {
             lines.clone().nth(1).is_some() && lines.skip(1).all(|line| at_colon(line).is_some())
         }

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::FirstLine;
-use super::fields::Row;
-use super::heading::Heading;
+use super::fields::{BAD_CELLS, Row};
+use super::heading::{Columns, Heading};
 use crate::graph::{Graph, check_size};
 use crate::text::matrix::Values;
 use crate::text::{InputError, Source};
@@ -18,7 +18,10 @@ pub(super) fn read(
     let Heading { rows: skipped, vertices, columns, mut remarks } =
         Heading::read(source, &rows, first_line)?;
     let rows = &mut rows[skipped..];
-    remarks.extend(drop_other_columns(rows, columns));
+    match columns {
+        Some(columns) => keep_columns(source, rows, columns)?,
+        None => remarks.extend(drop_weights(rows)),
+    }
     settle_loose_rows(source, rows)?;
     if let Some(row) = rows.iter().find(|row| row.names.len() > 2) {
         let advice = "put a name with spaces in quotes, or give --input-format adjacency";
@@ -46,6 +49,12 @@ pub(super) fn graph_of(
     if let Some(row) = rows.iter().find(|row| row.names[1..].contains(&row.names[0])) {
         return Err(source.error_at(row.line, format!("{} is paired with itself", row.names[0])));
     }
+    let bad_cell = |row: &Row| BAD_CELLS.into_iter().find(|&bad| row.names.contains(&bad.into()));
+    if let Some((row, bad)) = rows.iter().find_map(|row| Some((row, bad_cell(row)?))) {
+        return Err(
+            source.error_at(row.line, format!("{bad} is a spreadsheet's error, not a name"))
+        );
+    }
     let names = vertex_names(rows, promised);
     let numbers: FxHashMap<&str, u32> = names.iter().map(String::as_str).zip(0..).collect();
     let ends =
@@ -58,17 +67,32 @@ pub(super) fn graph_of(
     Ok(Graph { names, remarks, ..graph })
 }
 
-/// Keeps the two named `columns`, or drops the weights. Says so, unless they are all 1.
-fn drop_other_columns(rows: &mut [Row], columns: Option<std::ops::Range<usize>>) -> Option<String> {
+fn keep_columns(source: &Source, rows: &mut [Row], columns: Columns) -> Result<(), InputError> {
+    let Columns { ends, margin, width } = columns;
+    for row in rows {
+        // A row that has every field may be aligned with any number of tabs.
+        let blanks = if row.names.len() < width { row.blanks >> margin } else { 0 };
+        let is_blank = |column: usize| column < 32 && blanks >> column & 1 == 1;
+        if ends.into_iter().any(is_blank) {
+            return Err(source.error_at(row.line, "a blank cell where a name should be"));
+        }
+        let place = |column: usize| (0..column).filter(|&before| !is_blank(before)).count();
+        row.names = ends.iter().filter_map(|&end| row.names.get(place(end)).cloned()).collect();
+        if row.names.is_empty() {
+            return Err(source.error_at(row.line, format!("expected {width} columns")));
+        }
+    }
+    Ok(())
+}
+
+/// Says so, unless they are all 1.
+fn drop_weights(rows: &mut [Row]) -> Option<String> {
     let weight =
         |row: &Row| Values::Numbers.of(row.names.get(2).filter(|_| row.names.len() == 3)?);
     let edges = || rows.iter().filter(|row| row.names.len() > 1);
-    let has_weights = columns.is_none() && edges().all(|row| weight(row).is_some());
-    let is_notable = has_weights && edges().any(|row| weight(row) != Some(1.0));
-    let columns = columns.or(has_weights.then_some(0..2))?;
-    for row in rows.iter_mut().filter(|row| row.names.len() >= columns.end) {
-        row.names = row.names.drain(columns.clone()).collect();
-    }
+    edges().all(|row| weight(row).is_some()).then_some(())?;
+    let is_notable = edges().any(|row| weight(row) != Some(1.0));
+    rows.iter_mut().for_each(|row| row.names.truncate(2));
     is_notable.then(|| "took the third column for weights, and left them out".into())
 }
 

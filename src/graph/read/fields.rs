@@ -9,6 +9,8 @@ use crate::text::{InputError, Source};
 pub(super) struct Row<'a> {
     pub line: &'a str,
     pub names: Vec<Cow<'a, str>>,
+    /// A bit for each of its first columns that is blank, and has a name after it.
+    pub blanks: u32,
     /// Whether a blank line follows.
     pub is_set_apart: bool,
     /// Whether it lacks the separator that most lines have, and was cut at spaces.
@@ -17,7 +19,7 @@ pub(super) struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn new(line: &'a str, names: Vec<Cow<'a, str>>) -> Self {
-        Self { line: line.trim(), names, is_set_apart: false, is_loose: false }
+        Self { line: line.trim(), names, blanks: 0, is_set_apart: false, is_loose: false }
     }
 
     /// Its fields as numbers, if they all are.
@@ -26,8 +28,14 @@ impl<'a> Row<'a> {
     }
 }
 
+/// What a spreadsheet leaves where a formula failed.
+pub(super) const BAD_CELLS: [&str; 5] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"];
+
 pub(super) fn is_comment(line: &str) -> bool {
-    line.starts_with(['#', '%']) || line.starts_with("//") || line.starts_with("```")
+    let is_bad_cell = || BAD_CELLS.iter().any(|bad| line.starts_with(bad));
+    (line.starts_with(['#', '%']) && !is_bad_cell())
+        || line.starts_with("//")
+        || line.starts_with("```")
 }
 
 /// The separators that a name with spaces needs, the least likely within a name first.
@@ -57,8 +65,9 @@ pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
     }
     check_size(0, lines.len()).map_err(|cause| source.error(cause))?;
     let filled = lines.iter().filter(|line| !line.trim().is_empty()).take(1000);
-    let cuts =
-        |line: &str, separator| split(line, Some(separator)).is_ok_and(|names| names.len() > 1);
+    let cuts = |line: &str, separator| {
+        split(line, Some(separator)).is_ok_and(|(names, _)| names.len() > 1)
+    };
     let votes = |separator| filled.clone().filter(|line| cuts(line, separator)).count();
     let usual = SEPARATORS.into_iter().rev().max_by_key(|&separator| votes(separator));
     let usual =
@@ -70,11 +79,11 @@ pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
         let separator = separators.find(|&separator| cuts(line, separator));
         let line =
             if separator.is_some() { line } else { line.trim_matches([' ', '\t', ',', ';']) };
-        let names = split(line, separator)
+        let (names, blanks) = split(line, separator)
             .map_err(|quote| source.error_at(quote, "this quote is never closed"))?;
         let is_loose = usual.is_some() && separator.is_none();
         match rows.last_mut() {
-            _ if !names.is_empty() => rows.push(Row { is_loose, ..Row::new(line, names) }),
+            _ if !names.is_empty() => rows.push(Row { is_loose, blanks, ..Row::new(line, names) }),
             Some(last) => last.is_set_apart = true,
             None => {}
         }
@@ -83,7 +92,7 @@ pub(super) fn rows(source: &Source) -> Result<Vec<Row<'_>>, InputError> {
 }
 
 /// networkx ends a line with the edge's dictionary.
-fn without_attributes(line: &str) -> &str {
+pub(super) fn without_attributes(line: &str) -> &str {
     let bare = line.trim_end().trim_end_matches('"');
     let starts = bare.ends_with('}').then(|| ["{}", "{'", "{\""].map(|start| bare.find(start)));
     let start = starts.into_iter().flatten().flatten().min();
@@ -114,12 +123,16 @@ fn find_outside_brackets(text: &str, is_wanted: impl Fn(char) -> bool) -> Option
     found.or_else(|| (depth > 0).then(|| text.find(is_wanted))?)
 }
 
-/// The names between each `separator`, or between spaces. Fails with a quote that ends no name.
-fn split(line: &str, separator: Option<char>) -> Result<Vec<Cow<'_, str>>, &str> {
+/// The names between each `separator`, or between spaces, and the blank columns. Fails with a quote that
+/// ends no name.
+fn split(line: &str, separator: Option<char>) -> Result<(Vec<Cow<'_, str>>, u32), &str> {
     let is_cut = |c: char| separator.map_or(c.is_whitespace(), |separator| c == separator);
     let (mut names, mut links, mut rest) = (Vec::<Cow<str>>::new(), Vec::new(), line);
+    let (mut column, mut filled) = (0, 0u32);
     loop {
-        rest = rest.trim_start_matches(|c: char| is_cut(c) || c.is_whitespace());
+        let next = rest.trim_start_matches(|c: char| is_cut(c) || c.is_whitespace());
+        column += rest[..rest.len() - next.len()].matches(|c| Some(c) == separator).count();
+        rest = next;
         if rest.is_empty()
             || rest.starts_with("# ")
             || (names.len() >= 2
@@ -146,15 +159,17 @@ fn split(line: &str, separator: Option<char>) -> Result<Vec<Cow<'_, str>>, &str>
             links.extend((separator.is_none() && LINKS.contains(&name)).then_some(names.len()));
             (name.into(), if comment.is_some() { "" } else { after })
         });
+        filled |= u32::from(!name.is_empty()) << column.min(31);
         names.extend((!name.is_empty()).then_some(name));
         rest = after;
     }
-    Ok(match links[..] {
+    let names = match links[..] {
         [link] if link > 0 && link + 1 < names.len() => {
             vec![names[..link].join(" ").into(), names[link + 1..].join(" ").into()]
         }
         _ => names,
-    })
+    };
+    Ok((names, !filled & ((1 << (filled | 1).ilog2()) - 1)))
 }
 
 /// A name in quotes at the start of `text`, and what follows it. A doubled quote stands for one.

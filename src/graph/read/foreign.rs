@@ -1,7 +1,7 @@
 //! The formats that are not read, each known by how it opens. As edge lists they would give some
 //! other graph.
 
-use super::fields::{is_comment, unbracketed};
+use super::fields::{is_comment, unbracketed, without_attributes};
 use crate::text::{InputError, Source};
 
 pub(super) fn refuse(source: &Source) -> Result<(), InputError> {
@@ -29,6 +29,9 @@ fn name(source: &Source, opening: &[&str], at: usize) -> Option<&'static str> {
         let text = &source.text()[opening[0].as_ptr().addr() - source.text().as_ptr().addr()..];
         text.starts_with(['[', '{']) && unbracketed(text.trim_end()).is_some()
     };
+    let bare = without_attributes(&line);
+    let is_one_name =
+        unbracketed(bare).is_some() || !bare.contains([' ', '\t', ',', ';', '|', '"']);
     Some(match words[..] {
         ["graph" | "digraph", ..] | ["strict", "graph" | "digraph", ..]
             if opens('{') && !line.contains("{'") =>
@@ -44,7 +47,7 @@ fn name(source: &Source, opening: &[&str], at: usize) -> Option<&'static str> {
         _ if ["<?xml", "<graphml", "<gexf"].iter().any(|tag| line.starts_with(tag)) => {
             "XML, such as GraphML or GEXF"
         }
-        [_, "}"] | [_, "'weight'", ..] if line.ends_with('}') && line.contains(" {") => {
+        _ if at > 0 && bare.len() < line.len() && is_one_name => {
             "networkx's multiline adjacency list"
         }
         _ if at == 0 && is_one_list() && !super::matrix::may_fit(source) => {

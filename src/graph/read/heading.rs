@@ -1,7 +1,5 @@
 //! Settles what stands above a list of edges: titles, then the columns' names or the sizes.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashSet;
 
 use super::FirstLine;
@@ -9,10 +7,13 @@ use super::fields::Row;
 use crate::graph::check_size;
 use crate::text::{InputError, Source};
 
-/// What a column of names is called, without any number or letter that tells two apart.
-const COLUMN_WORDS: &str = "source target src dst dest destination from to left right first second \
-    start end head tail node vertex name person student friend partner player member user id column col \
-    mentor mentee 이름 학생 친구 사람 짝";
+/// What a column of names is called, without any number or letter that tells two apart. The surest
+/// come first.
+const COLUMN_WORDS: [&str; 3] = [
+    "source target src dst dest destination from to left right head tail mentor mentee",
+    "first second start end node vertex person student friend partner player member user 학생 친구 사람 짝",
+    "name id column col 이름",
+];
 
 const FLAGS: &str = "give --header to skip it, or --no-header if it is data";
 const MOST_TITLES: usize = 6;
@@ -24,8 +25,16 @@ pub(super) struct Heading {
     /// The number of vertices it promises.
     pub vertices: Option<usize>,
     /// Where the names are, if it names more columns than two.
-    pub columns: Option<Range<usize>>,
+    pub columns: Option<Columns>,
     pub remarks: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Columns {
+    pub ends: [usize; 2],
+    /// The blank columns before the table, and those of the table.
+    pub margin: u32,
+    pub width: usize,
 }
 
 impl Heading {
@@ -49,11 +58,14 @@ impl Heading {
                     // A table's own row numbers stand under no name.
                     let is_indented =
                         rest.iter().all(|row| row.names.len() == first.names.len() + 1);
+                    let margin =
+                        rest.iter().map(|row| row.blanks.trailing_ones()).min().unwrap_or(0);
                     let skipped = usize::from(
-                        first.line.starts_with([',', ';']) || (is_indented && counts_rows(rest)),
+                        first.blanks.trailing_ones() > margin || (is_indented && counts_rows(rest)),
                     );
-                    heading.columns =
-                        (skipped + first.names.len() > 2).then_some(skipped..skipped + 2);
+                    let ends = named_ends(first).unwrap_or([0, 1]).map(|column| column + skipped);
+                    let width = skipped + first.names.len();
+                    heading.columns = (width > 2).then_some(Columns { ends, margin, width });
                     "the columns' names"
                 }
                 _ if is_told || is_title(first, rest).map_err(fault)? => "a title",
@@ -103,23 +115,36 @@ fn is_over_numbers(rest: &[Row]) -> bool {
     rest.iter().flat_map(|row| row.names.iter().take(2)).all(|name| name.parse::<usize>().is_ok())
 }
 
+/// How sure a sign `name` is, and its word: "student" for "Student 1", "student_a" or "studentB".
+fn column_word(name: &str) -> Option<(usize, &'static str)> {
+    let name = name.to_lowercase();
+    let word = name.split(|c: char| c.is_ascii_digit() || " _-.".contains(c)).next()?;
+    let is_it = |&known: &&str| known == word || Some(known) == word.strip_suffix(['a', 'b']);
+    COLUMN_WORDS
+        .iter()
+        .zip(0..)
+        .find_map(|(words, rank)| Some((rank, words.split(' ').find(is_it)?)))
+}
+
+/// The two columns whose names say most surely that they hold vertices.
+fn named_ends(header: &Row) -> Option<[usize; 2]> {
+    let ranked =
+        header.names.iter().zip(0..).filter_map(|(name, at)| Some((column_word(name)?.0, at)));
+    let mut ranked: Vec<(usize, usize)> = ranked.collect();
+    ranked.sort_unstable();
+    let [(_, a), (_, b), ..] = ranked[..] else { return None };
+    Some([a.min(b), a.max(b)])
+}
+
 fn names_columns(first: &Row, rest: &[Row]) -> bool {
-    // "student" for "Student 1", "student_a" or "studentB".
-    let column_word = |name: &str| {
-        let name = name.to_lowercase();
-        let word = name.split(|c: char| c.is_ascii_digit() || " _-.".contains(c)).next()?;
-        COLUMN_WORDS
-            .split(' ')
-            .find(|&known| known == word || Some(known) == word.strip_suffix(['a', 'b']))
+    let are_words = |columns: [usize; 2]| {
+        let words = columns.map(|column| column_word(&first.names[column]));
+        !ends(rest).iter().any(|name| words.contains(&column_word(name)))
     };
-    let [a, b, ..] = &first.names[..] else { return false };
-    let words = [column_word(a), column_word(b)];
-    let are_words = || {
-        !words.contains(&None) && !ends(rest).iter().any(|name| words.contains(&column_word(name)))
-    };
-    let fits = rest.first().is_some_and(|row| row.names.len() >= first.names.len());
-    fits && is_new(first, rest)
-        && (are_words() || (first.names.len() == 2 && is_over_numbers(rest)))
+    rest.iter().any(|row| row.names.len() >= first.names.len())
+        && is_new(first, rest)
+        && (named_ends(first).is_some_and(are_words)
+            || (first.names.len() == 2 && is_over_numbers(rest)))
 }
 
 fn is_title(first: &Row, rest: &[Row]) -> Result<bool, String> {

@@ -1,5 +1,7 @@
 //! An adjacency matrix: any entry that is not zero is an edge.
 
+use rustc_hash::FxHashMap;
+
 use crate::graph::{Graph, check_size};
 use crate::text::matrix::{Entry, Matrix, Values};
 use crate::text::{InputError, Source};
@@ -14,9 +16,13 @@ pub(super) fn may_fit(source: &Source) -> bool {
     is_dense(source) && Matrix::read(source, Values::Numbers).is_ok_and(is_square)
 }
 
-/// Whether it is mostly zeros and ones, in rows of four or more.
+/// Whether it is mostly zeros and ones, in rows too long for an edge.
 pub(super) fn is_likely(source: &Source) -> bool {
-    let is_wide = |line: &str| line.matches(['0', '1']).count() > 3;
+    let is_wide = |line: &str| {
+        let is_packed = line.len() > 3 && line.bytes().all(|byte| b"01".contains(&byte));
+        let is_number = |cell: &&str| Values::Numbers.of(cell).is_some();
+        is_packed || line.split([' ', '\t', ',', ';']).filter(is_number).count() > 3
+    };
     is_dense(source)
         && source.text().lines().rev().take(3).any(is_wide)
         && Matrix::is_likely(source, Values::Bits)
@@ -29,7 +35,7 @@ fn is_dense(source: &Source) -> bool {
 }
 
 pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
-    let Matrix { rows, columns, entries, column_names, row_labels, warnings, .. } =
+    let Matrix { rows, columns, mut entries, column_names, row_labels, warnings, .. } =
         Matrix::read(source, Values::Numbers)?;
     if rows != columns {
         return Err(source.error(format!(
@@ -37,15 +43,18 @@ pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
         )));
     }
     check_size(rows, entries.len() / 2).map_err(|cause| source.error(cause))?;
-    if let Some((label, name)) =
-        row_labels.iter().zip(&column_names).find(|(label, name)| label != name)
-    {
-        return Err(source.error_at(
-            label,
-            format!("the column in this place is {name}: put the rows in the columns' order"),
-        ));
-    }
     let place = |entry: &Entry| (entry.row, entry.column);
+    if !row_labels.is_empty() && !column_names.is_empty() && row_labels != column_names {
+        let mut unmatched: FxHashMap<String, u32> =
+            row_labels.iter().map(|label| label.to_lowercase()).zip(0..).collect();
+        let row_named = |name: &&str| {
+            let row = unmatched.remove(&name.to_lowercase());
+            row.ok_or_else(|| source.error_at(name, "no row has this column's name"))
+        };
+        let vertices: Vec<u32> = column_names.iter().map(row_named).collect::<Result<_, _>>()?;
+        entries.iter_mut().for_each(|entry| entry.column = vertices[entry.column as usize]);
+        entries.sort_unstable_by_key(place);
+    }
     let is_one_way =
         |entry: &&Entry| entries.binary_search_by_key(&(entry.column, entry.row), place).is_err();
     let has_both_triangles = [true, false].iter().all(|&above| {
@@ -61,7 +70,7 @@ pub(super) fn read(source: &Source) -> Result<Graph, InputError> {
         (edges.clone().count() < entries.len())
             .then(|| "the matrix's diagonal was left out: nobody pairs with themselves".into()),
     );
-    let names = match [column_names, row_labels].into_iter().find(|names| !names.is_empty()) {
+    let names = match [row_labels, column_names].into_iter().find(|names| !names.is_empty()) {
         Some(names) => names.into_iter().map(String::from).collect(),
         None if Matrix::has_banner(source) => (1..=rows).map(|number| number.to_string()).collect(),
         None => Vec::new(),

@@ -19,8 +19,8 @@ mod sheet;
 mod terminal;
 
 pub(super) use notes::Notes;
-pub(super) use sheet::svg_with_notes;
 pub use sheet::{Sheet, is_drawable, svg};
+pub(super) use sheet::{parts, svg_with_notes};
 pub use terminal::{coloured, plain};
 
 #[cfg(test)]

@@ -11,10 +11,15 @@ const MAX_PARTS: usize = 2_000_000;
 
 /// Whether the SVG of `picture` is small enough to be made before it is measured.
 pub fn is_drawable(picture: &Picture) -> bool {
+    parts(picture) <= MAX_PARTS
+}
+
+/// Its cells, or its vertices and edges.
+pub(in crate::render) fn parts(picture: &Picture) -> usize {
     match picture {
-        Picture::Text(_) => true,
-        Picture::Grid(grid) => grid.cells.len() <= MAX_PARTS,
-        Picture::Graph { names, edges, .. } => names.len() + edges.len() <= MAX_PARTS,
+        Picture::Text(_) => 0,
+        Picture::Grid(grid) => grid.cells.len(),
+        Picture::Graph { names, edges, .. } => names.len() + edges.len(),
     }
 }
 

@@ -15,6 +15,9 @@ use crate::search::{Cell, Move, Picture, Run, Stop, Tour};
 const MAX_DRAWN: usize = 600 << 20;
 const MAX_KEPT: usize = 32 << 20;
 
+/// What each part of a picture takes while it is drawn and cut up.
+const DRAWING_BYTES: usize = 512;
+
 /// The bits of a node's flags.
 const ANSWER: u8 = 1;
 const DEAD_END: u8 = 2;
@@ -90,6 +93,7 @@ pub(super) fn record(tour: &mut Tour, search: Search, run: &Run) -> Result<Recor
             path.last().into_iter().flat_map(|parent| parent.is_empty.iter().zip(&is_empty));
         let last =
             cells.enumerate().filter(|(_, (was, is))| **was && !**is).map(|(at, _)| at).collect();
+        let _drawing = run.reserve_for_problem(DRAWING_BYTES * pictures::parts(&picture))?;
         let svg = match picture {
             Picture::Text(text) if text.is_empty() => String::new(),
             picture if !pictures::is_drawable(&picture) => {

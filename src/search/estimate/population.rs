@@ -75,7 +75,12 @@ impl<'a> Population<'a> {
         let (mut ln_scale, mut ln_nodes, mut ln_answers) =
             (0.0, f64::NEG_INFINITY, f64::NEG_INFINITY);
         let (mut answers_met, mut is_whole) = (0, true);
+        let (mut memory, mut depth) = (self.run.reserve(0)?, 0);
         while !self.members.is_empty() {
+            // A probe that outgrows its memory is lost, like one that outgrows its time.
+            depth += 1;
+            let bytes = 32 * self.nodes.len() + 128 * (self.members.len() + depth);
+            memory.resize(bytes.saturating_sub(1 << 19) as u64).map_err(|_| Stop::Budget)?;
             let (mut nodes, mut answers) = (0.0, 0.0);
             for at in 0..self.members.len() {
                 let Member { node, weight, .. } = self.members[at];

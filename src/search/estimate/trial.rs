@@ -14,6 +14,8 @@ const STEADINESS: f64 = 1.8;
 const FRACTION_ERROR: f64 = 1.6;
 /// Nodes that grow with a higher power of the fraction than this are taken to grow in step with it.
 const STEADY_POWER: f64 = 0.85;
+/// Past this power the work is still growing from level to level, and nothing shows where it will stop.
+const RUNAWAY_POWER: f64 = 2.0;
 /// The least power believed, and the most that the nodes are taken to fall behind the fraction.
 const LEAST_POWER: f64 = 0.45;
 const MOST_SAVING: f64 = 30.0;
@@ -107,6 +109,9 @@ fn nodes_by_fraction(midway: Reading, end: Reading) -> Option<Figure> {
     }
     let steady = Figure::about(end.nodes / end.fraction, FRACTION_ERROR);
     let power = (end.nodes / midway.nodes).ln() / (end.fraction / midway.fraction).ln();
+    if power > RUNAWAY_POWER {
+        return Some(Figure::at_least(steady.low()));
+    }
     if !(power > 0.0 && power < STEADY_POWER) {
         return Some(steady);
     }
@@ -131,6 +136,8 @@ mod tests {
             assert!((nodes.value() / 1e6 - 1.0).abs() < 1e-9, "{power}: {nodes}");
             assert!(nodes.high() > 0.99 * at(0.01).nodes / 0.01, "{power}: {nodes}");
         }
+        let at = |fraction, nodes| Reading { fraction, nodes, ..Reading::default() };
+        assert!(nodes_by_fraction(at(0.02, 1e3), at(0.03, 1e5)).unwrap().is_unbounded());
         assert_eq!(nodes_by_fraction(Reading::default(), Reading::default()), None);
     }
 }

@@ -28,8 +28,10 @@ impl Ledger {
         self.allowance().saturating_sub(self.claimed.load(Relaxed))
     }
 
-    fn claim(&self, bytes: u64) -> Result<(), Stop> {
-        let fits = |total| {
+    /// Claims `bytes`, if the allowance also holds `spare(total)` more.
+    fn claim(&self, bytes: u64, spare: fn(u64) -> u64) -> Result<(), Stop> {
+        let fits = |total: u64| {
+            let total = total.saturating_add(spare(total));
             (total <= SURELY_FREE && self.allowance.get().is_none()) || total <= self.allowance()
         };
         let claim = |old: u64| old.checked_add(bytes).filter(|&total| fits(total));
@@ -49,7 +51,7 @@ pub(crate) struct Reservation {
 
 impl Reservation {
     pub(super) fn new(ledger: &Arc<Ledger>, bytes: u64) -> Result<Self, Stop> {
-        ledger.claim(bytes)?;
+        ledger.claim(bytes, |_| 0)?;
         Ok(Self { ledger: Arc::clone(ledger), bytes })
     }
 
@@ -66,8 +68,17 @@ impl Reservation {
 
     /// Grows or shrinks the claim to `bytes`.
     pub fn resize(&mut self, bytes: u64) -> Result<(), Stop> {
+        self.resize_leaving(bytes, |_| 0)
+    }
+
+    /// The same for what a search can do without. It leaves room for what it cannot.
+    pub fn resize_if_spare(&mut self, bytes: u64) -> bool {
+        self.resize_leaving(bytes, |total| total / 8).is_ok()
+    }
+
+    fn resize_leaving(&mut self, bytes: u64, spare: fn(u64) -> u64) -> Result<(), Stop> {
         if bytes > self.bytes {
-            self.ledger.claim(bytes - self.bytes)?;
+            self.ledger.claim(bytes - self.bytes, spare)?;
             self.bytes = bytes;
         }
         self.release(self.bytes - bytes);

@@ -54,20 +54,22 @@ impl<K: Hash + Eq> Table<K> {
     }
 
     fn part(&self, key: &K) -> MutexGuard<'_, FxHashMap<K, Count>> {
-        // A map uses the hash's top and bottom bits, so this takes some from the middle.
-        lock(&self.parts[(FxBuildHasher.hash_one(key) >> 40) as usize % Self::PARTS].0)
+        // Mixed again, since a map uses the hash's good bits, and the others ignore much of the key.
+        let mixed = FxBuildHasher.hash_one(FxBuildHasher.hash_one(key));
+        lock(&self.parts[(mixed >> 20) as usize % Self::PARTS].0)
     }
 
     fn claim(&self, more: u64) -> Result<(), Stop> {
         let mut claim = lock(&self.claim);
         let bytes = claim.bytes() + more;
-        claim.resize(bytes).or_else(|stop| {
-            if !self.is_cache {
-                return Err(stop);
-            }
+        if !self.is_cache {
+            return claim.resize(bytes);
+        }
+        if !claim.resize_if_spare(bytes) {
             self.parts.iter().for_each(|part| *lock(&part.0) = FxHashMap::default());
-            claim.resize(0)
-        })
+            claim.release(u64::MAX);
+        }
+        Ok(())
     }
 }
 

@@ -129,6 +129,11 @@ pub(crate) trait Walk {
         0
     }
 
+    /// A thread's buffers, of a few megabytes at most. Those of the first count as the program's own.
+    fn workspace(&self) -> u64 {
+        0
+    }
+
     fn numbering(_tree: &Self::Tree) -> Self::Numbering {
         Self::Numbering::default()
     }

@@ -23,6 +23,11 @@ pub(crate) trait Terms: Sync {
     /// The nodes that each term counts as.
     fn nodes(&self) -> u64;
 
+    /// The bytes that a call of `sum` takes.
+    fn workspace(&self) -> u64 {
+        0
+    }
+
     fn sum(&self, terms: Range<u64>, run: &Run) -> Result<BigUint, Stop>;
 }
 
@@ -55,6 +60,10 @@ impl<'a> Walk for Sum<'a> {
         // The first batches are short, so that threads start soon and an estimate sees the pace.
         let batch = self.terms.batch().div_ceil(4) as usize;
         Batches { sum: *self, batch, added: Ok(BigUint::ZERO) }
+    }
+
+    fn workspace(&self) -> u64 {
+        self.terms.workspace()
     }
 
     fn chosen(_: &Batches) -> impl Iterator<Item = ()> {

@@ -16,6 +16,9 @@ use crate::search::{Count, Run, Stop, lock};
 /// The yields that may wait for their turn, for each thread.
 const WAITING_YIELDS: usize = 32;
 
+/// About the most that one of them holds.
+const YIELD_BYTES: usize = 256 << 10;
+
 /// A slice that ends this many levels deeper than it began is still on its way down.
 const DESCENT: usize = 64;
 
@@ -60,7 +63,7 @@ pub(crate) fn share<W: Walk, Y: Send>(
         let mut helpers = Vec::new();
         for thread in (1..wanted).take_while(|_| team.lock().outcome.is_none()) {
             // With less memory or fewer threads than wanted, the walk only takes longer.
-            let Ok(memory) = run.reserve(walk.tree_bytes()) else { break };
+            let Ok(memory) = run.reserve(walk.tree_bytes() + walk.workspace()) else { break };
             let mut cursor = Cursor::new(walk.tree());
             team.lock().threads += 1;
             helpers.extend(std::thread::Builder::new().spawn_scoped(scope, move || {
@@ -103,7 +106,7 @@ struct Queue<N, Y> {
     is_delivering: bool,
     /// Set to end the walk early.
     outcome: Option<Result<(), Stop>>,
-    /// For the entries beyond the first, each of which may hold a stack as deep as the tree.
+    /// For the entries, each of which may hold a yield, or a stack as deep as the tree.
     memory: Reservation,
 }
 
@@ -111,14 +114,15 @@ impl<N: Clone, Y> Queue<N, Y> {
     fn take(&mut self, thread: usize, is_saved: bool) -> Option<(Task, Option<N>)> {
         let is_next = |entry: &_| matches!(entry, Entry::Waiting(..) | Entry::Failed(..));
         let at = self.entries.iter().position(is_next)?;
-        if at > 0 && self.yields >= WAITING_YIELDS * self.threads {
+        let stacks = 2 * (self.entries.len() + self.threads);
+        let Entry::Waiting(task, numbering) = &mut self.entries[at] else { return None };
+        let bytes = stacks * size_of_val(&task.levels[..]) + self.yields * YIELD_BYTES;
+        let has_room = self.threads > 1 && self.memory.resize_if_spare(bytes as u64);
+        if at > 0 && (!has_room || self.yields >= WAITING_YIELDS * self.threads) {
             return None;
         }
-        let Entry::Waiting(task, numbering) = &mut self.entries[at] else { return None };
         let (mut task, numbering) = (std::mem::replace(task, Task::new(vec![])), numbering.take());
-        let bytes = 2 * (self.entries.len() + self.threads) * size_of_val(&task.levels[..]);
-        let may_split = self.threads > 1 && self.memory.resize(bytes as u64).is_ok();
-        if let Some(rest) = may_split.then(|| task.split()).flatten() {
+        if let Some(rest) = has_room.then(|| task.split()).flatten() {
             self.entries.insert(at + 1, Entry::Waiting(rest, numbering.clone()));
         }
         self.entries[at] = Entry::Taken(thread, is_saved.then(|| task.clone()));

@@ -89,11 +89,16 @@ pub(crate) fn delimited<'a>(lines: &[&'a str], delimiter: u8) -> Vec<Row<'a>> {
 
 /// `[[1, 0]`, `A = {` or `np.array([`, but not `Rota (week 1)`.
 fn opens_a_list(line: &str) -> bool {
-    line.split_once(OPENING).is_some_and(|(before, after)| {
+    without_sizes(line).split_once(OPENING).is_some_and(|(before, after)| {
         let is_code = before.trim().is_empty() || before.contains('=') || after.starts_with('[');
         let first = after.trim_start_matches(|c| c == ' ' || OPENING.contains(&c));
         is_code && !first.starts_with(|c: char| c.is_alphabetic() && !"tTfF".contains(c))
     })
+}
+
+/// C gives an array's sizes in brackets too.
+fn without_sizes(line: &str) -> &str {
+    line.split_once("] =").map_or(line, |(_, list)| list)
 }
 
 /// Each innermost list is a row, over however many lines. A lone one has its rows on lines or between
@@ -101,13 +106,8 @@ fn opens_a_list(line: &str) -> bool {
 fn nested<'a>(lines: &[&'a str]) -> Vec<Row<'a>> {
     let (mut lists, mut open) = (Vec::new(), None::<Vec<&str>>);
     let is_bracket = |c| OPENING.contains(&c) || CLOSING.contains(&c);
-    for (number, line) in lines.iter().enumerate() {
-        // C gives the sizes in brackets too.
-        let line = line
-            .split_once('=')
-            .filter(|_| number == 0 && line.contains("] ="))
-            .map_or(*line, |it| it.1);
-        for part in line.split_inclusive(is_bracket) {
+    for line in lines {
+        for part in without_sizes(line).split_inclusive(is_bracket) {
             let text = part.trim_end_matches(is_bracket);
             match &mut open {
                 _ if part.ends_with(OPENING) => open = Some(Vec::new()),

@@ -1,5 +1,7 @@
 //! A table's matrix: what is left without its titles, its columns' names and its rows' labels.
 
+use rustc_hash::FxHashSet;
+
 use super::cells::{self, Row};
 use super::{Entry, Matrix, Values};
 use crate::text::{InputError, Source};
@@ -23,11 +25,16 @@ pub(super) fn read(source: &Source, values: Values) -> Result<Matrix<'_>, InputE
         matrix.warnings.push(source.error(cause));
     }
     let width = rows[0].cells.len();
-    let is_labelled = has_labels(header.as_ref(), &rows, values);
     if let Some(row) = rows.iter().find(|row| row.cells.len() != width) {
         let cause = format!("this row has {} columns; the first has {width}", row.cells.len());
         return Err(source.error_at(row.line.trim(), cause));
     }
+    if let Some(header) = header.as_mut().filter(|header| header.cells.len() == width) {
+        let notes = set_words_apart(header, &mut rows).into_iter();
+        let cause = "this column holds words, and was left out";
+        matrix.warnings.extend(notes.map(|name| source.error_at(name, cause)));
+    }
+    let (width, is_labelled) = (rows[0].cells.len(), has_labels(header.as_ref(), &rows, values));
     matrix.columns = width - usize::from(is_labelled);
     match header {
         Some(Row { cells, .. }) if (matrix.columns..=width).contains(&cells.len()) => {
@@ -127,6 +134,31 @@ fn drop_blank_columns<'a>(header: &mut Option<Row<'a>>, rows: &mut [Row<'a>]) ->
         row.cells.retain(|_| is_used.next() == Some(&true));
     }
     is_used.iter().position(|is_used| !is_used)
+}
+
+/// Moves the first column of labels to the front, and takes out other columns of words. Returns their
+/// names. Marks such as `x` or `yes` may be meant as ones, so they stay, and are refused.
+fn set_words_apart<'a>(header: &mut Row<'a>, rows: &mut [Row<'a>]) -> Vec<&'a str> {
+    let (mut order, mut notes) = (Vec::new(), Vec::new());
+    let mut has_labels = false;
+    for (column, &name) in header.cells.iter().enumerate() {
+        let cells = || rows.iter().map(|row| row.cells[column]);
+        let is_worded = cells().all(|cell| Values::Numbers.of(cell).is_none());
+        let are_labels =
+            is_worded && rows.len() > 2 && cells().collect::<FxHashSet<_>>().len() == rows.len();
+        if (are_labels || (is_worded && column == 0)) && !has_labels {
+            order.insert(0, column);
+            has_labels = true;
+        } else if is_worded && cells().any(|cell| cell.chars().count() > 3) {
+            notes.push(name);
+        } else {
+            order.push(column);
+        }
+    }
+    for row in std::iter::once(header).chain(rows) {
+        row.cells = order.iter().map(|&column| row.cells[column]).collect();
+    }
+    notes
 }
 
 fn has_labels(header: Option<&Row>, rows: &[Row], values: Values) -> bool {

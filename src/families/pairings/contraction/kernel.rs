@@ -72,9 +72,18 @@ pub(super) struct Kernel {
 
 impl Kernel {
     /// For 5 to 41 couples, and a prime below 2^24.
+    pub fn bytes(couples: usize) -> u64 {
+        let series: usize = (2..=couples).map(entries).sum();
+        (series * Self::stride(couples) * size_of::<Lanes>()) as u64
+    }
+
+    fn stride(couples: usize) -> usize {
+        BLOCK + (couples - 1).next_multiple_of(BLOCK) + 1
+    }
+
     pub fn new(couples: usize, prime: u32, has_edge: impl Fn(usize, usize) -> bool) -> Self {
         let (degree, value) = (couples - 2, f64::from(prime));
-        let stride = BLOCK + (degree + 1).next_multiple_of(BLOCK) + 1;
+        let stride = Self::stride(couples);
         let zeros = |series| vec![Lanes::default(); series * stride];
         let mut stages: Vec<Stage> = (2..=couples).map(|left| zeros(entries(left))).collect();
         let pairs = (0..2 * couples).flat_map(|high| (0..high).map(move |low| (high, low)));

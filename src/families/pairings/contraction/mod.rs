@@ -72,6 +72,10 @@ impl Terms for Contraction<'_> {
         (LANES * self.weights.len()) as u64
     }
 
+    fn workspace(&self) -> u64 {
+        Kernel::bytes(self.graph.len() / 2)
+    }
+
     fn sum(&self, bundles: Range<u64>, run: &Run) -> Result<BigUint, Stop> {
         let has_edge = |a: usize, b: usize| self.graph.has_edge(a as u32, b as u32);
         let part = |(prime, weight): &(u32, BigUint)| {

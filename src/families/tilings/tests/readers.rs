@@ -39,6 +39,7 @@ fn a_board_reads_the_same_however_it_is_typed() {
         ("⬜\u{fe0f}", "⬜\u{fe0f}⬜\u{fe0f}⬜⬛\u{fe0f}\n⬛⬜\u{fe0f}⬜⬜\u{fe0f}"),
         ("⬜", "⬜\u{fe0f}⬜\u{fe0f}⬜⬛\u{fe0f}\n⬛⬜\u{fe0f}⬜⬜\u{fe0f}"),
         ("1", "1,1,1,0\n0,1,1,1"),
+        ("1", ",,,\n１,1,1,０\n0,1,1,1\n,,,"),
         ("1", ",0,1,2,3\n0,1.0,1,1,0\n1,0,1,1,1"),
         ("x", "a;b;c;d\n\"x\";x;x;\n;x;x;x"),
         ("x", "x\tx\tx\n\tx\tx\tx"),
@@ -58,6 +59,8 @@ fn what_a_boards_reader_assumes_it_says() {
     for (cells, text, area, warning) in [
         (None, "##\n##", 0, "--cells '#'"),
         (None, " ..\n..", 4, "spaces are not squares"),
+        (None, ".,.\n,\n.,.", 4, "blocked squares"),
+        (None, ".,#\n,\n.,.", 3, "left out"),
         (Some("o"), "Loop\noooo", 4, "title"),
         (Some("1"), "1,1\n1,1", 4, "spreadsheet"),
         (Some("x"), "  x\nx x x", 4, "spacing"),
@@ -139,6 +142,9 @@ fn a_bad_board_is_refused_at_its_line() {
         ("\n3 2\n..\n..\n", Some(2), "the header says 3 rows of 2 columns"),
         ("..\n\n..\n", Some(2), "a blank line"),
         ("..\n..\n---\n..\n", Some(4), "this layer has 1 row"),
+        (".,#\n.,\n.,.", Some(2), "a blank field"),
+        (".,.,.\nNaN,.,.", Some(2), "one character"),
+        ("NaN,.,.\n.,.,.", Some(1), "one character"),
         ("2 2\n", Some(1), "expected a picture"),
         (" \n", None, "empty"),
     ] {

@@ -62,7 +62,11 @@ fn without_prose<'l, 'a>(
             blocked.push(symbol);
         }
     }
-    if blocked.len() > 1 { whole } else { (&lines[..start], picture, &lines[last + 1..]) }
+    let is_lettered = lines.iter().all(|line| line.trim().chars().all(char::is_uppercase));
+    match blocked.len() + usize::from(is_lettered) > 1 {
+        true => whole,
+        false => (&lines[..start], picture, &lines[last + 1..]),
+    }
 }
 
 fn read_sized(source: &Source, cells: Option<&str>, lines: &[&str]) -> Result<Board, InputError> {
@@ -109,12 +113,20 @@ fn read_picture(source: &Source, cells: Option<&str>, lines: &[&str]) -> Result<
     let mut layers: Vec<Vec<Vec<bool>>> = Vec::new();
     let (mut rows, mut columns) = (0, 0);
     for part in lines.split(is_break) {
-        let is_drawn = |line: &&str| !line.trim().is_empty();
+        let is_drawn = |line: &&str| !legend.is_blank(line);
         let Some(start) = part.iter().position(is_drawn) else { continue };
         let part = &part[start..=part.iter().rposition(is_drawn).unwrap_or(start)];
         let mut layer = Vec::new();
         for line in part {
+            if legend.skips_blanks() && legend.is_blank(line) {
+                let cause = "left out this blank row (a line of --- separates layers)";
+                warnings.push(source.error_at(line, cause));
+                continue;
+            }
             let row = legend.read_row(source, line)?;
+            if row.is_empty() && legend.has_gaps() {
+                warnings.push(source.error_at(line, "took this blank row for blocked squares"));
+            }
             if !legend.has_gaps() && row.is_empty() {
                 let cause = "a blank line inside the picture (a line of --- separates layers)";
                 return Err(source.error_at(line, cause));

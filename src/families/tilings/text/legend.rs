@@ -35,8 +35,11 @@ impl Cells<'_> {
         let counts_from =
             |first: usize| numbers.clone().zip(first..).all(|(field, at)| field.parse() == Ok(at));
         let is_numbering = numbers.clone().nth(2).is_some() && (counts_from(0) || counts_from(1));
-        is_numbering
-            || (is_varied && 2 * letters.clone().count() >= shown.clone().count() && !is_labelled())
+        // A spreadsheet's row with one bad field must be refused, not dropped.
+        let is_square = |field: &&str| square(field).is_some_and(|symbol| !is_letter(&symbol));
+        let is_row = 2 * numbers.clone().filter(is_square).count() > numbers.clone().count();
+        let is_worded = 2 * letters.clone().count() >= shown.clone().count();
+        is_numbering || (is_varied && is_worded && !is_labelled() && !is_row)
     }
 }
 
@@ -45,8 +48,8 @@ enum Layout<'a> {
     Tight,
     /// A space is a blocked square too. Squares stand at every `pitch`th character from `start`.
     Gaps { start: usize, pitch: usize },
-    /// A spreadsheet's rows.
-    Fields(std::vec::IntoIter<Row<'a>>),
+    /// A spreadsheet's rows that hold something, and whether a blank field is a blocked square.
+    Fields { rows: std::vec::IntoIter<Row<'a>>, has_blanks: bool },
 }
 
 pub(super) struct Legend<'a> {
@@ -84,7 +87,9 @@ impl<'a> Legend<'a> {
             {
                 warn(rows[0], "read as a spreadsheet; to draw walls, use another character");
             }
-            Layout::Fields(fields.into_iter())
+            let squares = || fields.iter().flat_map(|row| &row.cells).filter_map(|it| square(it));
+            let has_blanks = squares().all(|symbol| symbol.is_empty() || cells.has(symbol));
+            Layout::Fields { rows: fields.into_iter(), has_blanks }
         } else if cells.has(" ") {
             Layout::Gaps { start: 0, pitch: 1 }
         } else if cells.0.is_some() && is_ragged && only_cells() {
@@ -129,6 +134,18 @@ impl<'a> Legend<'a> {
         !matches!(self.layout, Layout::Tight)
     }
 
+    pub fn is_blank(&self, line: &str) -> bool {
+        match self.layout {
+            Layout::Fields { .. } => has_no_field(line),
+            _ => line.trim().is_empty(),
+        }
+    }
+
+    /// Whether a blank row is no row at all, since blocked squares are written.
+    pub fn skips_blanks(&self) -> bool {
+        matches!(self.layout, Layout::Fields { has_blanks: false, .. })
+    }
+
     /// Whether each square is a cell. Rows must be read in order.
     pub fn read_row(&mut self, source: &Source, line: &'a str) -> Result<Vec<bool>, InputError> {
         let (cells, named) = (
@@ -150,13 +167,17 @@ impl<'a> Legend<'a> {
             Layout::Gaps { start, pitch } => {
                 symbols(line).skip(*start).step_by(*pitch).map(is_cell).collect()
             }
-            Layout::Fields(_) if line.trim().is_empty() => Ok(Vec::new()),
-            Layout::Fields(rows) => {
-                let fields = rows.next().map_or(Vec::new(), |row| row.cells);
-                fields
-                    .into_iter()
-                    .map(|field| is_cell((square(field).unwrap_or(field), field)))
-                    .collect()
+            Layout::Fields { .. } if has_no_field(line) => Ok(Vec::new()),
+            Layout::Fields { rows, has_blanks } => {
+                let read = |field| match square(field) {
+                    Some("") if !*has_blanks => Err(source.error_at(
+                        field,
+                        "a blank field, though other blocked squares are written",
+                    )),
+                    Some(symbol) => is_cell((symbol, field)),
+                    None => Err(source.error_at(field, "expected one character in each field")),
+                };
+                rows.next().into_iter().flat_map(|row| row.cells).map(read).collect()
             }
         }
     }
@@ -171,16 +192,26 @@ fn square(field: &str) -> Option<&str> {
     }
 }
 
-/// The rows as a spreadsheet's, without blank margins, if every field is one square.
+fn has_no_field(line: &str) -> bool {
+    line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
+}
+
+/// The rows as a spreadsheet's, without blank margins, if its fields are squares.
 fn fields<'a>(cells: Cells, rows: &[&'a str]) -> Option<Vec<Row<'a>>> {
     let delimiter =
         delimiter(rows).filter(|&delimiter| !cells.has(&char::from(delimiter).to_string()))?;
     let mut table = delimited(rows, delimiter);
-    let is_sound = |row: &Row| {
-        let is_whole = delimiter == b'\t' || row.cells.len() == table[0].cells.len();
-        is_whole && !is_rule(row.line) && row.cells.iter().all(|field| square(field).is_some())
+    (table.len() == rows.len()).then_some(())?;
+    table.retain(|row| !has_no_field(row.line));
+    let is_whole = |row: &Row| {
+        (delimiter == b'\t' || row.cells.len() == table[0].cells.len()) && !is_rule(row.line)
     };
-    (table.len() == rows.len() && table.iter().all(is_sound)).then_some(())?;
+    let all = || table.iter().flat_map(|row| &row.cells);
+    let bad = all().filter(|field| square(field).is_none()).count();
+    // Rows of one length may be a picture with walls of commas.
+    let is_even = || rows.iter().all(|row| symbols(row).count() == symbols(rows[0]).count());
+    let are_squares = bad == 0 || (4 * bad <= all().count() && !is_even());
+    (table.iter().all(is_whole) && are_squares).then_some(())?;
     let used =
         table.iter().flat_map(|row| (0..row.cells.len()).filter(|&at| !row.cells[at].is_empty()));
     let (first, last) = (used.clone().min()?, used.max()?);

@@ -34,13 +34,18 @@ fn is_rule(line: &str) -> bool {
 }
 
 /// A line's characters as a person sees them, each with its place. An emoji is the same with or without
-/// its variation selector, and word processors turn `...` into one character.
+/// its variation selector, a digit at any width, and word processors turn `...` into one character.
 fn symbols(line: &str) -> impl Iterator<Item = (&str, &str)> + Clone {
     // Segmenting is slow, and a large board is ASCII.
     let (plain, other) = if line.is_ascii() { (line, "") } else { ("", line) };
     plain.split_inclusive(|_| true).chain(other.graphemes(true)).flat_map(|place| {
         let symbol = place.trim_end_matches(['\u{fe0e}', '\u{fe0f}']);
-        let (symbol, times) = if symbol == "…" { (".", 3) } else { (symbol, 1) };
+        let (symbol, times) = match symbol {
+            "…" => (".", 3),
+            "０" => ("0", 1),
+            "１" => ("1", 1),
+            _ => (symbol, 1),
+        };
         std::iter::repeat_n((symbol, place), times)
     })
 }

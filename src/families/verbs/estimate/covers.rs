@@ -123,6 +123,6 @@ fn slowing(forecast: &Forecast, steps: &[[f64; 2]], first: f64) -> f64 {
 /// `value`, with the error measured for forecasts that saw as much of their sweeps.
 fn extrapolated(value: f64, forecast: &Forecast) -> Figure {
     let unseen = (forecast.states / forecast.states_seen.max(1.0)).ln();
-    let error = if forecast.exact { 0.02 } else { 0.3 + 0.25 * unseen.min(12.0) };
+    let error = if forecast.exact { 0.02 } else { 0.3 + 0.25 * unseen };
     Figure::from_logarithms(value.ln(), value.ln() - error, value.ln() + error)
 }

@@ -27,7 +27,8 @@ pub(super) fn estimate(
             predict(family, count, &mut Prober::new(run, method, seed), time.mul_f64(PROBE_SHARE))?
         }
     };
-    if estimate.peak_bytes.as_ref().is_some_and(|peak| peak.value() > run.memory_left() as f64) {
+    let is_large = |peak: &Figure| peak.value() > run.memory_left() as f64;
+    if estimate.peak_bytes.as_ref().is_some_and(is_large) && !estimate.is_out_of_reach() {
         run.meter().remark(format!(
             "the sweep may use only {} of memory; past that it is slower than estimated, or stops",
             format_bytes(run.memory_left())
