@@ -6,10 +6,9 @@ use std::time::Duration;
 use clap::Args;
 
 use super::exit::{Failure, warn};
-use super::quantities::parse_time;
 use super::signals;
 use wantam::search::{Run, Shard};
-use wantam::text::InputError;
+use wantam::text::{InputError, parse_time};
 
 #[derive(Args)]
 #[command(next_help_heading = "Long runs of count and list")]

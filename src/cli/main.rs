@@ -10,7 +10,6 @@ mod exit;
 mod long_run;
 mod output;
 mod progress;
-mod quantities;
 mod run_flags;
 mod signals;
 mod subject;

@@ -3,10 +3,10 @@
 use clap::{Args, ValueEnum, value_parser};
 
 use super::exit::{Failure, say};
-use super::quantities::parse_size;
 use super::{allocator, progress};
 use wantam::cover::Engine;
 use wantam::search::Run;
+use wantam::text::parse_size;
 
 #[derive(Args)]
 #[command(next_help_heading = "Run")]

@@ -4,11 +4,14 @@ use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::Path;
 
+use serde::Serialize;
+
 use super::{Family, SIGNATURES};
+use crate::graph::Graph;
 use crate::text::{InputError, Source, nearest};
 
 /// A family's name and parameters: all that a client needs to offer it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Signature {
     /// Such as `tilings`.
@@ -19,6 +22,7 @@ pub struct Signature {
     pub examples: &'static str,
     /// The positional ones are in order.
     pub parameters: &'static [Parameter],
+    #[serde(skip)]
     pub(super) read: fn(&Arguments) -> Read,
 }
 
@@ -29,7 +33,7 @@ pub(super) type Problems = Box<dyn Iterator<Item = Arguments> + Send>;
 pub(super) type Split = fn(&Arguments) -> Result<Problems, InputError>;
 
 /// Something that a family can be given.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Such as `board` or `one-sided`.
@@ -49,11 +53,13 @@ pub struct Parameter {
     /// Whether its value may begin with `-`.
     pub allows_hyphen: bool,
     /// For a file that may hold many problems.
+    #[serde(skip)]
     pub(super) split: Option<Split>,
 }
 
 /// How a command line gives a [`Parameter`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ParameterKind {
     /// By its place.
@@ -149,6 +155,7 @@ enum Given {
     Switch,
     Typed(OsString),
     Source(Source),
+    Graph(Graph),
 }
 
 impl Arguments {
@@ -168,6 +175,12 @@ impl Arguments {
     #[must_use]
     pub fn with_source(self, name: &str, source: Source) -> Self {
         self.giving(name, Given::Source(source))
+    }
+
+    /// Gives the graph itself, for a parameter whose placeholder is `GRAPH`.
+    #[must_use]
+    pub fn with_graph(self, name: &str, graph: Graph) -> Self {
+        self.giving(name, Given::Graph(graph))
     }
 
     /// Turns the switch `name` on.
@@ -197,6 +210,7 @@ impl Arguments {
         for (name, given) in &self.given {
             let parameters = signature.parameters;
             let parameter = named(parameters, |parameter| parameter.name, name, "parameter")?;
+            let is_path = parameter.is_file && !parameter.is_repeatable;
             let fault = match given {
                 _ if !parameter.is_repeatable && self.all(name).nth(1).is_some() => {
                     "is given twice"
@@ -205,9 +219,8 @@ impl Arguments {
                 Given::Switch => "needs a value",
                 _ if parameter.kind == ParameterKind::Switch => "takes no value",
                 Given::Source(_) if !parameter.is_file => "is not a file",
-                Given::Typed(typed) if !parameter.is_file && typed.to_str().is_none() => {
-                    "is not UTF-8"
-                }
+                Given::Graph(_) if parameter.placeholder != "GRAPH" => "is not a graph",
+                Given::Typed(typed) if !is_path && typed.to_str().is_none() => "is not UTF-8",
                 _ => continue,
             };
             return Err(InputError::new(format!("{} {fault}", parameter.spelling())));
@@ -247,6 +260,7 @@ impl fmt::Display for Arguments {
                 Given::Switch => None,
                 Given::Typed(typed) => Some(typed.to_string_lossy().into()),
                 Given::Source(source) => Some(source.name().into()),
+                Given::Graph(_) => Some("graph".into()),
             };
             flag.into_iter().chain(value).try_for_each(|word| write!(f, " {word}"))
         })
@@ -304,6 +318,21 @@ impl Arguments {
             Some(Given::Typed(path)) => Source::open(Path::new(path)),
             _ => Err(self.needs(&[name])),
         }
+    }
+
+    /// The texts that were given for `name` in place of files.
+    pub(super) fn sources(&self, name: &str) -> impl Iterator<Item = &Source> {
+        self.all(name).filter_map(|given| match given {
+            Given::Source(source) => Some(source),
+            _ => None,
+        })
+    }
+
+    pub(super) fn graph(&self, name: &str) -> Option<&Graph> {
+        self.all(name).find_map(|given| match given {
+            Given::Graph(graph) => Some(graph),
+            _ => None,
+        })
     }
 
     /// Refuses the two together.

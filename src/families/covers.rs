@@ -69,6 +69,16 @@ impl Covers {
         Ok(Self { written: format::read(source, Format::Auto)?, engine: Engine::Auto })
     }
 
+    /// A cover that was built, in its own words: a name for each item, the primary ones first, and the
+    /// words of each option.
+    pub fn with_names<'a>(
+        cover: Cover,
+        items: Vec<String>,
+        options: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>,
+    ) -> Result<Self, InputError> {
+        Ok(Self { written: Written::named(cover, items, options)?, engine: Engine::Auto })
+    }
+
     /// Forces an engine.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {

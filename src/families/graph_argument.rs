@@ -31,9 +31,10 @@ pub(super) fn read(arguments: &Arguments) -> Result<Graph, InputError> {
         (_, true) => FirstLine::Data,
         _ => FirstLine::Auto,
     };
-    match name(arguments) {
-        Some(name) => Ok(Graph::parse(name)?.without_a_header(first_line)),
-        None => Graph::read_as(&arguments.source("graph")?, format(arguments)?, first_line),
+    match (arguments.graph("graph"), name(arguments)) {
+        (Some(graph), _) => Ok(graph.clone().without_a_header(first_line)),
+        (_, Some(name)) => Ok(Graph::parse(name)?.without_a_header(first_line)),
+        _ => Graph::read_as(&arguments.source("graph")?, format(arguments)?, first_line),
     }
 }
 
@@ -54,7 +55,7 @@ fn format(arguments: &Arguments) -> Result<Option<Format>, InputError> {
 
 /// The same arguments for each graph of the file.
 fn each_graph(arguments: &Arguments) -> Result<Problems, InputError> {
-    if name(arguments).is_some() {
+    if name(arguments).is_some() || arguments.graph("graph").is_some() {
         return Ok(Box::new(std::iter::once(arguments.clone())));
     }
     let (format, graphs) = Graph::split(arguments.source("graph")?, format(arguments)?);

@@ -1,6 +1,7 @@
 //! Every verb on every family.
 
 use std::ops::ControlFlow;
+use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -9,6 +10,7 @@ use super::checks::{assert_answers_in, runs, texts};
 use super::covers::Covers;
 use super::{Answer, Arguments, Custom, Family, SIGNATURES, Selection, Sink};
 use crate::cover::Builder;
+use crate::graph::Graph;
 use crate::render::trace::Trace;
 use crate::search::run::in_fits;
 use crate::search::{Run, State, Stop};
@@ -20,6 +22,7 @@ const PROBLEMS: &[(&str, &[&str], usize)] = &[
     ("tilings", &["board=4x6", "pieces=L3"], 18),
     ("tilings", &["board=4x4", "pieces=tetrominoes", "distinct"], 22),
     ("tilings", &["board<.#\n..", "pieces=domino"], 0),
+    ("tilings", &["board=.../.#./...", "pieces=##", "pieces<#"], 47),
     ("pairings", &["graph=king:3x4"], 43),
     ("pairings", &["graph<a b\nb c\nc \"d e\"\n\"d e\" a", "no-header"], 2),
     ("words", &["board=AAA/AAA", "word=AAAAAA"], 96),
@@ -206,6 +209,44 @@ fn queens_are_found_at_once_for_every_size() {
 }
 
 #[test]
+fn waiting_for_an_answer_loses_none() {
+    let (gate, (open, opened)) = (Custom::new("coins", Left(3)), channel::<()>());
+    let run = Run::new().watch(Duration::ZERO, move || _ = opened.recv());
+    let mut answers = gate.answers(&run, Selection::all());
+    assert!(!answers.wait(Duration::from_millis(20)));
+    drop(open);
+    assert!(answers.wait(Duration::MAX) && answers.wait(Duration::ZERO));
+    assert_eq!(answers.by_ref().flatten().count(), 4 + 2);
+    assert!(answers.wait(Duration::ZERO));
+}
+
+#[test]
+fn a_watch_can_cancel_its_own_run() {
+    for endless in [read("queens", &["n=30"]), Box::new(Custom::new("coins", Left(500)))] {
+        let run = Run::new().threads(1);
+        let canceller = run.canceller();
+        let run = run.watch(Duration::from_millis(5), move || canceller.cancel());
+        assert_eq!(endless.count(&run), Err(Stop::Cancelled));
+    }
+}
+
+#[test]
+fn a_graph_or_a_cover_that_was_built_answers_in_its_own_names() {
+    let names = |words: &str| words.split(' ').map(String::from).collect_vec();
+    let graph = Graph::with_names(names("ann bo cy di"), [(0, 2), (1, 3), (1, 2)]).unwrap();
+    let pairings = Arguments::new("pairings").with_graph("graph", graph).read().unwrap();
+    assert_eq!(texts(&*pairings, &Run::new(), Selection::all()), ["ann cy, bo di\n"]);
+    let looped = Graph::with_names(names("ann bo"), [(1, 1)]).unwrap_err();
+    assert_eq!(looped.cause(), "bo is paired with itself");
+
+    let mut cover = Builder::new();
+    cover.primary(0..2).option([1, 0]);
+    let named = |items| Covers::with_names(cover.build().unwrap(), names(items), [["b", "a"]]);
+    assert_eq!(texts(&named("a b").unwrap(), &Run::new(), Selection::all()), ["b a\n\n"]);
+    assert!(named("a").is_err());
+}
+
+#[test]
 fn bad_arguments_are_refused_by_name() {
     let queens = || Arguments::new("queens");
     for (arguments, cause) in [
@@ -219,6 +260,7 @@ fn bad_arguments_are_refused_by_name() {
             queens().with("n", "1001"),
             "invalid value '1001' for N: expected a whole number from 0 to 1000",
         ),
+        (queens().with_graph("n", Graph::new(0, []).unwrap()), "N is not a graph"),
         (Arguments::new("words").with("reuse", "no"), "--reuse takes no value"),
     ] {
         assert_eq!(arguments.read().err().unwrap().cause(), cause);

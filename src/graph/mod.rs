@@ -64,6 +64,19 @@ impl Graph {
         Ok(Self::from_edges(vertices, edges.iter().copied()))
     }
 
+    /// As [`new`](Self::new), with a name for each vertex, by which answers and messages call it.
+    pub fn with_names(
+        names: Vec<String>,
+        edges: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Result<Self, InputError> {
+        let edges = Vec::from_iter(edges);
+        if let Some(name) = edges.iter().find(|(a, b)| a == b).and_then(|edge| names.get(edge.0)) {
+            return Err(InputError::new(format!("{name} is paired with itself")));
+        }
+        let graph = Self::new(names.len(), edges)?;
+        Ok(Self { names, ..graph })
+    }
+
     /// Each edge must join two different vertices, and may come more than once.
     pub(crate) fn from_edges(vertices: usize, edges: impl Iterator<Item = Edge> + Clone) -> Self {
         let mut starts = vec![0; vertices + 1];

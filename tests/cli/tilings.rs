@@ -45,6 +45,17 @@ fn distinct_answers_of_a_large_board_come_at_once() {
 }
 
 #[test]
+fn a_picture_can_be_typed_as_one_word() {
+    assert_eq!(tilings("6x8 --pieces '##/#.'"), "1514");
+    assert_eq!(tilings("'../..|../..' --pieces '#|#'"), "9");
+    assert_eq!(
+        tilings("'#../.../...' --pieces '##:1,##/#.'"),
+        tilings("'#../.../...' --pieces domino:1,L3")
+    );
+    assert_refused("count tilings '.../..' --pieces domino", "", &["BOARD:2"]);
+}
+
+#[test]
 fn names_and_sizes_read_as_people_type_them() {
     for arguments in ["6X8 --pieces l3", "6×8 --pieces 'L3, l3,'", "'6 x 8' --pieces L3:0.."] {
         assert_eq!(tilings(arguments), "1514", "{arguments}");

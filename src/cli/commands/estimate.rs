@@ -3,9 +3,9 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::exit::Outcome;
-use crate::quantities::parse_time;
 use crate::subject::{Problem, Subject};
 use wantam::search::Probing;
+use wantam::text::parse_time;
 
 /// Predict the answers, nodes and time of a search, without running it
 #[derive(Args)]

@@ -8,12 +8,11 @@ use indicatif::ProgressBar;
 
 use crate::exit::{Done, Outcome, say};
 use crate::output::canvas;
-use crate::quantities::{parse_size, parse_time};
 use crate::signals;
 use wantam::contest::{Hunt, Stage};
 use wantam::families::inputs::{Cap, Inputs};
 use wantam::search::Run;
-use wantam::text::{InputError, Source};
+use wantam::text::{InputError, Source, parse_size, parse_time};
 
 /// Find the smallest input on which a program is wrong
 ///

@@ -30,6 +30,23 @@ impl Written {
         Self { cover, item_names, words: String::new(), spans: Vec::new(), warnings: Vec::new() }
     }
 
+    pub fn named<'a>(
+        cover: Cover,
+        item_names: Vec<String>,
+        options: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>,
+    ) -> Result<Self, InputError> {
+        let (sizes, mut written) =
+            ((cover.item_count(), cover.option_count()), Self::new(cover, item_names));
+        options.into_iter().for_each(|words| written.record(words.into_iter()));
+        if sizes != (written.item_names.len(), written.spans.len()) {
+            return Err(InputError::new("each item needs a name, and each option its words"));
+        }
+        let ignored = sizes.1 - written.cover.usable_options().count();
+        let cause = || format!("options ignored, since they have no primary item: {ignored}");
+        written.warnings.extend((ignored > 0).then(|| InputError::new(cause())));
+        Ok(written)
+    }
+
     /// Records how the next option was written.
     fn record<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
         let start = self.words.len();

@@ -4,7 +4,7 @@
 //! probe does that for as long as its effort lasts. The rest is extrapolated.
 
 use std::f64::consts::LN_2;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Sweep;
 use super::beam::log_answers;
@@ -12,6 +12,7 @@ use super::plan::{Plans, logarithm, power_of_two};
 use super::strips::bits_by_stage;
 use super::sweeper::Sweeper;
 use super::trend::extrapolate;
+use crate::search::run::Instant;
 use crate::search::{Random, Run, Stop};
 
 /// What a sweep is expected to cost.

@@ -99,7 +99,7 @@ impl Complement {
             }
         };
         if parallel {
-            run.pool()?.install(|| self.middles.par_iter().map(meet).sum())
+            run.in_parallel(|| self.middles.par_iter().map(meet).sum())?
         } else {
             self.middles.iter().map(meet).sum()
         }

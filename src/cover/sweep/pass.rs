@@ -143,9 +143,9 @@ impl Sweeper {
         let apply = |chunk| Ok(pass.apply(chunk, modulus, grain, run)?.0);
         let chunks = match run.thread_count() {
             1 => chunks.into_iter().map(apply).collect::<Result<_, Stop>>()?,
-            _ => run.pool()?.install(|| {
+            _ => run.in_parallel(|| {
                 chunks.into_par_iter().with_max_len(1).map(apply).collect::<Result<_, _>>()
-            })?,
+            })??,
         };
         let layer = Layer::unite(chunks, run)?;
         let mut progress = pass.progress;

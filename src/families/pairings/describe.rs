@@ -12,12 +12,11 @@ use crate::cover::{Engine, Names};
 use crate::families::{Describe, Job, Value};
 use crate::search::run::Fingerprint;
 use crate::search::{Order, Picture, ProblemTree, Run, Stop, Textbook, Visit};
-use crate::text::push_decimal;
+use crate::text::{InputError, push_decimal};
 
 impl Pairings {
     /// A pairing, or `None` with the reason remarked.
     fn matching<'a>(&'a self, run: &'a Run) -> Result<Option<Matching<'a>>, Stop> {
-        self.graph.remarks().iter().for_each(|remark| run.meter().remark(remark));
         let loner = self.graph.vertices().find(|&vertex| self.graph.neighbours(vertex).is_empty());
         let reason = match loner {
             Some(loner) => format!("{} is in no allowed pair", self.graph.name(loner)),
@@ -99,7 +98,6 @@ impl Describe for Pairings {
     fn describe(&self, job: Job<[Pair]>) -> Result<(), Stop> {
         let (graph, run) = (&self.graph, job.run);
         if job.is_export() {
-            graph.remarks().iter().for_each(|remark| run.meter().remark(remark));
             return self.describe_cover(job);
         }
         let Some(matching) = self.matching(run)? else { return Ok(()) };
@@ -128,6 +126,10 @@ impl Describe for Pairings {
                 .keyed(Partial::key)
                 .stuck_at(Partial::first_unpaired),
         )))
+    }
+
+    fn input_warnings(&self) -> &[InputError] {
+        &self.warnings
     }
 
     fn own_engine(&self) -> Engine {

@@ -47,12 +47,14 @@ pub(super) const SIGNATURE: Signature = Signature {
 pub struct Pairings {
     graph: Graph,
     engine: Engine,
+    warnings: Vec<InputError>,
 }
 
 impl From<Graph> for Pairings {
     /// The vertices are the people, and the edges are the pairs allowed.
     fn from(graph: Graph) -> Self {
-        Self { graph, engine: Engine::Auto }
+        let warnings = graph.remarks().iter().map(InputError::new).collect();
+        Self { graph, engine: Engine::Auto, warnings }
     }
 }
 

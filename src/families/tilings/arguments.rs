@@ -14,6 +14,7 @@ Pieces:
   rectangles and boxes: 2x2 1x2x4
   sets: trominoes tetrominoes pentominoes hexominoes heptominoes octominoes
         tetracubes pentacubes soma
+  a picture in one word, with / after each row: ##/#.
   a file of pictures: # or a letter is a cell, and a blank line separates pieces
 
 Examples:
@@ -28,7 +29,7 @@ pub(in crate::families) const SIGNATURE: Signature = Signature {
     examples: EXAMPLES,
     parameters: &[
         Parameter::positional("board", "BOARD", "6x8 (rows, columns), 3x4x5 (layers first), or a picture file: . is a cell, # is blocked").file(),
-        Parameter::flag("pieces", "LIST", "Comma-separated NAME, NAME:COUNT or NAME:LO..HI; without a count, any number of copies").required(true).repeatable().hyphenated(),
+        Parameter::flag("pieces", "LIST", "Comma-separated NAME, NAME:COUNT or NAME:LO..HI; without a count, any number of copies").required(true).repeatable().hyphenated().file(),
         Parameter::switch("once", "Use each piece that has no count exactly once"),
         Parameter::switch("one-sided", "Pieces turn but do not flip; a set holds both mirror forms"),
         Parameter::switch("fixed", "Pieces neither turn nor flip; a set holds every orientation"),
@@ -45,8 +46,12 @@ fn read(arguments: &Arguments) -> Read {
         (false, true) => Turning::OneSided,
         (false, false) => Turning::Free,
     };
-    let pieces =
-        Pieces::parse(&Vec::from_iter(arguments.texts("pieces")).join(","))?.turning(turning);
+    let listed =
+        arguments.text("pieces").map(|_| Vec::from_iter(arguments.texts("pieces")).join(","));
+    let lists = listed.iter().map(|list| Pieces::parse(list));
+    let pieces = lists.chain(arguments.sources("pieces").map(Pieces::read));
+    let pieces = pieces.reduce(|so_far, more| Ok(so_far?.and(more?)));
+    let pieces = pieces.ok_or_else(|| arguments.needs(&["pieces"]))??.turning(turning);
     let mut tilings =
         Tilings::new(board, &if arguments.has("once") { pieces.once() } else { pieces });
     let is_sized = arguments.text("board").is_some_and(|board| text::read_size(board).is_some());
@@ -62,7 +67,8 @@ fn read(arguments: &Arguments) -> Read {
 }
 
 fn read_board(arguments: &Arguments) -> Result<Board, InputError> {
-    if let Some(typed) = arguments.text("board") {
+    let picture = arguments.text("board").and_then(|word| text::typed_picture("BOARD", word));
+    if let Some(typed) = arguments.text("board").filter(|_| picture.is_none()) {
         if let Some(board) = Board::from_size(typed) {
             return board;
         }
@@ -71,7 +77,7 @@ fn read_board(arguments: &Arguments) -> Result<Board, InputError> {
             return Err(InputError::new(cause).context(typed));
         }
     }
-    let source = arguments.source("board")?;
+    let source = picture.map_or_else(|| arguments.source("board"), Ok)?;
     match arguments.text("cells") {
         Some(cells) => Board::read_with_cells(&source, cells),
         None => Board::read(&source),

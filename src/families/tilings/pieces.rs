@@ -54,7 +54,8 @@ impl Pieces {
     /// Reads a comma-separated list of `NAME`, `NAME:COUNT` or `NAME:LO..HI`.
     ///
     /// A name is a piece (`domino`, `L3`, `F5`), a rectangle or box (`2x2`), a set
-    /// (`pentominoes`, `soma`), or else the path of a file for [`Pieces::read`], which is opened.
+    /// (`pentominoes`, `soma`), a picture in one word (`##/#.`), or else the path of a file for
+    /// [`Pieces::read`], which is opened.
     pub fn parse(list: &str) -> Result<Self, InputError> {
         let source = Source::new("--pieces", list);
         let parts = source.text().split(',').map(str::trim).filter(|part| !part.is_empty());
@@ -74,6 +75,12 @@ impl Pieces {
         let mut warnings = Vec::new();
         let shapes = Shapes::Drawn(text::read_drawings(source, &mut warnings)?);
         Ok(Self::new(vec![Entry { name: source.name().into(), shapes, copies: None }], warnings))
+    }
+
+    pub(super) fn and(mut self, more: Self) -> Self {
+        self.entries.extend(more.entries);
+        self.warnings.extend(more.warnings);
+        self
     }
 
     fn new(entries: Vec<Entry>, warnings: Vec<InputError>) -> Self {
@@ -116,6 +123,14 @@ fn read_entry(
             return Err(source.error_at(typed, format!("a piece has 1 to {MAX_PIECE} cells")));
         }
         (typed, Shapes::One(Shape::cuboid(size.map(|side| side as i32))))
+    } else if let Some(picture) = text::typed_picture("--pieces", typed) {
+        let named = |drawing| Drawing { name: typed.into(), letter: None, ..drawing };
+        (
+            typed,
+            Shapes::Drawn(
+                text::read_drawings(&picture, warnings)?.into_iter().map(named).collect(),
+            ),
+        )
     } else if typed == "-" || typed.contains(['/', '\\']) || Path::new(typed).exists() {
         (typed, Shapes::Drawn(text::read_drawings(&Source::open(typed)?, warnings)?))
     } else if let Some((name, shape)) = catalogue::mirrored(typed) {

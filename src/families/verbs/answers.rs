@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use super::select::{Selection, Shown};
 use crate::families::{Answer, Describe};
@@ -20,6 +21,8 @@ type Item = Result<Box<dyn Answer + Send>, Stop>;
 /// that thread, and leaves the run as it was.
 pub struct Answers {
     found: Receiver<Item>,
+    /// Taken from `found` by `wait`.
+    ready: Option<Item>,
     canceller: Canceller,
     search: Option<JoinHandle<()>>,
 }
@@ -39,7 +42,15 @@ impl Answers {
         });
         let failure =
             |error| for_failure.send(Err(Stop::Limit(format!("cannot start a thread: {error}"))));
-        Self { found, canceller, search: search.map_err(failure).ok() }
+        Self { found, ready: None, canceller, search: search.map_err(failure).ok() }
+    }
+
+    /// Waits up to `time`, and says whether `next` would now return at once.
+    pub fn wait(&mut self, time: Duration) -> bool {
+        let next = self.ready.take().map_or_else(|| self.found.recv_timeout(time), Ok);
+        let is_late = matches!(next, Err(RecvTimeoutError::Timeout));
+        self.ready = next.ok();
+        !is_late
     }
 }
 
@@ -47,7 +58,7 @@ impl Iterator for Answers {
     type Item = Result<Box<dyn Answer + Send>, Stop>;
 
     fn next(&mut self) -> Option<Item> {
-        self.found.recv().ok().or_else(|| {
+        self.ready.take().or_else(|| self.found.recv().ok()).or_else(|| {
             // A search that panicked must not pass for one that found no more.
             self.search.take()?.join().err().map(|panic| std::panic::resume_unwind(panic))
         })

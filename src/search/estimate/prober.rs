@@ -1,9 +1,10 @@
 //! Independent probes, as large as the time allows.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::population::{Population, Totals};
 use super::{Figure, mean};
+use crate::search::run::Instant;
 use crate::search::{Random, Run, Stop, Tree};
 
 /// About how many probes of the full size to make. Fewer and larger ones are less skewed, but say

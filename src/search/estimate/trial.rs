@@ -1,9 +1,10 @@
 //! The real search, cut short: it gives the exact figures if it ends, and its pace if it does not.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::Figure;
+use crate::search::run::Instant;
 use crate::search::{Run, Stop};
 
 /// How far a measured time may be off when the search is run again.
@@ -46,21 +47,22 @@ impl<T> Trial<T> {
         search: impl FnOnce(&Run) -> Result<T, Stop>,
     ) -> Result<Self, Stop> {
         let (aside, start) = (run.aside().time_budget(time), Instant::now());
-        let read = || Reading {
+        let watched = aside.clone();
+        let read = move || Reading {
             seconds: start.elapsed().as_secs_f64(),
-            nodes: aside.nodes() as f64,
-            answers: aside.meter().answers() as f64,
-            fraction: aside.meter().fraction(),
+            nodes: watched.nodes() as f64,
+            answers: watched.meter().answers() as f64,
+            fraction: watched.meter().fraction(),
         };
-        let (outcome, end, midway) = std::thread::scope(|scope| {
-            let (running, ended) = channel::<()>();
-            let watcher = scope.spawn(move || {
-                (ended.recv_timeout(time / 2) == Err(RecvTimeoutError::Timeout)).then(read)
-            });
-            let (outcome, end) = (search(&aside), read());
-            drop(running);
-            (outcome, end, watcher.join().ok().flatten().unwrap_or_default())
-        });
+        let midway = Arc::new(OnceLock::new());
+        let look = {
+            let (midway, read) = (Arc::clone(&midway), read.clone());
+            move || _ = midway.get_or_init(&read)
+        };
+        let (outcome, end) = (search(&aside.clone().watch(time / 2, look)), read());
+        // A search that is slow to look leaves too little after its reading to show a pace.
+        let is_early = |reading: &Reading| reading.seconds < 0.8 * end.seconds;
+        let midway = midway.get().copied().filter(is_early).unwrap_or_default();
         let (result, limit) = match outcome {
             Ok(result) => (Some(result), None),
             Err(stop @ (Stop::Cancelled | Stop::Refused(_))) => return Err(stop),

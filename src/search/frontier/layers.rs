@@ -149,12 +149,12 @@ impl<S: Sum> Layers<S> {
                 }
             }
         };
-        run.pool()?.install(|| {
+        run.in_parallel(|| {
             let batches = states.par_chunks(batch / 2);
             let outboxes: Vec<_> =
                 batches.map(|states| post(frontier, level, states, parts)).collect();
             self.parts.par_iter_mut().enumerate().for_each(|(at, part)| merge(&outboxes, at, part));
-        });
+        })?;
         Ok(())
     }
 

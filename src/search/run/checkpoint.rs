@@ -9,11 +9,12 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::Instant;
 use super::wire::{ReadWire, WriteWire};
 use super::{Fingerprint, Run, Stop};
 use crate::search::lock;

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod engine;
 mod fingerprint;
+mod host;
 mod memory;
 mod meter;
 mod monitor;
@@ -12,12 +13,13 @@ mod shard;
 mod shard_result;
 mod stop;
 mod verify;
+mod watch;
 pub(crate) mod wire;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use checkpoint::Checkpoint;
 pub(crate) use checkpoint::Slot;
@@ -25,6 +27,8 @@ pub(crate) use checkpoint::Slot;
 pub(crate) use checkpoint::in_fits;
 pub use engine::Engine;
 pub(crate) use fingerprint::Fingerprint;
+pub(crate) use host::Instant;
+use host::Pool;
 use memory::Ledger;
 pub(crate) use memory::{Reservation, format_bytes};
 pub(crate) use meter::Meter;
@@ -35,6 +39,7 @@ pub(crate) use shard::Part;
 pub use shard::Shard;
 pub use shard_result::{Merged, ShardResult, merge};
 pub use stop::Stop;
+use watch::Watch;
 
 /// The conditions of a search. Clones share the cancellation, memory allowance and meters.
 ///
@@ -52,7 +57,8 @@ pub struct Run {
     parent: Option<Arc<AtomicBool>>,
     ledger: Arc<Ledger>,
     meter: Arc<Meter>,
-    pool: Arc<OnceLock<rayon::ThreadPool>>,
+    pool: Arc<Pool>,
+    watch: Option<Arc<Watch>>,
     engine: Engine,
     /// The checkpoint asked for, and then the one that a verb has opened.
     checkpoint_path: Option<Arc<Path>>,
@@ -148,6 +154,13 @@ impl Run {
     #[must_use]
     pub fn verify(self) -> Self {
         Self { must_verify: true, ..self }
+    }
+
+    /// Calls `look` from within the search, about once every `interval`, on any of its threads. It
+    /// suits a program with one thread, which can so show a [`Monitor`], or cancel the run.
+    #[must_use]
+    pub fn watch(self, interval: Duration, look: impl FnMut() + Send + 'static) -> Self {
+        Self { watch: Some(Arc::new(Watch::new(interval, Box::new(look)))), ..self }
     }
 
     /// A handle that cancels this run.
@@ -251,22 +264,14 @@ impl Run {
         self.scratch.as_deref()
     }
 
-    pub(crate) fn thread_count(&self) -> usize {
-        static CORES: OnceLock<usize> = OnceLock::new();
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads.unwrap_or_else(|| *CORES.get_or_init(cores))
+    /// The threads that a search may use.
+    pub fn thread_count(&self) -> usize {
+        host::threads(self.threads)
     }
 
-    /// The run's threads, started on first use so that small searches never pay for them.
-    pub(crate) fn pool(&self) -> Result<&rayon::ThreadPool, Stop> {
-        if let Some(pool) = self.pool.get() {
-            return Ok(pool);
-        }
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.thread_count())
-            .build()
-            .map_err(|error| Stop::Limit(format!("cannot start the threads: {error}")))?;
-        Ok(self.pool.get_or_init(|| pool))
+    /// Does `work`, whose parallel iterators use the run's threads.
+    pub(crate) fn in_parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, Stop> {
+        self.pool.install(self.thread_count(), work)
     }
 
     /// Adds `nodes` to the meter and says whether to go on. Call it every few thousand nodes.
@@ -282,6 +287,7 @@ impl Run {
 
     /// Says whether to go on, without touching the meter that all threads share.
     pub(crate) fn check(&self) -> Result<(), Stop> {
+        self.watch.iter().for_each(|watch| watch.look_if_due());
         if self.parent.iter().chain([&self.cancelled]).any(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Stop::Cancelled);
         }

@@ -1,7 +1,6 @@
 //! Progress, as figures and in words.
 
-use std::time::Instant;
-
+use super::Instant;
 use super::Run;
 use crate::search::estimate::words::{duration, grouped, number};
 

@@ -105,7 +105,7 @@ fn fetch_all<W: Walk>(
     }
     let shares = groups.chunks(groups.len().div_ceil(run.thread_count()));
     let shares: Vec<_> = shares.map(|groups| (walk.tree(), groups)).collect();
-    run.pool()?.install(|| shares.into_par_iter().map(fetch).collect())
+    run.in_parallel(|| shares.into_par_iter().map(fetch).collect())?
 }
 
 struct Fetcher<'a, W: Walk> {

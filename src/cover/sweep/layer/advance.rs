@@ -54,9 +54,9 @@ impl Layer {
             shared.make(batch, plan, memory)
         };
         let made: Vec<Option<NewBlocks>> = if parallel {
-            run.pool()?.install(|| {
+            run.in_parallel(|| {
                 batches.into_par_iter().map_init(workspace, make).collect::<Result<_, _>>()
-            })?
+            })??
         } else {
             let mut workspace = workspace();
             batches

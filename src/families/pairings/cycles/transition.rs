@@ -72,7 +72,7 @@ impl Transition<'_> {
             run.spend((rows.len() / self.width()) as u64)
         };
         if sets > 4 * chunk && run.thread_count() > 1 {
-            run.pool()?.install(|| layer.par_chunks_mut(entries).enumerate().try_for_each(fill))?;
+            run.in_parallel(|| layer.par_chunks_mut(entries).enumerate().try_for_each(fill))??;
         } else {
             layer.chunks_mut(entries).enumerate().try_for_each(fill)?;
         }

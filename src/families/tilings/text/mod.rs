@@ -4,9 +4,13 @@ mod board;
 mod legend;
 mod pieces;
 
+use std::path::Path;
+
 pub(super) use board::read_board;
 pub(super) use pieces::{Drawing, read_drawings};
 use unicode_segmentation::UnicodeSegmentation;
+
+use crate::text::Source;
 
 /// The most cells of one piece.
 pub(super) const MAX_PIECE: usize = 1 << 16;
@@ -19,6 +23,14 @@ pub(super) fn read_size(text: &str) -> Option<([usize; 3], bool)> {
         [layers, rows, columns] => Some(([layers, rows, columns], true)),
         _ => None,
     }
+}
+
+/// A picture typed as one word, such as `##/#.`: `/` ends a row, and `|` a layer. A file of that name
+/// comes first.
+pub(super) fn typed_picture(name: &str, word: &str) -> Option<Source> {
+    let is_picture = word.contains(['#', '.']) && word.chars().all(|c| "#./|".contains(c));
+    let lines = || word.replace('/', "\n").replace('|', "\n---\n");
+    (is_picture && !Path::new(word).is_file()).then(|| Source::new(name, &lines()))
 }
 
 /// A number too large to hold reads as the largest, which is past every limit.

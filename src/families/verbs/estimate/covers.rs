@@ -1,6 +1,6 @@
 //! Probes of the covers that a family counts, each as the engine that would count it sees it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -9,6 +9,7 @@ use crate::cover::{self, Cover, Outlook};
 use crate::families::describe::{Request, Searched};
 use crate::families::verbs::Erased;
 use crate::search::estimate::{Prober, Size, Trial, mean};
+use crate::search::run::Instant;
 use crate::search::{Estimate, Figure, Stop};
 
 /// What planning and a sweep's steps may always overrun by, since one that is cut short is lost.

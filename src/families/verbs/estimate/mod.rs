@@ -3,7 +3,7 @@
 mod covers;
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use covers::Survey;
 use num_bigint::BigUint;
@@ -12,7 +12,7 @@ use super::{Erased, Selection, count};
 use crate::families::Answer;
 use crate::families::describe::Searched;
 use crate::search::estimate::{COUNT_SHARE, LIST_SHARE, PROBE_SHARE, Prober, Trial};
-use crate::search::run::format_bytes;
+use crate::search::run::{Instant, format_bytes};
 use crate::search::{Estimate, Figure, Order, Probing, Run, Stop};
 
 pub(super) fn estimate(

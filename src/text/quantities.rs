@@ -5,7 +5,7 @@ use std::time::Duration;
 
 /// Reads `0.5`, `200ms`, `10 s`, `2m` or `1h`, if its seconds are within `bounds`. A plain number
 /// is seconds.
-pub(super) fn parse_time(text: &str, bounds: impl RangeBounds<f64>) -> Option<Duration> {
+pub fn parse_time(text: &str, bounds: impl RangeBounds<f64>) -> Option<Duration> {
     let text = text.trim().to_ascii_lowercase();
     let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let unit = match (unit, unit.trim_end_matches('s')) {
@@ -20,7 +20,7 @@ pub(super) fn parse_time(text: &str, bounds: impl RangeBounds<f64>) -> Option<Du
 }
 
 /// Reads `512M`, `1.5 GB`, `2GiB` or a plain number of bytes. Units are powers of 1024.
-pub(super) fn parse_size(text: &str) -> Result<u64, String> {
+pub fn parse_size(text: &str) -> Result<u64, String> {
     let text = text.trim().to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
