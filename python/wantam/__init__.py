@@ -1,0 +1,67 @@
+"""Exhaustive search: every answer, exactly once.
+
+There is a function for each family. Its flags are keywords, and what it returns has every verb.
+
+>>> import wantam
+>>> wantam.tilings("6x8", pieces="L3").count()
+1514
+"""
+
+from . import _native
+from ._answers import (
+    Answer,
+    ExactCover,
+    Input,
+    Pairing,
+    Piece,
+    Queens,
+    Spelling,
+    Tiling,
+    Values,
+    Word,
+)
+from ._backtracking import Backtracking
+from ._covers import covers
+from ._errors import (
+    InputError,
+    InputWarning,
+    InternalError,
+    LimitError,
+    Mistake,
+    VerificationError,
+)
+from ._family import Family, merge, oracle
+from ._reports import Estimate, Figure, Page
+from ._signatures import FAMILIES
+
+__version__ = _native.VERSION
+
+globals().update({name: FAMILIES[name] for name in FAMILIES.keys() - globals().keys()})
+
+__all__ = [
+    "Answer",
+    "Backtracking",
+    "Estimate",
+    "ExactCover",
+    "Family",
+    "Figure",
+    "Input",
+    "InputError",
+    "InputWarning",
+    "InternalError",
+    "LimitError",
+    "Mistake",
+    "Page",
+    "Pairing",
+    "Piece",
+    "Queens",
+    "Spelling",
+    "Tiling",
+    "Values",
+    "VerificationError",
+    "Word",
+    "covers",
+    "merge",
+    "oracle",
+]
+__all__ += sorted(FAMILIES.keys() - __all__)

@@ -1,0 +1,78 @@
+from collections.abc import Callable, Hashable, Iterable
+from os import PathLike
+from typing import Any
+
+from typing_extensions import TypeAlias
+
+from ._answers import Answer as Answer
+from ._answers import ExactCover as ExactCover
+from ._answers import Input as Input
+from ._answers import Pairing as Pairing
+from ._answers import Piece as Piece
+from ._answers import Queens as Queens
+from ._answers import Spelling as Spelling
+from ._answers import Tiling as Tiling
+from ._answers import Values as Values
+from ._answers import Word as Word
+from ._backtracking import Backtracking as Backtracking
+from ._covers import covers as covers
+from ._errors import InputError as InputError
+from ._errors import InputWarning as InputWarning
+from ._errors import InternalError as InternalError
+from ._errors import LimitError as LimitError
+from ._errors import Mistake as Mistake
+from ._errors import VerificationError as VerificationError
+from ._family import Family as Family
+from ._family import merge as merge
+from ._family import oracle as oracle
+from ._reports import Estimate as Estimate
+from ._reports import Figure as Figure
+from ._reports import Page as Page
+
+__version__: str
+
+_Text: TypeAlias = str | PathLike[str]
+_Items: TypeAlias = Iterable[Hashable]
+
+def tilings(
+    board: _Text | Iterable[Any],
+    *,
+    pieces: _Text | Iterable[Any],
+    once: bool = False,
+    one_sided: bool = False,
+    fixed: bool = False,
+    distinct: bool = False,
+    cells: str | None = None,
+) -> Family[Tiling]: ...
+def pairings(
+    graph: _Text | Iterable[Any],
+    *,
+    input_format: str | None = None,
+    header: bool = False,
+    no_header: bool = False,
+) -> Family[Pairing]: ...
+def words(
+    board: _Text | Iterable[Iterable[str]],
+    *,
+    word: str | None = None,
+    dictionary: _Text | Iterable[str] | None = None,
+    reuse: bool = False,
+) -> Family[Any]: ...
+def signs(
+    string: str | None = None,
+    *,
+    file: _Text | None = None,
+    range: str | range | tuple[int, int] | None = None,
+) -> Family[Values]: ...
+def combinations(
+    n: int | _Items | None = None, k: int | None = None, *, items: _Items | None = None
+) -> Family[Values]: ...
+def permutations(
+    n: int | _Items | None = None, k: int | None = None, *, items: _Items | None = None
+) -> Family[Values]: ...
+def subsets(n: int | _Items | None = None, *, items: _Items | None = None) -> Family[Values]: ...
+def products(*sizes: int | _Items, items: _Items | None = None) -> Family[Values]: ...
+def partitions(n: int) -> Family[Values]: ...
+def queens(n: int) -> Family[Queens]: ...
+def inputs(spec: _Text, *, max: int | str | Iterable[str] | None = None) -> Family[Input]: ...
+def __getattr__(family: str) -> Callable[..., Family[Answer]]: ...

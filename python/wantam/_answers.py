@@ -1,0 +1,182 @@
+"""Answers. Each is worked out only as far as it is looked at, so that listing is fast."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from . import _native
+
+
+@dataclass
+class Originals:
+    """What a problem was made of, so that its answers can give the caller's own objects back."""
+
+    by_name: Mapping[str, Any] | None = None
+    options: Sequence[Any] | None = None
+    corner: Sequence[int] = field(default=(0, 0, 0))
+
+
+class _Detached(NamedTuple):
+    """An answer without its family, as it is pickled."""
+
+    written: str
+    as_json: str
+    drawn: str | None
+
+    def text(self) -> str:
+        return self.written
+
+    def json(self) -> str:
+        return self.as_json
+
+    def value(self) -> Any:
+        return json.loads(self.as_json)
+
+    def svg(self) -> str | None:
+        return self.drawn
+
+
+class Answer:
+    """One answer. `str` of it is the command line's text, and its JSON's fields are attributes."""
+
+    __slots__ = ("_originals", "_raw")
+
+    def __init__(self, raw: _native.Answer | _Detached, originals: Originals) -> None:
+        self._raw = raw
+        self._originals = originals
+
+    def json(self) -> str:
+        """As `--json` prints it."""
+        return self._raw.json()
+
+    def svg(self) -> str | None:
+        """A drawing, where that says more than the text."""
+        return self._raw.svg()
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg()
+
+    def __str__(self) -> str:
+        return self._raw.text().rstrip("\n")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {str(self)!r}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Answer) and self.json() == other.json()
+
+    def __hash__(self) -> int:
+        return hash(self.json())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (_Detached(self._raw.text(), self.json(), self.svg()), self._originals)
+
+    def __getattr__(self, name: str) -> Any:
+        fields = {} if name.startswith("_") else self._raw.value()
+        if name not in fields:
+            raise AttributeError(f"a {type(self).__name__} has no {name!r}")
+        return fields[name]
+
+    def _own(self, names: Sequence[Any]) -> tuple[Any, ...]:
+        by_name = self._originals.by_name
+        return tuple(names if by_name is None else [by_name[name] for name in names])
+
+
+class Piece(NamedTuple):
+    name: str
+    letter: str
+    cells: tuple[tuple[int, ...], ...]
+
+
+class Tiling(Answer):
+    __slots__ = ()
+
+    @property
+    def grid(self) -> list[str]:
+        """The rows of letters."""
+        return list(self._raw.value()["grid"])
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """In reading order. A cell is (row, column), or (layer, row, column)."""
+
+        def moved(cell: list[int]) -> tuple[int, ...]:
+            return tuple(map(sum, zip(cell, self._originals.corner[-len(cell) :])))
+
+        return [
+            Piece(piece["name"], piece["letter"], tuple(map(moved, piece["cells"])))
+            for piece in self._raw.value()["pieces"]
+        ]
+
+
+class Pairing(Answer):
+    __slots__ = ()
+
+    @property
+    def pairs(self) -> list[tuple[Any, ...]]:
+        """The graph's own vertices; those of a file or a named graph are strings."""
+        return [self._own(pair) for pair in self._raw.value()["pairs"]]
+
+
+class ExactCover(Answer):
+    __slots__ = ()
+
+    @property
+    def indices(self) -> list[int]:
+        """The numbers of its options, from 0 and rising."""
+        return list(self._raw.value()["indices"])
+
+    @property
+    def options(self) -> list[Any]:
+        """Its options as they were given, or their keys if they were given as a dictionary."""
+        given = self._originals.options
+        if given is None:
+            return list(self._raw.value()["options"])
+        return [given[index] for index in self.indices]
+
+
+class Spelling(Answer):
+    __slots__ = ()
+
+    @property
+    def path(self) -> list[tuple[int, ...]]:
+        """The (row, column) of each cell that spells the word."""
+        return [tuple(cell) for cell in self._raw.value()["path"]]
+
+
+class Word(Answer):
+    __slots__ = ()
+
+    @property
+    def word(self) -> str:
+        return str(self._raw.value()["word"])
+
+
+class Values(Answer):
+    __slots__ = ()
+
+    @property
+    def values(self) -> tuple[Any, ...]:
+        """Numbers, or the items that were given."""
+        return self._own(self._raw.value()["values"])
+
+
+class Queens(Answer):
+    __slots__ = ()
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        """The column of the queen in each row, from 0."""
+        return tuple(self._raw.value()["columns"])
+
+
+class Input(Answer):
+    __slots__ = ()
+
+    @property
+    def input(self) -> str:
+        """The input's text, with its last newline."""
+        return str(self._raw.value()["input"])

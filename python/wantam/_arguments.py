@@ -1,0 +1,80 @@
+"""Python's values as a family's arguments.
+
+An argument is True for a switch, a string as it would be typed, (name, text) in place of a file, or
+(names, edges) for a graph.
+"""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from . import _graphs, _shapes
+from ._answers import Originals
+from ._errors import InputError
+from ._run import typed
+
+
+def is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes, os.PathLike))
+
+
+def convert(family: str, parameter: dict[str, Any], value: Any, originals: Originals) -> list[Any]:
+    """The arguments that `value` stands for: one, unless the parameter may be repeated."""
+    name, placeholder = parameter["name"], parameter["placeholder"]
+    if parameter["kind"] == "switch":
+        return [True] if value else []
+    if parameter["is_file"] and isinstance(value, str) and _is_text(value, placeholder):
+        return [(name, value)]
+    if name == "pieces":
+        return _shapes.pieces(value)
+    if placeholder == "GRAPH" and (is_collection(value) or hasattr(value, "nonzero")):
+        vertices, edges = _graphs.vertices_and_edges(value)
+        names = _names(vertices)
+        originals.by_name = dict(zip(names, vertices))
+        return [(names, edges)]
+    if not is_collection(value):
+        return [typed(value)]
+    if (family, name) == ("tilings", "board"):
+        picture, originals.corner = _shapes.board(value)
+        return [(name, picture)]
+    if name == "items":
+        return _items([*value], parameter["is_repeatable"], originals)
+    if placeholder == "LO..HI":
+        return [_shapes.span(value)]
+    if parameter["is_file"]:
+        lines = (line if isinstance(line, str) else " ".join(map(str, line)) for line in value)
+        return [(name, "\n".join(line.rstrip("\n") for line in lines))]
+    if not parameter["is_repeatable"]:
+        raise InputError(f"{name} takes one value, not a {type(value).__name__}")
+    return [typed(each) for each in value]
+
+
+def _is_text(value: str, placeholder: str) -> bool:
+    """A file's text rather than its name. A spec of one line cannot be misread, so it may be either."""
+    return "\n" in value or (placeholder == "SPEC" and " " in value and not os.path.isfile(value))
+
+
+def _names(things: list[Hashable]) -> list[str]:
+    """A different name for each of some different things: its own, unless two have the same."""
+    names = [str(thing) for thing in things]
+    if len({*names}) == len(names):
+        return names
+    return [f"{name}#{number}" for number, name in enumerate(names)]
+
+
+def _items(items: list[Any], is_repeatable: bool, originals: Originals) -> list[str]:
+    lists = items if is_repeatable and all(isinstance(it, list) for it in items) else [items]
+    different = [*dict.fromkeys(item for each in lists for item in each)]
+
+    def is_typable(name: str) -> bool:
+        is_plain = name.isprintable() and unicodedata.is_normalized("NFC", name)
+        return is_plain and name == name.strip() != "" and "," not in name
+
+    names = _names(different)
+    if not all(map(is_typable, names)):
+        names = [f"#{number}" for number in range(len(names))]
+    originals.by_name, name_of = dict(zip(names, different)), dict(zip(different, names))
+    return [",".join(name_of[item] for item in each) for each in lists]

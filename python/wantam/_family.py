@@ -1,0 +1,144 @@
+"""The verbs."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import random
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from . import _native
+from ._answers import Answer, Originals
+from ._errors import InputWarning
+from ._reports import Estimate, estimate_of, traced
+from ._run import Flags, natural, start
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+A_co = TypeVar("A_co", bound=Answer, covariant=True)
+
+# Makes the native family again, in another process.
+Constructor = tuple[Callable[..., _native.Family], tuple[Any, ...]]
+
+
+class Family(Generic[A_co]):
+    """A problem that has been read. Iterating over it lists its answers, lazily.
+
+    Every verb takes the keywords threads, memory, engine, time_limit and progress. A count also
+    takes checkpoint, checkpoint_every, scratch and verify.
+    """
+
+    def __init__(
+        self, title: str, constructor: Constructor, kind: type[A_co], originals: Originals
+    ) -> None:
+        self._title, self._constructor, self._kind, self._originals = (
+            title,
+            constructor,
+            kind,
+            originals,
+        )
+        self._native = constructor[0](*constructor[1])
+        self._run: _native.Run | None = None
+        for warning in self._native.warnings():
+            warnings.warn(warning, InputWarning, stacklevel=3)
+
+    def count(self, **flags: Unpack[Flags]) -> int:
+        """The exact number of answers."""
+        return self._native.count(self._start(flags))
+
+    def count_shard(self, shard: str | tuple[int, int], **flags: Unpack[Flags]) -> str:
+        """Part I of N of the count, as a line for `merge`. `shard` is "I/N" or (I, N)."""
+        return self._native.count_shard(self._start(flags), _shard(shard))
+
+    def find(self, **flags: Unpack[Flags]) -> A_co | None:
+        """One answer, by the quickest way, or None if there is none."""
+        return next(self._typed(self._native.find(self._start(flags))), None)
+
+    def list(
+        self,
+        *,
+        skip: int = 0,
+        limit: int | None = None,
+        shard: str | tuple[int, int] | None = None,
+        **flags: Unpack[Flags],
+    ) -> Iterator[A_co]:
+        """Every answer once, lazily, in the same order on any machine."""
+        skip, limit = natural("skip", skip, None), limit and natural("limit", limit)
+        part = None if shard is None else _shard(shard)
+        return self._typed(self._native.list(self._start(flags), skip, limit, part))
+
+    def sample(
+        self, n: int = 1, *, seed: int | None = None, **flags: Unpack[Flags]
+    ) -> builtins.list[A_co]:
+        """`n` independent, exactly uniform answers, or none if there are none."""
+        seed = random.getrandbits(64) if seed is None else natural("seed", seed)
+        return [*self._typed(self._native.sample(self._start(flags), natural("n", n), seed))]
+
+    def estimate(
+        self, budget: float | str = 1, *, seed: int = 0, **flags: Unpack[Flags]
+    ) -> Estimate:
+        """What a count would find and cost, worked out in about `budget` seconds."""
+        run = self._start(flags)
+        return estimate_of(*self._native.estimate(run, str(budget), natural("seed", seed)))
+
+    def trace(
+        self,
+        *,
+        limit: int | None = None,
+        html: bool | str | os.PathLike[str] = False,
+        every_order: bool = False,
+        compare: bool = False,
+        **flags: Unpack[Flags],
+    ) -> str:
+        """The search step by step, as a log. With `html`, a `Page`; a path also saves it."""
+        run = self._start(flags)
+
+        def trace(view: dict[str, object]) -> str:
+            if compare:
+                return self._native.compare(run, view)
+            return self._native.trace(run, view, bool(every_order))
+
+        return traced(trace, self._title, limit, html)
+
+    def export(self, **flags: Unpack[Flags]) -> str:
+        """The problem as an exact cover, in Knuth's DLX format."""
+        return self._native.export(self._start(flags))
+
+    @property
+    def remarks(self) -> builtins.list[str]:
+        """What the last verb had to say, such as why the count is 0."""
+        return self._run.remarks() if self._run else []
+
+    def __iter__(self) -> Iterator[A_co]:
+        return self.list()
+
+    def __repr__(self) -> str:
+        return f"<wantam {self._title}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Family, (self._title, self._constructor, self._kind, self._originals)
+
+    def _start(self, flags: Flags) -> _native.Run:
+        self._run = run = start(flags)
+        return run
+
+    def _typed(self, answers: _native.Answers) -> Iterator[A_co]:
+        return map(self._kind, answers, repeat(self._originals))
+
+
+def _shard(shard: str | tuple[int, int]) -> str:
+    return shard if isinstance(shard, str) else "/".join(map(str, shard))
+
+
+def merge(shards: Iterable[str] | str) -> int:
+    """The count that the lines of `count_shard`, or of `wantam count --shard`, add up to."""
+    return _native.merge(shards if isinstance(shards, str) else "\n".join(shards))
+
+
+def oracle(problem: str, input: str, **flags: Unpack[Flags]) -> str:
+    """The right output for an input of "boggle", "picnic", "boardcover" or "guess"."""
+    return _native.oracle(problem, input, start(flags))

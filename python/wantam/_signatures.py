@@ -1,0 +1,78 @@
+"""A function for each family, made from the signature that the command line is made from."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from inspect import Parameter
+from typing import Any
+
+from . import _answers, _native
+from ._answers import Answer, Originals
+from ._arguments import convert, is_collection
+from ._family import Family
+
+# A family that is not here has plain answers, with their JSON's fields as attributes.
+_KINDS: dict[str, type[Answer]] = {
+    "tilings": _answers.Tiling,
+    "pairings": _answers.Pairing,
+    "words": _answers.Spelling,
+    "queens": _answers.Queens,
+    "covers": _answers.ExactCover,
+    "inputs": _answers.Input,
+    **dict.fromkeys(
+        ["signs", "combinations", "permutations", "subsets", "products", "partitions"],
+        _answers.Values,
+    ),
+}
+
+
+def _declared(name: str, parameter: dict[str, Any]) -> Parameter:
+    default: object = Parameter.empty if parameter["is_required"] else None
+    if parameter["kind"] != "positional":
+        default = False if parameter["kind"] == "switch" else default
+        return Parameter(name, Parameter.KEYWORD_ONLY, default=default)
+    if parameter["is_repeatable"]:
+        return Parameter(name, Parameter.VAR_POSITIONAL)
+    return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=default)
+
+
+def _items_first(values: dict[str, Any]) -> None:
+    """As in itertools, the things themselves may stand where their number would."""
+    if is_collection(values.get("n")):
+        values["items"] = values.pop("n")
+    elif any(map(is_collection, values.get("sizes", ()))):
+        values["items"] = [it if is_collection(it) else range(it) for it in values.pop("sizes")]
+        values["items"] = [[*factor] for factor in values["items"]]
+
+
+def _function(family: dict[str, Any]) -> Callable[..., Family[Any]]:
+    name = family["name"]
+    parameters = {it["name"].replace("-", "_"): it for it in family["parameters"]}
+    declared = sorted(map(_declared, parameters, parameters.values()), key=lambda it: it.kind)
+    signature = inspect.Signature(declared)
+
+    def function(*arguments: Any, **flags: Any) -> Family[Any]:
+        values = signature.bind(*arguments, **flags).arguments
+        if "items" in parameters and values.get("items") is None:
+            _items_first(values)
+        originals = Originals()
+        given = [
+            (parameters[keyword]["name"], each)
+            for keyword, value in values.items()
+            if value is not None
+            for each in convert(name, parameters[keyword], value, originals)
+        ]
+        kind = _KINDS.get(name, Answer) if values.get("dictionary") is None else _answers.Word
+        words = [f"{key}={value}" for key, value in given if isinstance(value, (str, bool))]
+        return Family(" ".join([name, *words]), (_native.Family, (name, given)), kind, originals)
+
+    lines = [f"{keyword}: {parameter['help']}" for keyword, parameter in parameters.items()]
+    function.__doc__ = "\n".join([f"{family['about']}.\n", *lines])
+    function.__name__ = function.__qualname__ = name.replace("-", "_")
+    function.__module__ = "wantam"
+    function.__dict__["__signature__"] = signature
+    return function
+
+
+FAMILIES = {function.__name__: function for function in map(_function, _native.signatures())}

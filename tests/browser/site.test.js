@@ -1,0 +1,264 @@
+// Drives the web page in Chromium, and checks what it shows against the native command.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+
+import { chromium } from "playwright-core";
+
+import { EXAMPLES } from "../../web/site/examples.js";
+
+const folder = mkdtempSync(join(tmpdir(), "wantam-"));
+const server = spawn(process.env.CARGO ?? "cargo", ["page", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+const [announcement] = await once(server.stdout, "data", { signal: AbortSignal.timeout(1_200_000) });
+const [site] = /http:\S+/.exec(announcement);
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+after(async () => {
+  await browser.close();
+  server.kill();
+  rmSync(folder, { recursive: true });
+});
+
+/** Runs lines in a shell that has the native command. */
+function shell(lines) {
+  const PATH = `${dirname(resolve(process.env.WANTAM))}:${process.env.PATH}`;
+  return execFileSync("sh", ["-c", lines], { cwd: folder, env: { PATH }, encoding: "utf8", stdio: "pipe" });
+}
+
+/** The test fails if the page errs, or asks for anything from elsewhere. */
+async function open(t, address, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1200, height: 760 }, locale: "en", ...options });
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("dialog", (dialog) => faults.push(dialog.message()));
+  page.on("request", (request) => request.url().startsWith(site) || /^(data|blob):/.test(request.url()) || faults.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(site + address);
+  return page;
+}
+
+const address = (name, values) => `#${name}?${new URLSearchParams(values)}`;
+const settled = (page) => page.waitForFunction(() => {
+  const heading = document.getElementById("count").textContent;
+  return heading && !heading.endsWith("…") && document.getElementById("cancel").hidden;
+});
+
+/** The commands on the page must print its count and its answer. Gives the count. */
+async function assertAsNative(page) {
+  await settled(page);
+  const printed = shell(await page.textContent("#command"));
+  const output = await page.textContent("#output");
+  if (output) return assert.equal(output, printed);
+  const count = (await page.textContent("#count")).replace(/\D/g, "");
+  assert.equal(`${count}\n${(await page.getAttribute("#picture", "aria-label")) ?? ""}`, printed);
+  return count;
+}
+
+async function screenshot(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `site-${name}.png`) });
+}
+
+test("it opens on a solved puzzle", async (t) => {
+  const page = await open(t, "");
+  assert.equal(await assertAsNative(page), "2339");
+  assert.equal(await page.locator("#picture path").count(), 12);
+  await screenshot(page, "light");
+});
+
+test("every problem has examples, and each gives what its command prints", async (t) => {
+  const page = await open(t, "");
+  await settled(page);
+  const names = await page.$$eval("#problem option", (options) => options.map((option) => option.value));
+  assert.deepEqual(names, Object.keys(EXAMPLES));
+  for (const name of names) {
+    await page.selectOption("#problem", name);
+    await page.waitForFunction((name) => document.getElementById("command").textContent.includes(` ${name} `), name);
+    for (const [title, , values] of EXAMPLES[name]) {
+      await page.getByRole("button", { name: title, exact: true }).click();
+      const expected = String(new URLSearchParams(values));
+      await page.waitForFunction((expected) => String(new URLSearchParams(location.hash.split("?")[1])) === expected, expected);
+      await page.evaluate(() => new Promise((done) => setTimeout(done)));
+      assert.notEqual(await assertAsNative(page), "0");
+      if (await page.isVisible("#random")) await page.click("#random").then(() => assertAsNative(page));
+      await screenshot(page, `${name}-${title.replace(/\W/g, "")}`);
+    }
+  }
+});
+
+// A browser's `usize` has 32 bits, and its vector code is its own.
+for (const [name, values] of [
+  ["tilings", { board: "18x18", pieces: "domino" }],
+  ["tilings", { board: "4x200", pieces: "L3" }],
+  ["tilings", { board: "8x8", pieces: "tetrominoes", distinct: "" }],
+  ["tilings", { board: "4x4x4", pieces: "domino" }],
+  ["tilings", { board: "11x11", pieces: "L3,monomino:1" }],
+  ["pairings", { graph: "complete:34" }],
+  ["pairings", { graph: "cube:5" }],
+  ["words", { board: "AAAA/AAAA/AAAA/AAAA", word: "A".repeat(40), reuse: "" }],
+  ["signs", { string: "+".repeat(78), range: "-40..40" }],
+  ["combinations", { n: "200", k: "100" }],
+  ["permutations", { n: "30" }],
+  ["products", { sizes: "70000 70000 70000" }],
+  ["partitions", { n: "500" }],
+  ["queens", { n: "12" }],
+  ["inputs", { spec: "n in 1..12\na[n] in -1e18..1e18" }],
+]) {
+  test(`${name} ${Object.values(values).join(" ").slice(0, 30).replace("\n", " ")} is as it is natively`, async (t) => {
+    const page = await open(t, address(name, values));
+    const count = BigInt(await assertAsNative(page));
+    await page.click("#random");
+    await assertAsNative(page);
+    await page.fill("#number", String(name === "inputs" || count < 1e8 || /^(co|pe|pr|par)/.test(name) ? count / 2n : 999));
+    await page.keyboard.press("Enter");
+    await assertAsNative(page);
+  });
+}
+
+test("a board is clicked out, its pieces are picked or drawn, and the address holds it all", async (t) => {
+  const page = await open(t, "#tilings?board=6x8&pieces=domino");
+  await page.click("#offers [value=L3]");
+  await page.click("#offers [value=domino]");
+  assert.equal(await assertAsNative(page), "1514");
+  await page.fill("#rows", "4");
+  await page.fill("#columns", "4");
+  const square = (grid, row, column) => page.locator(`#${grid} [aria-label="Row ${row}, column ${column}"]`);
+  await square("board", 1, 1).click();
+  assert.equal(await assertAsNative(page), "1");
+  await square("board", 4, 2).hover();
+  await page.mouse.down();
+  for (const column of [3, 4]) await square("board", 4, column).hover();
+  await page.mouse.up();
+
+  await page.getByText("Draw your own piece").click();
+  for (const row of [2, 3, 4]) await square("pad", row, 3).click();
+  await page.getByText("Add this piece").click();
+  await page.getByLabel("Copies of #/#/#").fill("1..2");
+  const count = await assertAsNative(page);
+  assert.match(await page.textContent("#command"), /^wantam count tilings '#...\/....\/....\/.###' --pieces 'L3,#\/#\/#:1..2'\n/);
+  await page.reload();
+  assert.equal(await assertAsNative(page), count);
+  assert.equal(await page.locator("#board [aria-pressed=true]").count(), 12);
+});
+
+test("answers are paged through, and one is saved", async (t) => {
+  const page = await open(t, "#queens?n=4");
+  for (const [control, number] of [["next", 2], ["next", 2], ["previous", 1], ["previous", 1]]) {
+    await settled(page);
+    await page.press(`#${control}`, "Enter");
+    await assertAsNative(page);
+    assert.equal(await page.textContent("#caption"), `Answer ${number}`);
+  }
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  assert.equal(download.suggestedFilename(), "queens.svg");
+  assert.match(readFileSync(await download.path(), "utf8"), /^<svg xmlns/);
+});
+
+test("the search is stepped through in the trace page", async (t) => {
+  const page = await open(t, "#tilings?board=4x6&pieces=L3");
+  await settled(page);
+  await page.click("#watch");
+  const frame = page.frameLocator("#trace iframe");
+  await frame.locator("#next-answer").click();
+  assert.match(await frame.locator("#verdict").textContent(), /^Answer 1 of 18/);
+  await screenshot(page, "trace");
+  shell(await page.textContent("#command"));
+  const script = (html) => html.slice(html.indexOf("<script"));
+  assert.equal(script(await page.getAttribute("#trace iframe", "srcdoc")), script(readFileSync(join(folder, "search.html"), "utf8")));
+});
+
+test("a long count shows its estimate and progress, and is cancelled", async (t) => {
+  const page = await open(t, "#queens?n=19");
+  await page.waitForSelector("#estimate:has-text('answers. Counting takes about')");
+  await page.waitForSelector("#pace:has-text('so far')");
+  await screenshot(page, "running");
+  await page.click("#cancel");
+  assert.equal(await page.textContent("#count"), "Cancelled");
+  await page.fill("[name=n]", "8");
+  assert.equal(await assertAsNative(page), "92");
+});
+
+test("running out of memory is a message, and the page goes on", async (t) => {
+  const page = await open(t, "#queens?n=8");
+  await settled(page);
+  await page.evaluate(() => (location.hash = "#tilings?board=4000x4000&pieces=pentominoes"));
+  await page.waitForSelector("#count:has-text('Out of memory')", { timeout: 120_000 });
+  await page.evaluate(() => (location.hash = "#queens?n=6"));
+  await page.waitForSelector("#count:has-text('4 answers')");
+});
+
+test("bad input has the command's message", async (t) => {
+  const page = await open(t, "#tilings?board=6x8&pieces=pentominos");
+  await settled(page);
+  assert.match(await page.textContent("#error"), /did you mean pentominoes/);
+  assert.ok(await page.isHidden("#answers"));
+});
+
+test("text from the address stays text, in the page and in a shell", async (t) => {
+  const [markup, code] = ["<img/src=x/onerror=alert(1)></svg>", "$(touch${IFS}ran)`touch${IFS}ran`';touch${IFS}ran;'"];
+  for (const [name, values] of [
+    ["pairings", { graph: `END ${markup}\n${code} b`, "no-header": "" }],
+    ["covers", { file: `END ${code}\nEND\n${code}` }],
+    ["permutations", { items: `-${markup},${code}` }],
+  ]) {
+    const page = await open(t, address(name, values));
+    assert.notEqual(await assertAsNative(page), "0");
+    await page.click("#watch");
+    await page.frameLocator("iframe").locator("#next-answer").click();
+    assert.equal(await page.locator("img").count(), 0);
+  }
+  for (const values of [{ board: "--checkpoint=ran", pieces: "L3" }, { board: markup, pieces: markup }]) {
+    const page = await open(t, address("tilings", values));
+    await settled(page);
+    const command = await page.textContent("#command");
+    assert.throws(() => shell(command), { status: 2 });
+    assert.equal(await page.locator("img").count(), 0);
+  }
+  assert.ok(!readdirSync(folder).includes("ran"));
+  await settled(await open(t, "#constructor?%%%&__proto__=1"));
+});
+
+test("a board is edited by keyboard alone", async (t) => {
+  const page = await open(t, "#tilings?board=2x2&pieces=L3");
+  await page.focus("#layers");
+  for (const key of ["Tab", "ArrowDown", "ArrowRight", "Space"]) await page.keyboard.press(key);
+  assert.equal(await assertAsNative(page), "1");
+  assert.match(page.url(), /board=..\/.%23/);
+  await page.keyboard.press("Tab");
+  assert.equal(await page.evaluate(() => document.activeElement.value), "monomino");
+});
+
+test("it speaks Korean, in the dark, on a narrow phone", async (t) => {
+  const options = { viewport: { width: 320, height: 740 }, hasTouch: true, locale: "ko-KR", colorScheme: "dark", deviceScaleFactor: 2 };
+  const page = await open(t, "#tilings?board=7x16&pieces=L3", options);
+  await page.locator("#board button").first().tap();
+  const count = BigInt(await assertAsNative(page));
+  assert.equal(await page.textContent("#count"), `답 ${count.toLocaleString("ko")}개`);
+  assert.ok(count > 0n);
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(20, 23, 29)");
+  await screenshot(page, "phone");
+  for (const name of Object.keys(EXAMPLES)) {
+    await page.selectOption("#problem", name);
+    await page.waitForFunction((name) => location.hash === `#${name}` && document.getElementById("command").textContent.includes(` ${name} `), name);
+    await settled(page);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, name);
+    for (const words of await page.locator("#about, .field small, .switch").allTextContents()) assert.match(words, /[가-힣]/);
+  }
+  await page.click("#language");
+  await page.waitForSelector("#count:has-text('The right output')");
+});
+
+test("the whole site is under 1.5 MB compressed", async (t) => {
+  const built = join(process.env.CARGO_TARGET_DIR ?? "target", "site");
+  const bytes = readdirSync(built).reduce((sum, name) => sum + gzipSync(readFileSync(join(built, name))).length, 0);
+  t.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes < 1_500_000);
+});

@@ -1,0 +1,23 @@
+// Making elements. Text goes in as text, never as markup.
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** @param {() => void} onclick @param {(Node | string)[]} children */
+export const button = (onclick, ...children) => make("button", { type: "button", onclick }, ...children);
+
+/** @param {string} svg */
+export const drawing = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;

@@ -1,0 +1,154 @@
+// The page's words, in English and Korean. What has none here keeps the engines' own English.
+
+export const language = (new URLSearchParams(location.search).get("lang") ?? navigator.language).startsWith("ko") ? "ko" : "en";
+
+/** @param {readonly [string, string, ...unknown[]]} words */
+export const either = (words) => words[language === "ko" ? 1 : 0];
+
+/** `{}` stands for a value. */
+const WORDS = /** @type {const} */ ({
+  promise: ["Every answer, exactly once. It all runs in this browser.", "모든 답을 정확히 한 번씩. 계산은 모두 이 브라우저 안에서 합니다."],
+  otherLanguage: ["한국어", "English"],
+  problem: ["Problem", "문제"],
+  families: ["Problems", "문제 유형"],
+  judges: ["Judges' problems", "온라인 저지 문제"],
+  examples: ["Examples", "예제"],
+  results: ["Results", "결과"],
+  answer: ["1 answer", "답 1개"],
+  answers: ["{} answers", "답 {}개"],
+  output: ["The right output", "올바른 출력"],
+  counting: ["Counting…", "세는 중…"],
+  took: ["in {}", "{} 걸렸습니다"],
+  cancel: ["Cancel", "취소"],
+  cancelled: ["Cancelled", "취소했습니다"],
+  again: ["Start again", "다시 시작"],
+  progress: ["Progress", "진행률"],
+  estimate: ["About {} answers.", "답은 약 {}개입니다."],
+  takes: ["Counting takes about {}.", "세는 데 약 {} 걸립니다."],
+  takesAtLeast: ["Counting takes at least {}.", "세는 데 적어도 {} 걸립니다."],
+  outOfReach: ["This count is out of reach. Try a smaller problem.", "너무 커서 셀 수 없습니다. 문제를 줄여 보세요."],
+  input: ["Check the problem", "문제를 확인해 주세요"],
+  memory: ["Out of memory", "메모리가 부족합니다"],
+  limit: ["Stopped at a limit", "한도에 이르러 멈췄습니다"],
+  fault: ["Something went wrong", "오류가 생겼습니다"],
+  useTheCommand: [
+    "A page has about 2 GB. Try a smaller problem, or the command below.",
+    "웹 페이지는 약 2GB까지만 쓸 수 있습니다. 문제를 줄이거나 아래 명령을 써 보세요.",
+  ],
+  previous: ["Previous answer", "이전 답"],
+  next: ["Next answer", "다음 답"],
+  number: ["The answer's number", "답 번호"],
+  random: ["Random", "무작위"],
+  find: ["Quickest", "빨리 찾기"],
+  save: ["Save SVG", "SVG 저장"],
+  searching: ["Searching…", "찾는 중…"],
+  numbered: ["Answer {}", "{}번째 답"],
+  drawn: ["Drawn at random. Every answer is equally likely.", "무작위로 뽑은 답입니다. 모든 답의 확률이 같습니다."],
+  found: ["The answer that was quickest to find", "가장 빨리 찾은 답"],
+  none: ["There is no such answer.", "그런 답은 없습니다."],
+  watch: ["Step through the search", "탐색 과정 따라가기"],
+  command: ["The same on the command line", "같은 일을 하는 명령"],
+  copy: ["Copy", "복사"],
+  more: ["Type it, and more settings", "직접 입력과 그 밖의 설정"],
+  board: ["Board: click a square to take it away or put it back", "판: 칸을 누르면 빠지고, 다시 누르면 돌아옵니다"],
+  layers: ["Layers", "층"],
+  rows: ["Rows", "행"],
+  columns: ["Columns", "열"],
+  square: ["Row {}, column {}", "{}행 {}열"],
+  typedBoard: ["This board is not shown as a grid. Its text is below.", "이 판은 격자로 보여 줄 수 없습니다. 아래에서 글자로 고치세요."],
+  pieces: ["Pieces", "조각"],
+  drawPiece: ["Draw your own piece", "조각 직접 그리기"],
+  addPiece: ["Add this piece", "이 조각 추가"],
+  copies: ["Copies of {}", "{} 개수"],
+  anyNumber: ["any", "자유"],
+  tetrominoes: ["All tetrominoes", "테트로미노 전부"],
+  pentominoes: ["All pentominoes", "펜토미노 전부"],
+  hexominoes: ["All hexominoes", "헥소미노 전부"],
+  soma: ["Soma", "소마"],
+});
+
+/** @param {string} key @param {(string | number)[]} values */
+export function say(key, ...values) {
+  const words = Object.hasOwn(WORDS, key) ? either(WORDS[/** @type {keyof typeof WORDS} */ (key)]) : key;
+  return words.replaceAll("{}", () => String(values.shift()));
+}
+
+/** A problem's English title, its Korean title, and what it is in Korean. @type {Record<string, [string, string, string]>} */
+const PROBLEMS = {
+  tilings: ["Tilings and packing puzzles", "타일 덮기와 퍼즐", "판을 조각으로 빈틈없이 덮는 방법"],
+  pairings: ["Pairings", "짝 짓기", "허용된 짝으로 모두를 둘씩 나누는 방법"],
+  words: ["Word paths", "단어 경로", "글자판에서 단어를 이루는 경로, 또는 판에서 찾을 수 있는 사전의 단어"],
+  signs: ["Sign sequences", "부호 수열", "구간 합의 부호가 주어진 것과 같은 정수 수열"],
+  combinations: ["Combinations", "조합", "N개 중에서 K개를 고르는 방법"],
+  permutations: ["Permutations", "순열", "N개 전부, 또는 그중 K개를 늘어놓는 방법"],
+  subsets: ["Subsets", "부분집합", "N개로 만들 수 있는 부분집합"],
+  products: ["Products", "곱집합", "자리마다 하나씩 고르는 방법"],
+  partitions: ["Partitions", "자연수의 분할", "N을 큰 수부터 차례로 더한 합으로 나타내는 방법"],
+  queens: ["Queens", "N-퀸", "N×N 판에 퀸 N개를 서로 공격하지 않게 놓는 방법"],
+  covers: ["Exact covers", "정확 덮개", "Knuth의 DLX 형식이나 0/1 행렬로 적은 정확 덮개 문제"],
+  inputs: ["Contest inputs", "대회 입력", "대회 문제의 올바른 입력을 작은 것부터"],
+  boardcover: ["Algospot BOARDCOVER", "알고스팟 게임판 덮기", "입력을 붙여 넣으면 올바른 출력을 보여 줍니다"],
+  picnic: ["Algospot PICNIC", "알고스팟 소풍", "입력을 붙여 넣으면 올바른 출력을 보여 줍니다"],
+  boggle: ["Algospot BOGGLE", "알고스팟 보글 게임", "입력을 붙여 넣으면 올바른 출력을 보여 줍니다"],
+  guess: ["Baekjoon 1248", "백준 1248", "입력을 붙여 넣으면 올바른 출력을 보여 줍니다"],
+};
+
+/** @param {import("./problem.js").Signature} signature */
+export const title = ({ name }) => either(PROBLEMS[name] ?? [name, name]);
+
+/** @param {import("./problem.js").Signature} signature */
+export const about = ({ name, about }) => either([about, PROBLEMS[name]?.[2] ?? about]);
+
+/** By `family.parameter` or by the parameter alone. An empty English label keeps the command's help. @type {Record<string, [string, string]>} */
+const PARAMETERS = {
+  "tilings.board": ["The board: 6x8, 3x4x5, or a picture where . is a cell and # is blocked", "판: 6x8, 3x4x5, 또는 그림(.은 칸, #은 막힌 칸)"],
+  pieces: ["", "조각: 이름, 이름:개수, 이름:최소..최대를 쉼표로 구분"],
+  once: ["", "개수를 정하지 않은 조각은 꼭 한 번씩 쓰기"],
+  "one-sided": ["", "조각을 돌리되 뒤집지 않기"],
+  fixed: ["", "조각을 돌리지도 뒤집지도 않기"],
+  distinct: ["", "판을 돌리거나 뒤집어 같아지는 답은 하나로 세기"],
+  cells: ["", "그림에서 칸을 뜻하는 글자(나머지는 막힌 칸)"],
+  graph: [
+    "A pair of names on each line; or complete:12, grid:8x8, torus:6x6, king:6x6 or cube:6",
+    "한 줄에 이름 두 개씩, 또는 complete:12, grid:8x8, torus:6x6, king:6x6, cube:6",
+  ],
+  "pairings.input-format": ["", "형식: edges, adjacency, metis, matrix, dimacs, graph6(비우면 내용으로 판단)"],
+  header: ["The first line is a header", "첫 줄은 머리글"],
+  "no-header": ["The first line is data", "첫 줄도 데이터"],
+  "words.board": ["The board, a row on each line", "글자판(한 줄에 한 행)"],
+  word: ["", "이웃한 여덟 칸으로 움직이며 만들 단어"],
+  dictionary: ["Or a dictionary, a word on each line", "또는 사전(한 줄에 한 단어)"],
+  reuse: ["", "지나간 칸을 다시 지날 수 있음"],
+  string: ["", "각 구간 합의 부호(+, -, 0)를 행 순서대로"],
+  "signs.file": ["Or the signs on several lines", "또는 여러 줄에 적은 부호"],
+  range: ["", "값의 범위(비우면 -10..10)"],
+  n: ["How many things there are, unless you name them", "전체 개수(이름을 적으면 비워도 됩니다)"],
+  k: ["", "고를 개수"],
+  items: ["", "이름을 쉼표로 구분(같은 이름은 구별하지 않습니다)"],
+  sizes: ["", "자리마다 고를 수 있는 개수"],
+  "products.items": ["Name the things: one line for all positions, or a line for each", "이름: 모든 자리에 한 줄, 또는 자리마다 한 줄"],
+  "partitions.n": ["", "나눌 수"],
+  "queens.n": ["", "퀸의 수(1000까지)"],
+  "covers.file": ["The items on the first line, then an option on each; or a 0/1 matrix", "첫 줄에 항목, 다음 줄부터 선택지 하나씩. 또는 0/1 행렬"],
+  "covers.input-format": ["", "형식: dlx, matrix(비우면 내용으로 판단)"],
+  secondary: ["", "덮지 않아도 되는 행렬의 열: a,b 또는 5..8"],
+  spec: ["What the input is, such as: n in 1..100", "입력 명세. 예: n in 1..100"],
+  max: ["", "범위를 -K..K로 좁히기: K 또는 이름=K"],
+  input: ["The judge's input", "문제의 입력"],
+};
+
+/** @param {string} family @param {import("./problem.js").Parameter} parameter */
+export const label = (family, { name, help }) => either(PARAMETERS[`${family}.${name}`] ?? PARAMETERS[name] ?? ["", ""]) || help;
+
+/** @param {number} log10 */
+export function roughly(log10) {
+  if (log10 < 12) return (10 ** log10).toLocaleString(language, { maximumSignificantDigits: 2 });
+  return `${(10 ** (log10 % 1)).toFixed(1)}×10^${Math.floor(log10)}`;
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  const units = Object.entries({ year: 31_557_600, day: 86_400, hour: 3600, minute: 60, second: 1 });
+  const [unit, size] = units.find(([, size]) => seconds >= size) ?? ["millisecond", 1e-3];
+  return (seconds / size).toLocaleString(language, { style: "unit", unit, unitDisplay: "long", maximumSignificantDigits: 2 });
+}
