@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import maturin
+import maturin  # type: ignore[import-untyped]
 
 DATA = Path("python/wantam.data")
 
@@ -39,14 +39,14 @@ def _data(command: str | None) -> Iterator[None]:
 
 def build_wheel(*arguments: Any, **keywords: Any) -> str:
     with _data(os.environ.get("WANTAM_COMMAND") or _command()):
-        return maturin.build_wheel(*arguments, **keywords)
+        return str(maturin.build_wheel(*arguments, **keywords))
 
 
 def build_editable(*arguments: Any, **keywords: Any) -> str:
     with _data(_command()):
-        return maturin.build_editable(*arguments, **keywords)
+        return str(maturin.build_editable(*arguments, **keywords))
 
 
 def build_sdist(*arguments: Any, **keywords: Any) -> str:
     with _data(None):
-        return maturin.build_sdist(*arguments, **keywords)
+        return str(maturin.build_sdist(*arguments, **keywords))

@@ -6,7 +6,8 @@
 //!
 //! A peer is `NAME=COMMAND`: a shell command that reads the file on stdin and prints its count.
 //! `--python` names an interpreter that has xcover and miniexact from PyPI, and adds both.
-//! Rows are named `TABLE/INSTANCE`; the tables are `peers`, `engines` and `threads`.
+//! `--package` names one that has wantam and xcover, for the table `python`.
+//! Rows are named `TABLE/INSTANCE`; the tables are `peers`, `python`, `engines` and `threads`.
 
 mod instances;
 #[path = "../support/mod.rs"]
@@ -35,6 +36,9 @@ fn main() {
         instances.iter().filter(wanted).map(write).collect()
     };
     beside_peers(&rows("peers", instances::ALL));
+    for python in flag_values("package") {
+        from_python(&python, &rows("python", instances::ALL));
+    }
     engines(&rows("engines", instances::ALL));
     threads(&rows("threads", instances::LONG));
 }
@@ -125,6 +129,37 @@ fn beside_peers(rows: &[(&Instance, PathBuf)]) {
         dense.len(),
         geometric_mean(&dense)
     );
+}
+
+/// The package beside the command, in turns, and beside xcover.
+fn from_python(python: &str, rows: &[(&Instance, PathBuf)]) {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/covers/from_python.py");
+    header(&["instance", "command", "Python", "Python / command", "xcover", "xcover / Python"]);
+    let mut gains = Vec::new();
+    for (instance, file) in rows {
+        let timed = |package: &str, answers: &str| -> Option<f64> {
+            let ran = limited(&format!("{python} '{script}' {package} {PATIENCE}"), file, 300.0);
+            match ran.stdout.trim().strip_prefix(answers) {
+                Some(seconds) => seconds.strip_prefix(' ')?.parse().ok(),
+                None => (ran.seconds > PATIENCE).then_some(PATIENCE),
+            }
+        };
+        let (mut command, mut ours, mut answers) = (f64::INFINITY, f64::INFINITY, String::new());
+        for _ in 0..7 {
+            let ran = measure(&mut count(file, "--threads 1"));
+            (command, answers) = (command.min(ran.seconds), ran.stdout.trim().into());
+            ours = ours.min(timed("wantam", &answers).expect("the same count"));
+        }
+        let mut cells = vec![instance.name.into(), time(command), time(ours)];
+        cells.push(format!("{:.2}", ours / command));
+        cells.extend(timed("xcover", &answers).map_or(["–".into(), "–".into()], |peer| {
+            gains.push(peer / ours);
+            let over = if peer < PATIENCE { "" } else { "> " };
+            [format!("{over}{}", time(peer)), format!("{over}{:.0}", peer / ours)]
+        }));
+        row(&cells);
+    }
+    println!("\nGeometric mean over {} instances: {:.0}", gains.len(), geometric_mean(&gains));
 }
 
 /// A forced engine is ended once it has taken five times as long as the default.

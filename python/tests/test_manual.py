@@ -27,6 +27,8 @@ def test_the_packages_own_example():
 
 
 def test_the_stubs_match_the_module(tmp_path):
-    stubtest = [sys.executable, "-m", "mypy.stubtest", "wantam", "--concise"]
+    # The other modules have no stubs: they carry their own types.
+    (tmp_path / "others").write_text(r"wantam\._(?!native|_).*")
+    stubtest = [sys.executable, "-m", "mypy.stubtest", "wantam", "--concise", "--allowlist=others"]
     ran = subprocess.run(stubtest, cwd=tmp_path, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout

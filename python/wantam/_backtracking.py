@@ -136,7 +136,8 @@ def _plain(value: Any, above: tuple[int, ...] = ()) -> Any:
         return [_plain(each, above) for each in value]
     if hasattr(value, "tolist"):
         return value.tolist()
-    if type(value).__eq__ is not object.__eq__ or callable(value):
+    equality: object = type(value).__eq__
+    if equality is not object.__eq__ or callable(value):
         return value
     slots = [name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ())]
     attributes = {name: getattr(value, name, None) for name in slots if not name.startswith("__")}

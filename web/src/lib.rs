@@ -1,4 +1,5 @@
 //! The engines, for the page's worker: a request in JSON, and its reply.
+#![cfg(target_family = "wasm")]
 
 use std::error::Error;
 use std::ops::ControlFlow;

@@ -66,7 +66,7 @@ pub(super) fn settle(supply: &[Bounds], sizes: &[usize], area: usize) -> Option<
         if stated.high > 1 && 2 * u64::from(stated.low) * sizes[kind] as u64 > area {
             supply[kind] = UNLIMITED;
             let (low, high) = narrow(totals(&supply, sizes, area), area)?[&(sizes[kind] as u64)];
-            if low < stated.low.into() || high > stated.high.into() {
+            if low < u64::from(stated.low) || high > u64::from(stated.high) {
                 supply[kind] = stated;
             }
         }

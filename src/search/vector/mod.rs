@@ -6,6 +6,8 @@
 //! function that is left as a call is compiled for the oldest processors.
 
 mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -84,6 +86,8 @@ pub(crate) enum Isa {
     Portable,
     #[cfg(target_arch = "x86_64")]
     X86(x86::Level),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
 }
 
 impl Isa {
@@ -92,6 +96,8 @@ impl Isa {
         let all = std::iter::once(Self::Portable);
         #[cfg(target_arch = "x86_64")]
         let all = all.chain(x86::Level::available().map(Self::X86));
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        let all = all.chain([Self::Simd128]);
         all
     }
 
@@ -104,6 +110,8 @@ impl Isa {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::X86(level) => level.name(),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128 => "SIMD128",
         }
     }
 
@@ -113,6 +121,8 @@ impl Isa {
             Self::Portable => portable::run(kernel),
             #[cfg(target_arch = "x86_64")]
             Self::X86(level) => level.run(kernel),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128 => wasm::run(kernel),
         }
     }
 }

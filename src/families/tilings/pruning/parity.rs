@@ -16,7 +16,8 @@ pub(super) fn prune(
     placements: &mut Vec<Placement>,
 ) -> Result<(), String> {
     let copies = || supply.iter().map(|copies| u64::from(copies.high));
-    let cells = || copies().zip(&puzzle.sizes).map(|(copies, &size)| copies * size as u64).sum();
+    let cells =
+        || -> u64 { copies().zip(&puzzle.sizes).map(|(copies, &size)| copies * size as u64).sum() };
     if copies().sum::<u64>() > MAX_COPIES || MAX_CELLS < cells() {
         return Ok(());
     }
