@@ -7,8 +7,10 @@ import signal
 import threading
 import time
 import timeit
+from collections import deque
 from collections.abc import Callable
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 import wantam
@@ -20,8 +22,9 @@ def seconds(call: Callable[[], object], times: int) -> float:
 
 def listing(name: str, family: wantam.Family[Any], field: str) -> None:
     answers = min(family.count(), 300_000)
-    taken = seconds(lambda: [getattr(it, field) and 0 for it in islice(family, answers)], 1)
-    print(f"| {name}, with `{field}` | {answers / taken / 1e6:.2f} million a second |")
+    bare = seconds(lambda: deque(islice(family, answers), 0), 1)
+    read = seconds(lambda: deque(map(attrgetter(field), islice(family, answers)), 0), 1)
+    print(f"| {name} | {answers / bare / 1e6:.2f} | `{field}` | {answers / read / 1e6:.2f} |")
 
 
 def tiny(name: str, call: Callable[[], object]) -> None:
@@ -41,10 +44,14 @@ def interruption(name: str, call: Callable[[], object]) -> None:
 
 
 if __name__ == "__main__":
-    print("\n| listing | answers |\n|---|---|")
+    print("\n| listing | millions a second | field | reading it too |\n|---|---|---|---|")
     listing("6 of 45", wantam.combinations(45, 6), "values")
     listing("pairings of 16", wantam.pairings("complete:16"), "pairs")
     listing("a cover of 7 items", wantam.covers([[it % 7] for it in range(49)]), "indices")
+
+    print(
+        f"\nFor scale, sum(range(1000)) takes {seconds(lambda: sum(range(1000)), 999) * 1e6:.0f} µs."
+    )
 
     print("\n| a tiny problem | from call to result |\n|---|---|")
     options = [["a", "b"], ["c"], ["a"], ["b", "c"]]
@@ -52,7 +59,7 @@ if __name__ == "__main__":
     tiny("find one of its answers", lambda: wantam.covers(options).find())
     tiny("list its answers", lambda: list(wantam.covers(options)))
     tiny("count dominoes on 4x4", lambda: wantam.tilings("4x4", pieces="domino").count())
-    tiny("count pairings of a square", lambda: wantam.pairings("cycle:4").count())
+    tiny("count pairings of a square", lambda: wantam.pairings("grid:2x2").count())
     tiny("count 6 queens", lambda: wantam.queens(6).count())
 
     print("\n| Ctrl-C during | the longest wait |\n|---|---|")

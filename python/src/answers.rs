@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wantam::families;
+use pyo3::types::PyTuple;
+use wantam::families::{self, Value};
 use wantam::render::pictures;
 
 use crate::errors::{InputError, Raise, guarded};
@@ -33,6 +34,18 @@ impl Answer {
     fn value<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let value = guarded(|| Ok(self.get().value()))?;
         Ok(pythonize::pythonize(py, &value)?)
+    }
+
+    /// One field of its JSON. Those that people read in loops skip making the others.
+    fn field<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        match (name, guarded(|| Ok(self.get().value()))?) {
+            ("indices", Value::Options { indices, .. }) => indices.into_pyobject(py),
+            ("values", Value::Numbers { values, .. }) => Ok(PyTuple::new(py, values)?.into_any()),
+            ("pairs", Value::Pairs { pairs, .. }) => {
+                Vec::from_iter(pairs.into_iter().map(<(String, String)>::from)).into_pyobject(py)
+            }
+            (_, value) => pythonize::pythonize(py, &value)?.get_item(name),
+        }
     }
 
     fn svg(&self) -> PyResult<Option<String>> {

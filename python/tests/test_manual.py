@@ -27,8 +27,8 @@ def test_the_packages_own_example():
 
 
 def test_the_stubs_match_the_module(tmp_path):
-    # The other modules have no stubs: they carry their own types.
-    (tmp_path / "others").write_text(r"wantam\._(?!native|_).*")
+    # The other modules have no stubs: they carry their own types. `__all__` grows with the families.
+    (tmp_path / "others").write_text(r"wantam\._(?!native|_).*|wantam\.__all__")
     stubtest = [sys.executable, "-m", "mypy.stubtest", "wantam", "--concise", "--allowlist=others"]
     ran = subprocess.run(stubtest, cwd=tmp_path, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout

@@ -35,6 +35,9 @@ class _Detached(NamedTuple):
     def value(self) -> Any:
         return json.loads(self.as_json)
 
+    def field(self, name: str) -> Any:
+        return self.value()[name]
+
     def svg(self) -> str | None:
         return self.drawn
 
@@ -80,10 +83,6 @@ class Answer:
             raise AttributeError(f"a {type(self).__name__} has no {name!r}")
         return fields[name]
 
-    def _own(self, names: Sequence[Any]) -> tuple[Any, ...]:
-        by_name = self._originals.by_name
-        return tuple(names if by_name is None else [by_name[name] for name in names])
-
 
 class Piece(NamedTuple):
     name: str
@@ -97,7 +96,7 @@ class Tiling(Answer):
     @property
     def grid(self) -> list[str]:
         """The rows of letters."""
-        return list(self._raw.value()["grid"])
+        return list(self._raw.field("grid"))
 
     @property
     def pieces(self) -> list[Piece]:
@@ -108,7 +107,7 @@ class Tiling(Answer):
 
         return [
             Piece(piece["name"], piece["letter"], tuple(map(moved, piece["cells"])))
-            for piece in self._raw.value()["pieces"]
+            for piece in self._raw.field("pieces")
         ]
 
 
@@ -118,7 +117,8 @@ class Pairing(Answer):
     @property
     def pairs(self) -> list[tuple[Any, ...]]:
         """The graph's own vertices; those of a file or a named graph are strings."""
-        return [self._own(pair) for pair in self._raw.value()["pairs"]]
+        pairs, own = self._raw.field("pairs"), self._originals.by_name
+        return [*map(tuple, pairs)] if own is None else [(own[a], own[b]) for a, b in pairs]
 
 
 class ExactCover(Answer):
@@ -127,14 +127,14 @@ class ExactCover(Answer):
     @property
     def indices(self) -> list[int]:
         """The numbers of its options, from 0 and rising."""
-        return list(self._raw.value()["indices"])
+        return list(self._raw.field("indices"))
 
     @property
     def options(self) -> list[Any]:
         """Its options as they were given, or their keys if they were given as a dictionary."""
         given = self._originals.options
         if given is None:
-            return list(self._raw.value()["options"])
+            return list(self._raw.field("options"))
         return [given[index] for index in self.indices]
 
 
@@ -144,7 +144,7 @@ class Spelling(Answer):
     @property
     def path(self) -> list[tuple[int, ...]]:
         """The (row, column) of each cell that spells the word."""
-        return [tuple(cell) for cell in self._raw.value()["path"]]
+        return [tuple(cell) for cell in self._raw.field("path")]
 
 
 class Word(Answer):
@@ -152,7 +152,7 @@ class Word(Answer):
 
     @property
     def word(self) -> str:
-        return str(self._raw.value()["word"])
+        return str(self._raw.field("word"))
 
 
 class Values(Answer):
@@ -161,7 +161,8 @@ class Values(Answer):
     @property
     def values(self) -> tuple[Any, ...]:
         """Numbers, or the items that were given."""
-        return self._own(self._raw.value()["values"])
+        values, own = self._raw.field("values"), self._originals.by_name
+        return tuple(values if own is None else [own[name] for name in values])
 
 
 class Queens(Answer):
@@ -170,7 +171,7 @@ class Queens(Answer):
     @property
     def columns(self) -> tuple[int, ...]:
         """The column of the queen in each row, from 0."""
-        return tuple(self._raw.value()["columns"])
+        return tuple(self._raw.field("columns"))
 
 
 class Input(Answer):
@@ -179,4 +180,4 @@ class Input(Answer):
     @property
     def input(self) -> str:
         """The input's text, with its last newline."""
-        return str(self._raw.value()["input"])
+        return str(self._raw.field("input"))

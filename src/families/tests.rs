@@ -113,7 +113,7 @@ fn answers_can_be_pulled_and_have_every_form() {
 #[test]
 fn an_iterator_is_lazy_and_its_end_leaves_the_run_alone() {
     let (endless, run) = (Custom::new("coins", Left(500)), Run::new());
-    assert_eq!(endless.answers(&run, Selection::all()).take(200).flatten().count(), 200);
+    assert_eq!(endless.answers(&run, Selection::all()).take(2000).flatten().count(), 2000);
     assert_eq!(Custom::new("coins", Left(1)).count(&run), Ok(2u32.into()));
     run.canceller().cancel();
     let ends = endless.answers(&run, Selection::all()).map(Result::err).collect_vec();

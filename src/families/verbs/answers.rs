@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -10,8 +10,10 @@ use super::select::{Selection, Shown};
 use crate::families::{Answer, Describe};
 use crate::search::{Canceller, Run, Stop, go_on};
 
-/// The answers that may wait to be asked for.
-const AHEAD: usize = 64;
+/// The search goes on to a new batch of answers once the caller has begun the last. Waking it for each
+/// answer would cost more than finding one. A batch has about this many bytes.
+const BATCH_BYTES: usize = 32 << 10;
+const BYTES_BESIDE_AN_ANSWER: usize = 64;
 
 type Item = Result<Box<dyn Answer + Send>, Stop>;
 
@@ -20,9 +22,11 @@ type Item = Result<Box<dyn Answer + Send>, Stop>;
 /// A thread searches a copy of the family, a little ahead of the caller. Dropping the iterator ends
 /// that thread, and leaves the run as it was.
 pub struct Answers {
-    found: Receiver<Item>,
+    /// Each says whether it begins a batch.
+    found: Receiver<(Item, bool)>,
+    begun: Sender<()>,
     /// Taken from `found` by `wait`.
-    ready: Option<Item>,
+    ready: Option<(Item, bool)>,
     canceller: Canceller,
     search: Option<JoinHandle<()>>,
 }
@@ -30,19 +34,30 @@ pub struct Answers {
 impl Answers {
     pub(super) fn new<F: Describe + 'static>(family: F, run: &Run, selection: Selection) -> Self {
         let (run, family) = (run.declining_to_save().child(), Arc::new(family));
-        let ((sender, found), canceller) = (sync_channel::<Item>(AHEAD), run.canceller());
+        let ((sender, found), (begun, may_go_on)) = (channel::<(Item, bool)>(), channel());
+        let canceller = run.canceller();
         let (for_failure, is_alone) = (sender.clone(), selection.is_one());
         let search = std::thread::Builder::new().spawn(move || {
-            let searched = selection.visit(&*family, &run, &mut |answer| {
-                let (family, answer) = (Arc::clone(&family), answer.to_owned());
-                go_on(sender.send(Ok(Box::new(Shown { family, answer, is_alone }))).is_ok())
+            let (mut bytes, family, sender) = (0, &family, &sender);
+            let searched = selection.visit(&**family, &run, &mut move |answer| {
+                let is_first = bytes == 0;
+                bytes += size_of_val(answer) + BYTES_BESIDE_AN_ANSWER;
+                let (family, answer) = (Arc::clone(family), answer.to_owned());
+                let sent =
+                    sender.send((Ok(Box::new(Shown { family, answer, is_alone })), is_first));
+                if bytes < BATCH_BYTES {
+                    return go_on(sent.is_ok());
+                }
+                bytes = 0;
+                go_on(may_go_on.recv().is_ok())
             });
             // Nobody may be left to tell.
-            let _ = searched.map_err(|stop| sender.send(Err(stop)));
+            let _ = searched.map_err(|stop| sender.send((Err(stop), false)));
         });
-        let failure =
-            |error| for_failure.send(Err(Stop::Limit(format!("cannot start a thread: {error}"))));
-        Self { found, ready: None, canceller, search: search.map_err(failure).ok() }
+        let failure = |error| {
+            for_failure.send((Err(Stop::Limit(format!("cannot start a thread: {error}"))), false))
+        };
+        Self { found, begun, ready: None, canceller, search: search.map_err(failure).ok() }
     }
 
     /// Waits up to `time`, and says whether `next` would now return at once.
@@ -58,17 +73,22 @@ impl Iterator for Answers {
     type Item = Result<Box<dyn Answer + Send>, Stop>;
 
     fn next(&mut self) -> Option<Item> {
-        self.ready.take().or_else(|| self.found.recv().ok()).or_else(|| {
+        let Some((item, is_first)) = self.ready.take().or_else(|| self.found.recv().ok()) else {
             // A search that panicked must not pass for one that found no more.
-            self.search.take()?.join().err().map(|panic| std::panic::resume_unwind(panic))
-        })
+            return self.search.take()?.join().err().map(|panic| std::panic::resume_unwind(panic));
+        };
+        if is_first {
+            // The search may have ended.
+            let _ = self.begun.send(());
+        }
+        Some(item)
     }
 }
 
 impl Drop for Answers {
     fn drop(&mut self) {
         self.canceller.cancel();
-        self.found = sync_channel(0).1;
+        (self.found, self.begun) = (channel().1, channel().0);
         let _ = self.search.take().map(JoinHandle::join);
     }
 }

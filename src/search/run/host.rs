@@ -1,7 +1,7 @@
 //! What a run takes from its machine: the clock, threads and memory. A browser has its own clock, one
 //! thread, and no files, so that opening one is an ordinary error.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use std::time::Instant;
 
@@ -42,10 +42,19 @@ impl Pool {
     }
 }
 
-/// What this process can still take: the least that the machine, its container and its own
-/// limits leave.
-#[cfg(target_os = "linux")]
+/// What this process can still take. Asking costs more than a tiny search, and those come in loops, so
+/// a reading serves for a few milliseconds.
 pub(super) fn free_memory() -> u64 {
+    static LAST: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
+    // Never waits: a child of `fork` may find the lock held for good.
+    let Ok(mut last) = LAST.try_lock() else { return read_free_memory() };
+    let fresh = last.filter(|(taken, _)| taken.elapsed().as_millis() < 20);
+    last.insert(fresh.unwrap_or_else(|| (Instant::now(), read_free_memory()))).1
+}
+
+/// The least that the machine, the container and the process's own limits leave.
+#[cfg(target_os = "linux")]
+fn read_free_memory() -> u64 {
     let read = |path: &str| std::fs::read_to_string(path).unwrap_or_default();
     let field = |path: &str, label: &str| number_after(label, &read(path));
     let mut bounds = vec![field("/proc/meminfo", "MemAvailable:").map(|kib| kib << 10)];
@@ -90,12 +99,12 @@ fn number_after(label: &str, text: &str) -> Option<u64> {
 
 /// A page has four gigabytes of addresses, and its allocator gives none back.
 #[cfg(target_family = "wasm")]
-pub(super) fn free_memory() -> u64 {
+fn read_free_memory() -> u64 {
     2 << 30
 }
 
 #[cfg(not(any(target_os = "linux", target_family = "wasm")))]
-pub(super) fn free_memory() -> u64 {
+fn read_free_memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     system.available_memory().max(system.total_memory() / 4)

@@ -4,8 +4,6 @@
 use std::arch::wasm32::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use bytemuck::cast;
-
 use super::{Block, Kernel, Vector};
 
 #[inline(never)]
@@ -34,13 +32,13 @@ operators!(BitAnd bitand v128_and, BitOr bitor v128_or, BitXor bitxor v128_xor);
 impl Vector for Simd128 {
     #[inline(always)]
     fn load(block: &Block) -> Self {
-        let [low, high] = cast(*block);
-        Self(low, high)
+        Self(u64x2(block[0], block[1]), u64x2(block[2], block[3]))
     }
 
     #[inline(always)]
     fn store(self) -> Block {
-        cast([self.0, self.1])
+        let (first, second) = (u64x2_extract_lane::<0>, u64x2_extract_lane::<1>);
+        [first(self.0), second(self.0), first(self.1), second(self.1)]
     }
 
     #[inline(always)]
