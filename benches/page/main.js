@@ -8,14 +8,13 @@ import { chromium } from "../../tests/browser/node_modules/playwright-core/index
 
 const JOBS = [
   "tilings 6x10 --pieces pentominoes --once",
-  "tilings 2x5x6 --pieces pentominoes --once",
-  "tilings 22x22 --pieces domino",
-  "tilings 10x10 --pieces tetrominoes",
-  "tilings 12x15 --pieces trominoes",
-  "queens 14",
-  "pairings king:16x16",
+  "tilings 3x4x5 --pieces pentominoes --once",
+  "tilings 24x24 --pieces domino",
+  "tilings 11x12 --pieces tetrominoes",
+  "tilings 14x24 --pieces trominoes",
+  "pairings king:18x18",
   "pairings cube:6",
-  "partitions 20000",
+  "queens 15",
 ];
 
 const [site, wantam, name] = process.argv.slice(2);

@@ -31,7 +31,10 @@ impl Source {
         let path = path.as_ref();
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "stdin".into() } else { path.display().to_string() };
-        let read = if is_stdin {
+        // Saying so here keeps the code pages' tables out of the web page.
+        let read = if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+            Err(std::io::Error::other("a web page has no files"))
+        } else if is_stdin {
             read_limited(std::io::stdin().lock())
         } else {
             std::fs::File::open(path).and_then(|file| {

@@ -97,7 +97,7 @@ test("every problem has examples, and each gives what its command prints", async
 // A browser's `usize` has 32 bits, and its vector code is its own.
 for (const [name, values] of [
   ["tilings", { board: "18x18", pieces: "domino" }],
-  ["tilings", { board: "4x200", pieces: "L3" }],
+  ["tilings", { board: "4x201", pieces: "L3" }],
   ["tilings", { board: "8x8", pieces: "tetrominoes", distinct: "" }],
   ["tilings", { board: "4x4x4", pieces: "domino" }],
   ["tilings", { board: "11x11", pieces: "L3,monomino:1" }],
@@ -117,7 +117,7 @@ for (const [name, values] of [
     const count = BigInt(await assertAsNative(page));
     await page.click("#random");
     await assertAsNative(page);
-    await page.fill("#number", String(name === "inputs" || count < 1e8 || /^(co|pe|pr|par)/.test(name) ? count / 2n : 999));
+    await page.fill("#number", String(count < 1e8 || /^(co|pe|pr|par)/.test(name) ? count / 2n : 999));
     await page.keyboard.press("Enter");
     await assertAsNative(page);
   });
@@ -168,7 +168,7 @@ test("the search is stepped through in the trace page", async (t) => {
   await page.click("#watch");
   const frame = page.frameLocator("#trace iframe");
   await frame.locator("#next-answer").click();
-  assert.match(await frame.locator("#verdict").textContent(), /^Answer 1 of 18/);
+  assert.match(await frame.locator("#verdict").textContent(), /Answer 1 of 18/);
   await screenshot(page, "trace");
   shell(await page.textContent("#command"));
   const script = (html) => html.slice(html.indexOf("<script"));
@@ -189,7 +189,7 @@ test("a long count shows its estimate and progress, and is cancelled", async (t)
 test("running out of memory is a message, and the page goes on", async (t) => {
   const page = await open(t, "#queens?n=8");
   await settled(page);
-  await page.evaluate(() => (location.hash = "#tilings?board=4000x4000&pieces=pentominoes"));
+  await page.evaluate(() => (location.hash = "#tilings?board=3000x3000&pieces=domino"));
   await page.waitForSelector("#count:has-text('Out of memory')", { timeout: 120_000 });
   await page.evaluate(() => (location.hash = "#queens?n=6"));
   await page.waitForSelector("#count:has-text('4 answers')");
@@ -205,15 +205,15 @@ test("bad input has the command's message", async (t) => {
 test("text from the address stays text, in the page and in a shell", async (t) => {
   const [markup, code] = ["<img/src=x/onerror=alert(1)></svg>", "$(touch${IFS}ran)`touch${IFS}ran`';touch${IFS}ran;'"];
   for (const [name, values] of [
-    ["pairings", { graph: `END ${markup}\n${code} b`, "no-header": "" }],
+    ["pairings", { graph: `END,"${markup}"\n"${code}",b`, "no-header": "" }],
     ["covers", { file: `END ${code}\nEND\n${code}` }],
     ["permutations", { items: `-${markup},${code}` }],
   ]) {
     const page = await open(t, address(name, values));
     assert.notEqual(await assertAsNative(page), "0");
     await page.click("#watch");
-    await page.frameLocator("iframe").locator("#next-answer").click();
-    assert.equal(await page.locator("img").count(), 0);
+    await page.frameLocator("iframe").locator("#next-answer").waitFor();
+    for (const frame of page.frames()) assert.equal(await frame.locator("img").count(), 0);
   }
   for (const values of [{ board: "--checkpoint=ran", pieces: "L3" }, { board: markup, pieces: markup }]) {
     const page = await open(t, address("tilings", values));

@@ -62,6 +62,7 @@ pub(crate) trait Kernel {
     type Output;
 
     /// Whether a copy is compiled for AVX-512. Without one, such processors run AVX2's.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     const USES_AVX512: bool = true;
 
     fn run<V: Vector>(self) -> Self::Output;
