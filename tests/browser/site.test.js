@@ -169,6 +169,8 @@ test("the search is stepped through in the trace page", async (t) => {
   const frame = page.frameLocator("#trace iframe");
   await frame.locator("#next-answer").click();
   assert.match(await frame.locator("#verdict").textContent(), /Answer 1 of 18/);
+  const [results, trace] = await Promise.all(["#results", "#trace"].map((part) => page.locator(part).boundingBox()));
+  assert.ok(results.y + results.height <= trace.y, "the results cover the trace");
   await screenshot(page, "trace");
   shell(await page.textContent("#command"));
   const script = (html) => html.slice(html.indexOf("<script"));
