@@ -93,13 +93,15 @@ pub fn build<'py>(
     let declared: Vec<String> =
         primary.iter().chain(&secondary).map(|&item| names[item].clone()).collect();
     let cover = builder.build().map_err(|error| explain(error, &declared, &options, &names))?;
-    let word = |&(item, colour): &Entry| match colour {
-        Some(colour) => format!("{}:{}", names[item], colours[colour]),
-        None => names[item].clone(),
+    let text = |option: &Vec<Entry>| {
+        let mut text = String::with_capacity(64);
+        for &(item, colour) in option {
+            text.extend([if text.is_empty() { "" } else { " " }, &names[item]]);
+            text.extend(colour.into_iter().flat_map(|colour| [":", &colours[colour]]));
+        }
+        text
     };
-    let texts = Vec::from_iter(
-        options.iter().map(|option| Vec::from_iter(option.iter().map(word)).join(" ")),
-    );
+    let texts = Vec::from_iter(options.iter().map(text));
     Covers::with_names(cover, declared, texts.iter().map(|text| [text.as_str()])).raise()
 }
 
@@ -112,8 +114,10 @@ fn entries<'py>(
     let Ok(coloured) = option.cast::<PyDict>() else {
         let entry = |item: PyResult<Bound<'py, PyAny>>| {
             let item = item?;
-            if items.known(&item)?.is_none()
-                && let Ok(text) = item.cast::<PyString>()
+            if let Some(number) = items.known(&item)? {
+                return Ok((number, None));
+            }
+            if let Ok(text) = item.cast::<PyString>()
                 && let Some((name, colour)) = text.to_cow()?.split_once(':')
                 && let Some(number) = items.known(&PyString::new(item.py(), name))?
                 && is_secondary.get(number) == Some(&true)

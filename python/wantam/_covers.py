@@ -50,9 +50,11 @@ def covers(
             spare = {*secondary}
             primary = [item for item in items if item not in spare]
         given = rows if hasattr(given, "columns") else listed
+    elif _are_plain(given):
+        listed = given
     else:
         has_words = any(isinstance(option, str) and " " in option for option in given)
-        listed = [it if type(it) in (list, tuple) else _option(it, has_words) for it in given]
+        listed = [_option(option, has_words) for option in given]
     times = [(item, *_times(each)) for item, each in (multiplicities or {}).items()]
     parts = (listed, None if primary is None else _ordered(primary), secondary, times)
     originals = Originals(options=[*options] if is_dictionary(options) else given)
@@ -63,9 +65,16 @@ def _build(*parts: Any) -> _native.Family:
     return _native.Family.cover(*parts)
 
 
+def _are_plain(options: list[Any]) -> bool:
+    """Looking at each option in Python would take longer than many searches."""
+    return {*map(type, options)} <= {list, tuple, dict}
+
+
 def _listed(options: Any) -> list[Any]:
     """An option that can be read only once is kept as a tuple."""
     each = _ordered(options.values() if is_dictionary(options) else options)
+    if _are_plain(each):
+        return each
     for number, option in enumerate(each):
         if not isinstance(option, Iterable):
             raise InputError(f"option {number} is {option!r}: expected its items, as in a list")

@@ -59,14 +59,16 @@ impl Frontier for Climb {
         let (level, windows) = ((at >> 64) as usize, bytemuck::cast_slice::<_, [i64; 2]>(state));
         let waiting = level.checked_sub(1).map_or(&[][..], |below| &self.waiting[below]);
         let slack = windows.first().map_or(0, |next| next[1]);
-        let (label, placed) = place(&self.closure, level, waiting, windows, &self.waiting[level]);
+        let later = &self.waiting[level];
+        let mut next = Windows::with_capacity(later.len().max(waiting.len()));
+        let label = place(&self.closure, level, waiting, windows, later, &mut next);
         // With no other level waiting, every height leads to the same state.
         let copies = if waiting.len() == 1 { slack as u64 + 1 } else { 1 }.into();
-        let to = Decision::to(turn(level + 1, &placed), bytemuck::cast_slice(&placed));
+        let to = Decision::to(turn(level + 1, &next), bytemuck::cast_slice(&next));
         take(Decision { label, copies, ..to });
         if slack > 0 && waiting.len() > 1 {
-            let higher = climb(&self.closure, waiting, windows);
-            let to = Decision::to(turn(level, &higher), bytemuck::cast_slice(&higher));
+            climb(&self.closure, waiting, windows, &mut next);
+            let to = Decision::to(turn(level, &next), bytemuck::cast_slice(&next));
             take(Decision { label: CLIMB, ..to });
         }
     }
@@ -100,36 +102,41 @@ fn tied_across(bounds: &Bounds, level: usize) -> Vec<usize> {
     tied
 }
 
-/// Places `level` at the present height. Returns the climb to the next level's window, and the
-/// windows of the `later` levels from there.
+/// Places `level` at the present height. Returns the climb to the next level's window, and adds to
+/// `placed` the windows of the `later` levels from there.
 fn place(
     closure: &Closure,
     level: usize,
     waiting: &[usize],
     windows: &[[i64; 2]],
     later: &[usize],
-) -> (i64, Windows) {
-    let window = |&to: &usize| {
+    placed: &mut Windows,
+) -> i64 {
+    // Both lists ascend, and each level that waits after the first is among the later ones.
+    let mut still_waiting = waiting.iter().zip(windows).skip(1).peekable();
+    placed.extend(later.iter().map(|&to| {
         let Range { low, high } = closure.rise(level, to);
         // A level that was already waiting has a tight window, which no other can improve on.
-        let sources = waiting.binary_search(&to).map_or(0..waiting.len(), |at| at..at + 1);
-        sources.fold([low, high], |[low, high], from| {
-            let rise = closure.rise(waiting[from], to);
-            [low.max(windows[from][0] + rise.low), high.min(windows[from][1] + rise.high)]
+        if let Some((_, window)) = still_waiting.next_if(|&(&level, _)| level == to) {
+            return [low.max(window[0]), high.min(window[1])];
+        }
+        waiting.iter().zip(windows).fold([low, high], |[low, high], (&from, window)| {
+            let rise = closure.rise(from, to);
+            [low.max(window[0] + rise.low), high.min(window[1] + rise.high)]
         })
-    };
-    let mut placed: Windows = later.iter().map(window).collect();
+    }));
     let lead = placed.first().map_or(0, |next| next[0]);
     placed.iter_mut().for_each(|window| *window = window.map(|end| end - lead));
-    (lead, placed)
+    lead
 }
 
-/// The windows from one height further up.
-fn climb(closure: &Closure, waiting: &[usize], windows: &[[i64; 2]]) -> Windows {
+/// Sets `higher` to the windows from one height further up.
+fn climb(closure: &Closure, waiting: &[usize], windows: &[[i64; 2]], higher: &mut Windows) {
     let lowered = |(&level, &[low, high]): (&usize, &[i64; 2])| {
         [(low - 1).max(closure.rise(waiting[0], level).low), high - 1]
     };
-    waiting.iter().zip(windows).map(lowered).collect()
+    higher.clear();
+    higher.extend(waiting.iter().zip(windows).map(lowered));
 }
 
 pub(super) fn count(bounds: &Bounds, run: &Run) -> Result<BigUint, Stop> {
