@@ -103,7 +103,16 @@ fn read_free_memory() -> u64 {
     2 << 30
 }
 
-#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
+/// Half of all there is: macOS keeps little free, and makes room on demand. `sysinfo` would need
+/// Apple's frameworks to link, which a build on another system lacks.
+#[cfg(target_os = "macos")]
+fn read_free_memory() -> u64 {
+    use sysctl::{Ctl, Sysctl};
+    let total = Ctl::new("hw.memsize").and_then(|size| size.value_string());
+    total.ok().and_then(|total| total.parse().ok()).unwrap_or(8 << 30) / 2
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos", target_family = "wasm")))]
 fn read_free_memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
