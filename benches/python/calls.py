@@ -32,6 +32,7 @@ def tiny(name: str, call: Callable[[], object]) -> None:
 
 
 def interruption(name: str, call: Callable[[], object]) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     delays = []
     for wait in (0.1, 0.3, 1.0, 2.0):
         threading.Timer(wait, os.kill, (os.getpid(), signal.SIGINT)).start()

@@ -31,7 +31,16 @@ def assert_no_more_threads_than(before):
         time.sleep(0.01)
 
 
+@pytest.fixture
+def interruptible():
+    """A shell's background job starts with SIGINT ignored."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 @on_linux
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize(
     "search",
     [
