@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -66,6 +67,17 @@ async function assertAsNative(page) {
 async function screenshot(page, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `site-${name}.png`) });
 }
+
+test("connections that arrive together are all answered, while the others stay open", async (t) => {
+  const { hostname, port } = new URL(site);
+  const sockets = Array.from({ length: 32 }, () => connect(port, hostname));
+  t.after(() => sockets.forEach((socket) => socket.destroy()));
+  await Promise.all(sockets.map(async (socket) => {
+    socket.write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    const [reply] = await once(socket, "data", { signal: AbortSignal.timeout(30_000) });
+    assert.match(String(reply), /^HTTP\/1.1 200/);
+  }));
+});
 
 test("it opens on a solved puzzle", async (t) => {
   const page = await open(t, "");

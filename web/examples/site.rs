@@ -7,7 +7,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tiny_http::{Header, Response, Server};
+use axum::Router;
+use tokio::net::TcpListener;
+use tower_http::services::ServeDir;
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -53,28 +55,10 @@ fn build(web: &Path, target: &Path, site: &Path) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn serve(site: &Path, port: u16) -> Result<(), Box<dyn Error>> {
-    let server =
-        Server::http(("127.0.0.1", port)).map_err(|error| format!("port {port}: {error}"))?;
-    println!("The page is at http://{}/", server.server_addr());
-    for request in server.incoming_requests() {
-        let name = request.url().split('?').next().and_then(|path| path.strip_prefix('/'));
-        let name = name.filter(|name| !name.is_empty()).unwrap_or("index.html");
-        // The site has no folders, and only what it lists is served.
-        let file = fs::read_dir(site)?.flatten().find(|file| file.file_name() == name);
-        let kind = match name.rsplit('.').next() {
-            Some("html") => "text/html; charset=utf-8",
-            Some("css") => "text/css",
-            Some("js") => "text/javascript",
-            Some("svg") => "image/svg+xml",
-            _ => "application/wasm",
-        };
-        let header = Header::from_bytes("Content-Type", kind).map_err(|()| "a bad header")?;
-        // A browser may hang up at any time.
-        let _ = match file.and_then(|file| fs::File::open(file.path()).ok()) {
-            Some(file) => request.respond(Response::from_file(file).with_header(header)),
-            None => request.respond(Response::empty(404)),
-        };
-    }
-    Ok(())
+#[tokio::main(flavor = "current_thread")]
+async fn serve(site: &Path, port: u16) -> Result<(), Box<dyn Error>> {
+    let listener = TcpListener::bind(("127.0.0.1", port)).await;
+    let listener = listener.map_err(|error| format!("port {port}: {error}"))?;
+    println!("The page is at http://{}/", listener.local_addr()?);
+    Ok(axum::serve(listener, Router::new().fallback_service(ServeDir::new(site))).await?)
 }
