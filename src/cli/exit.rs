@@ -1,5 +1,6 @@
 //! How a command ends: its message and its exit status.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -40,30 +41,44 @@ impl From<io::Error> for Failure {
     }
 }
 
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Input(error) => write!(f, "{error:#}"),
+            Self::Stopped(stop @ Stop::Memory { .. }) => {
+                write!(f, "{stop}\nAllow more with --memory.")
+            }
+            Self::Stopped(stop) => stop.fmt(f),
+            Self::Output(error) => write!(f, "cannot write the output: {error}"),
+        }
+    }
+}
+
 pub(super) const INTERRUPTED: u8 = 130;
 
 pub(super) fn report(outcome: Outcome) -> ExitCode {
-    let (status, message) = match outcome {
+    let failure = match outcome {
         Ok(Done::Success) => return ExitCode::SUCCESS,
         Ok(Done::Negative) => return ExitCode::from(1),
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+        Err(failure) => failure,
+    };
+    let status = match &failure {
+        Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
         }
-        Err(Failure::Input(error)) => (2, format!("{error:#}")),
-        Err(Failure::Stopped(stop @ Stop::Refused(_))) => (2, stop.to_string()),
-        Err(Failure::Stopped(stop @ Stop::Cancelled)) => (INTERRUPTED, stop.to_string()),
-        Err(Failure::Stopped(stop @ Stop::Memory { .. })) => {
-            (3, format!("{stop}\nAllow more with --memory."))
-        }
-        Err(Failure::Stopped(stop)) => (3, stop.to_string()),
-        Err(Failure::Output(error)) => (3, format!("cannot write the output: {error}")),
+        Failure::Input(_) | Failure::Stopped(Stop::Refused(_)) => 2,
+        Failure::Stopped(Stop::Cancelled) => INTERRUPTED,
+        Failure::Stopped(_) | Failure::Output(_) => 3,
     };
-    say(&format!("wantam: {message}"));
+    say(&format!("wantam: {failure}"));
     ExitCode::from(status)
 }
 
 /// Writes a line to stderr. Messages quote users' text, which must not drive the terminal.
 pub(super) fn say(message: &str) {
+    if super::ranks::is_silent() {
+        return;
+    }
     let lines: Vec<String> = message.split('\n').map(harmless).collect();
     // With stderr closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));

@@ -11,6 +11,7 @@ mod histogram;
 mod long_run;
 mod output;
 mod progress;
+mod ranks;
 mod run_flags;
 mod signals;
 mod subject;
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
     let matches = command.get_matches_mut();
     warn_of_conflicts(&command, &matches);
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    exit::report(arguments.command.run())
+    arguments.command.run()
 }
 
 /// The parser misses a conflict between flags that stand on either side of the family.

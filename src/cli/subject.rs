@@ -14,6 +14,7 @@ use wantam::text::InputError;
 
 use super::exit::{Done, Failure, Outcome, warn};
 use super::long_run::LongRunFlags;
+use super::ranks;
 use super::run_flags::RunFlags;
 
 /// A problem, and the flags of the run.
@@ -65,6 +66,7 @@ impl Subject {
         self.perform_each(is_long, |problem, run| {
             let is_alone = problem.number.is_none();
             last = verb(problem, run)?;
+            last.retain(|_| !ranks::is_silent());
             last.extend((!last.is_empty()).then_some('\n'));
             if !is_alone {
                 stdout().write_all(std::mem::take(&mut last).as_bytes())?;

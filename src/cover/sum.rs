@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::{Integer, gcd};
 
 use super::{Cover, Engine, count, count_shard, tally};
-use crate::search::run::{Part, Shard};
+use crate::search::run::{Origin, Part, Shard};
 use crate::search::{Histogram, Rule, Run, Scores, Stop};
 
 pub(crate) struct Term {
@@ -39,7 +39,13 @@ pub(crate) fn add_up(
 ) -> Result<Part, Stop> {
     let (factor, divisor, run) = &division(sum.divisor(), run);
     let whole = || {
-        let total = weigh(sum, false, run, |cover| count(cover, engine, run))? * factor;
+        let mut total = BigInt::ZERO;
+        each_term(sum, false, run, &mut |Term { cover, weight, .. }| {
+            total += BigInt::from(count(&cover, engine, run)?) * weight;
+            Ok(())
+        })?;
+        let total = run.modulus().map_or(total.clone(), |modulus| total.mod_floor(&modulus.into()));
+        let total = BigUint::try_from(total).expect("it is a count") * factor;
         debug_assert_eq!(&total % divisor, BigUint::ZERO);
         Ok(total / divisor)
     };
@@ -47,13 +53,21 @@ pub(crate) fn add_up(
     if !sum.divides()? {
         return Part::left_to_the_first(shard, run, whole);
     }
-    let mut cut = String::new();
-    let total = weigh(sum, true, run, |cover| {
-        let part = count_shard(cover, engine, run, shard)?;
-        cut += &format!("{:x} {};", cover.fingerprint("term").value(), part.cut);
-        Ok(part.count)
+    // Where a term has no second count, its engine has checked it whole.
+    let (mut sums, mut is_cut) =
+        ([(); 2].map(|()| Part { divisor: *divisor, ..Part::new(BigUint::ZERO, "") }), false);
+    each_term(sum, true, run, &mut |Term { cover, weight, .. }| {
+        let part = count_shard(&cover, engine, run, shard)?;
+        is_cut |= part.origin == Origin::Piece;
+        for (sum, part) in sums.iter_mut().zip([&part, part.second.as_deref().unwrap_or(&part)]) {
+            sum.cut += &format!("{:x} {};", cover.fingerprint("term").value(), part.cut);
+            sum.count += &part.count * u64::try_from(weight).expect("none is subtracted");
+        }
+        Ok(())
     })?;
-    Ok(Part { divisor: *divisor, ..Part::new(total * factor, cut) })
+    let [first, second] = sums.map(|sum| Part { count: run.reduced(sum.count) * factor, ..sum });
+    let origin = if is_cut { Origin::Piece } else { Origin::Repeated };
+    Ok(Part { origin, ..first }.seconded((is_cut && run.is_verifying()).then_some(second)))
 }
 
 /// How to divide a sum: times a factor and over a divisor, with its terms counted under that run.
@@ -78,18 +92,16 @@ pub(crate) fn add_up_by(
     engine: Engine,
     run: &Run,
 ) -> Result<Histogram, Stop> {
-    let (mut added, mut subtracted, mut figures) = (Histogram::new(), Histogram::new(), None);
-    sum.each_term(false, &mut |Term { cover, weight, scores }| {
+    let (mut added, mut subtracted) = (Histogram::new(), Histogram::new());
+    each_term(sum, false, run, &mut |Term { cover, weight, scores }| {
         let side = if weight < 0 { &mut subtracted } else { &mut added };
         for (score, count) in
             tally(&cover, &Scores { values: scores, rule: rule.clone() }, engine, run)?
         {
             *side.entry(score).or_default() += count * weight.unsigned_abs();
         }
-        figures.get_or_insert_with(|| run.statistics());
         Ok(())
     })?;
-    figures.into_iter().flatten().for_each(|(name, value)| run.meter().note(name, value));
     for (score, count) in &mut added {
         *count -= subtracted.remove(score).unwrap_or_default();
         debug_assert_eq!(&*count % sum.divisor(), BigUint::ZERO);
@@ -98,19 +110,19 @@ pub(crate) fn add_up_by(
     Ok(added)
 }
 
-fn weigh(
+/// Leaves the figures of the first term.
+fn each_term(
     sum: &impl WeightedSum,
     for_shards: bool,
     run: &Run,
-    mut count: impl FnMut(&Cover) -> Result<BigUint, Stop>,
-) -> Result<BigUint, Stop> {
-    let (mut total, mut figures) = (BigInt::ZERO, None);
-    sum.each_term(for_shards, &mut |Term { cover, weight, .. }| {
-        total += BigInt::from(count(&cover)?) * weight;
+    count: &mut dyn FnMut(Term) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let mut figures = None;
+    sum.each_term(for_shards, &mut |term| {
+        count(term)?;
         figures.get_or_insert_with(|| run.statistics());
         Ok(())
     })?;
     figures.into_iter().flatten().for_each(|(name, value)| run.meter().note(name, value));
-    let total = run.modulus().map_or(total.clone(), |modulus| total.mod_floor(&modulus.into()));
-    Ok(total.try_into().expect("a count, or a sum with nothing subtracted"))
+    Ok(())
 }

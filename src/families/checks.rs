@@ -8,8 +8,9 @@ use num_bigint::BigUint;
 
 use super::describe::Request;
 use super::{Answer, Family, Selection};
+use crate::search::cluster::simulated::on_ranks;
 use crate::search::run::Part;
-use crate::search::{Order, Random, Run, Shard, Tree, Verb, merge};
+use crate::search::{Cluster, Order, Random, Run, Shard, Tree, Verb, merge};
 use crate::text::Source;
 
 /// The text of each selected answer.
@@ -53,15 +54,21 @@ pub fn assert_answers_in(run: &Run, family: &dyn Family, expected: &[String], sh
 
     let lists = shards(shard_count).flat_map(|shard| texts(Selection::all().shard(shard)));
     assert!(lists.sorted().eq(expected.iter().cloned().sorted()));
+    let is_verified = count % 2 == 0;
     // Shards need not agree on their threads.
     let line = |shard: Shard| {
-        family.count_shard(&run.clone().threads(1 + shard.index as usize % 2), shard)
+        let run = run.clone().threads(1 + shard.index as usize % 2);
+        family.count_shard(&if is_verified { run.verify() } else { run }, shard)
     };
     let lines = shards(shard_count).map(|shard| line(shard).unwrap()).join("\n");
+    let merged = merge(&[Source::new("shards", &lines)]).unwrap();
     assert_eq!(
-        merge(&[Source::new("shards", &lines)]).map(|merged| merged.count),
-        Ok(count.into())
+        (merged.to_string().contains("verified"), merged.count),
+        (is_verified, count.into())
     );
+    let on_a_rank = |cluster: &Cluster| family.count(&run.aside().across(cluster));
+    let ranks = 2 + count % 3;
+    assert_eq!(on_ranks(ranks, on_a_rank), vec![Ok(count.into()); ranks]);
 
     let found = texts(Selection::one());
     assert_eq!(found.len(), count.min(1));

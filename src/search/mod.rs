@@ -4,6 +4,7 @@
 //! tree, and a [`Frontier`] to write a frontier.
 
 mod audit;
+pub(crate) mod cluster;
 mod cost;
 mod count;
 pub(crate) mod estimate;
@@ -27,6 +28,7 @@ pub(crate) mod vector;
 mod verb;
 
 pub use audit::{Audit, Mistake, MistakeKind, audit, audit_frontier};
+pub use cluster::Cluster;
 pub use cost::Cost;
 pub(crate) use cost::Costs;
 pub(crate) use count::Count;

@@ -61,7 +61,6 @@ fn a_flag_that_has_no_effect_gets_a_warning() {
         ("count tilings 2x2 --pieces domino --cells x", "--cells"),
         ("count tilings 2x2 --pieces domino --fixed --one-sided", "--one-sided"),
         ("count pairings grid:2x2 --header", "--header"),
-        ("count --verify queens 4 --shard 0/2", "--verify"),
     ] {
         let ran = run(command, "");
         assert!(

@@ -4,7 +4,7 @@ use clap::Args;
 use serde_json::json;
 use wantam::BigUint;
 use wantam::families::Having;
-use wantam::search::{Modulus, Run};
+use wantam::search::{Cluster, Modulus, Run};
 use wantam::text::{InputError, harmless};
 
 use crate::exit::Outcome;
@@ -36,15 +36,19 @@ pub(crate) struct Count {
     limit: Option<BigUint>,
 
     /// Count again by another route, modulo a random prime, and compare
-    #[arg(long, global = true, conflicts_with = "shard")]
+    #[arg(long, global = true)]
     verify: bool,
+
+    /// Make one count with all the ranks of mpirun or srun (needs the Cargo feature mpi)
+    #[arg(long, global = true)]
+    pub mpi: bool,
 
     #[command(flatten)]
     subject: Subject,
 }
 
 impl Count {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, cluster: Option<&Cluster>) -> Outcome {
         let (shard, limit) = (self.subject.long.shard, &self.limit);
         let flags = [
             ("--by", self.by.is_some()),
@@ -54,6 +58,9 @@ impl Count {
         if let [(one, _), (other, _), ..] = Vec::from_iter(flags.iter().filter(|flag| flag.1))[..] {
             return Err(InputError::new(format!("{one} cannot be used with {other}")).into());
         }
+        if let Some((other, _)) = flags[1..].iter().find(|flag| flag.1 && self.mpi) {
+            return Err(InputError::new(format!("--mpi cannot be used with {other}")).into());
+        }
         if self.having.is_some() && (self.by.is_none() || self.modulus.is_some()) {
             return Err(
                 InputError::new("--having needs --by, and cannot be used with --mod").into()
@@ -61,13 +68,14 @@ impl Count {
         }
         self.subject.print_each(true, |Problem { family, number, noun }, run| {
             let run = self.modulus.into_iter().fold(run.clone(), Run::modulo);
+            let run = cluster.into_iter().fold(run, Run::across);
+            let run = &if self.verify { run.verify() } else { run };
             if let Some(shard) = shard {
                 return Ok(family
-                    .count_shard(&run, shard)?
+                    .count_shard(run, shard)?
                     .titled(self.subject.title())
                     .to_string());
             }
-            let run = &if self.verify { run.verify() } else { run };
             Ok(match (&self.by, &self.having, limit) {
                 (Some(what), None, _) => self.table(noun, number, &family.count_by(run, what)?),
                 (Some(what), Some(having), _) => {
@@ -89,7 +97,8 @@ impl Count {
             true => json!({ "by": by, "count": count.to_string() }).to_string(),
             false => format!("{} {count}", harmless(by)),
         };
-        let is_drawn = stdout().is_terminal() && !self.json && self.modulus.is_none();
+        // A launcher gives its ranks a terminal, wherever its own output goes.
+        let is_drawn = stdout().is_terminal() && !self.mpi && !self.json && self.modulus.is_none();
         let lines = if is_drawn { histogram::draw(rows) } else { rows.iter().map(line).collect() };
         Vec::from_iter(heading.into_iter().chain(lines)).join("\n")
     }

@@ -15,9 +15,11 @@ mod stress;
 mod terms;
 mod trace;
 
+use std::process::ExitCode;
+
 use clap::Subcommand;
 
-use super::exit::Outcome;
+use super::exit::report;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -40,13 +42,16 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> ExitCode {
         // A hunt has children to end first.
         if !matches!(self, Self::Stress(_) | Self::Generate(_)) {
             super::signals::exit_at_once();
         }
-        match self {
-            Self::Count(command) => command.run(),
+        report(match self {
+            Self::Count(command) if command.mpi => {
+                return super::ranks::across(|cluster| command.run(Some(cluster)));
+            }
+            Self::Count(command) => command.run(None),
             Self::Find(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Sample(command) => command.run(),
@@ -62,6 +67,6 @@ impl Command {
             Self::Generate(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),
-        }
+        })
     }
 }

@@ -64,7 +64,9 @@ impl<'a> Counting<'a> {
     pub fn try_the_sweep(&mut self, aside: Run, run: &Run) -> Result<(Sweep<'a>, BigUint), Stop> {
         let (sweep, states) = self.trial_sweep.take().ok_or(Stop::Budget)?;
         let aside = aside.node_budget(states);
-        let count = sweep.count(&aside)?;
+        let count = sweep.count(&aside);
+        // Every rank tries, and with threads one may just finish where another does not.
+        let count = run.first_count(count.clone().ok())?.ok_or(()).or(count)?;
         let _ = run.spend(aside.nodes());
         note(run, "sweep", "a short try of a sweep finished");
         Ok((sweep, count))

@@ -16,7 +16,7 @@ use crate::search::{Run, Stop};
 
 /// The kinds of job in a checkpoint. A change to the walk's tree must rename the walks'.
 pub(super) const WALK: &str = "walk 1";
-const SECOND_WALK: &str = "second walk 1";
+pub(super) const SECOND_WALK: &str = "second walk 1";
 pub(super) const SWEEP: &str = "sweep";
 
 /// The independent parts that are made ready at once.
@@ -134,7 +134,7 @@ fn sweep_or_walk(cover: &Cover, sweep: &Sweep, patience: u64, run: &Run) -> Resu
     Ok(count.expect("its patience has no end"))
 }
 
-fn checked_sweep(sweep: &Sweep, count: BigUint, run: &Run) -> Result<BigUint, Stop> {
+pub(super) fn checked_sweep(sweep: &Sweep, count: BigUint, run: &Run) -> Result<BigUint, Stop> {
     if run.is_verifying() {
         let prime = run.check_modulus();
         let remainder = sweep.count_modulo(run, prime)?;
@@ -163,7 +163,7 @@ fn checked_walk(
 }
 
 /// The same problem numbered backwards, so that its tree breaks every tie the other way.
-fn reversed(cover: &Cover) -> Cover {
+pub(super) fn reversed(cover: &Cover) -> Cover {
     let (primary, all) = (cover.bounds().len() as u32, cover.item_count() as u32);
     let bounds = cover.bounds().iter().rev().copied().collect();
     let mut reversed = Cover::with_items(bounds, (all - primary) as usize);

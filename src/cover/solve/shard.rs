@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::choice::{self, Choice};
-use super::count::{self, WALK};
+use super::count::{self, SECOND_WALK, WALK};
 use super::product::Wheel;
 use super::{Approach, approach, determinant, list, note_choice};
 use crate::cover::reduce::Part;
@@ -71,19 +71,28 @@ pub(crate) fn count_shard(
 /// `factor` times the shard's part of the count of `cover`.
 fn count_cut(
     cover: &Cover,
-    (walk, cutter): Cutter,
+    cutter: Cutter,
     factor: BigUint,
     run: &Run,
     shard: Shard,
 ) -> Result<run::Part, Stop> {
-    let (tasks, cut) = cutter.cut(shard, run, None)?;
-    let name = cover.fingerprint(WALK).text(&format!("{:x}", cut.value()));
-    let mut count = factor;
-    if count != BigUint::ZERO {
-        let job = || name.clone().number(shard.index.into());
-        count *= tree::count(&walk, Start::with(tasks), job, run)?;
-    }
-    Ok(run::Part::new(count, format!("walk {:016x}", name.value() as u64)))
+    let count = |cover: &Cover, kind, (walk, cutter): Cutter| {
+        let (tasks, cut) = cutter.cut(shard, run, None)?;
+        let name = cover.fingerprint(kind).text(&format!("{:x}", cut.value()));
+        let mut count = factor.clone();
+        if count != BigUint::ZERO {
+            let job = || name.clone().number(shard.index.into());
+            count *= tree::count(&walk, Start::with(tasks), job, run)?;
+        }
+        Ok(run::Part::new(count, format!("walk {:016x}", name.value() as u64)))
+    };
+    let again = || {
+        let other = count::reversed(cover);
+        let walk = Walk::new(&other, Engine::Auto, run)?;
+        let cutter = walk.cutter(run)?;
+        count(&other, SECOND_WALK, (walk, cutter))
+    };
+    Ok(count(cover, WALK, cutter)?.seconded(run.is_verifying().then(again).transpose()?))
 }
 
 pub(crate) fn list_shard(
@@ -154,7 +163,7 @@ fn divide(part: &Part, engine: Engine, run: &Run, shard: Shard) -> Result<Divisi
     note_choice(run, &counting.choice, &counting.why);
     let bytes = TRIAL_BYTES.min(run.memory_left());
     match counting.try_the_sweep(run.standard(bytes), run) {
-        Ok((_, count)) => return Ok(Division::Swept(count)),
+        Ok((sweep, count)) => return count::checked_sweep(&sweep, count, run).map(Division::Swept),
         // With more memory it might have finished, as it may have in the other shards.
         Err(stop @ Stop::Memory { .. }) if bytes < TRIAL_BYTES => return Err(stop),
         Err(_) => {}

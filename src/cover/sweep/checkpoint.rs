@@ -4,14 +4,16 @@
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use super::count::{Finished, Stored};
-use super::layer::Layer;
+use super::count::Finished;
+use super::layer::LayerBuilder;
 use super::layout::{Field, LOW_BITS, Layout};
 use super::plan::{Component, HalfTurn, Plan};
 use super::spill::Spilled;
+use super::stored::Stored;
 use super::sweeper::Progress;
-use crate::search::Run;
+use crate::search::run::Slot;
 use crate::search::run::wire::{ReadWire, WriteWire, nonsense};
+use crate::search::{Run, Stop};
 
 pub(super) struct Resumed {
     pub finished: Finished,
@@ -35,14 +37,42 @@ pub(super) fn write(
     for list in [&finished.names[..], &place, &plan.order, turn, &fields] {
         out.write_numbers(list.iter().map(|&number| number.into()))?;
     }
-    match stored {
-        Stored::Memory(layer) => layer.write(out)?,
-        Stored::Disk(spilled) => spilled.write(out, run)?,
-    }
-    Layer::write_end(out)
+    stored.write(out, run)
 }
 
-pub(super) fn read(input: &mut dyn Read, plans: &[Arc<Plan>], run: &Run) -> io::Result<Resumed> {
+/// This rank's share of the saved state, if there is one.
+pub(super) fn load(slot: &Slot, plans: &[Arc<Plan>], run: &Run) -> Result<Option<Resumed>, Stop> {
+    let free = if run.scratch_folder().is_some() { Some(run.common_memory_left()?) } else { None };
+    let spill = |progress: &Progress| free.map(|free| Spilled::new(progress, 16 * free, free, run));
+    let (mut loaded, mut spilled) = (None, None);
+    slot.load_shares(&mut |input, share| {
+        let (finished, progress) = read_progress(input, plans)?;
+        let (codec, mut numbers) = (progress.codec(run), 0..);
+        let builder = LayerBuilder::new(codec.high_words, run)?;
+        let (_, progress, builder) = loaded.get_or_insert((finished, progress, builder));
+        codec.read(input, &mut |block| {
+            if numbers.next().is_some_and(|number| share.holds(number)) {
+                builder.push(block)?;
+            }
+            if free.is_some_and(|free| builder.bytes() > free / 2) {
+                spilled = spilled.take().map(Ok).or_else(|| spill(progress)).transpose()?;
+                spilled.iter_mut().try_for_each(|spilled| spilled.add(&builder.take(run)?, run))?;
+            }
+            Ok(())
+        })
+    })?;
+    let Some((finished, progress, builder)) = loaded else { return Ok(None) };
+    if run.on_any_rank(spilled.is_some())? && spilled.is_none() {
+        spilled = spill(&progress).transpose()?;
+    }
+    let stored = match (spilled, builder.finish()?) {
+        (Some(mut spilled), last) => spilled.add(&last, run).map(|()| Stored::Disk(spilled))?,
+        (None, layer) => Stored::Memory(layer.merged(run)?),
+    };
+    Ok(Some(Resumed { finished, progress, stored }))
+}
+
+fn read_progress(input: &mut dyn Read, plans: &[Arc<Plan>]) -> io::Result<(Finished, Progress)> {
     let product = input.read_big()?;
     let mut list = || -> io::Result<Vec<u32>> {
         input
@@ -57,22 +87,7 @@ pub(super) fn read(input: &mut dyn Read, plans: &[Arc<Plan>], run: &Run) -> io::
     let component = components.find(|component| component.name() == name).ok_or_else(nonsense)?;
     let plan = plan(component, order, turn).ok_or_else(nonsense)?;
     let layout = layout(&plan, stage, words as usize, &fields).ok_or_else(nonsense)?;
-    let progress = Progress::new(Arc::new(plan), stage, layout);
-
-    let free = run.memory_left();
-    let most_bytes = if run.scratch_folder().is_some() { free / 2 } else { u64::MAX };
-    let mut spilled = None;
-    let last = Layer::read(input, words as usize - 1, most_bytes, run, |chunk| {
-        if spilled.is_none() {
-            spilled = Some(Spilled::new(&progress, 16 * free, free, run)?);
-        }
-        spilled.iter_mut().try_for_each(|spilled| spilled.add(&chunk))
-    })?;
-    let stored = match spilled {
-        Some(mut spilled) => spilled.add(&last).map(|()| Stored::Disk(spilled))?,
-        None => Stored::Memory(last.merged(run)?),
-    };
-    Ok(Resumed { finished: Finished { names, product }, progress, stored })
+    Ok((Finished { names, product }, Progress::new(Arc::new(plan), stage, layout)))
 }
 
 fn plan(component: &Arc<Component>, order: Vec<u32>, turn: Vec<u32>) -> Option<Plan> {

@@ -1,4 +1,4 @@
-//! Counting: each component's sweep, in memory or on disk, and their product.
+//! Counting: each component's sweep, in memory or on disk, alone or among ranks, and their product.
 
 use std::sync::Arc;
 
@@ -6,30 +6,18 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
 use super::checkpoint;
-use super::join::Complement;
-use super::layer::{Layer, Size, residue_bytes};
+use super::layer::{LayerBuilder, Size, residue_bytes};
 use super::plan::{Plan, Plans, power_of_two};
 use super::spill::Spilled;
+use super::stored::Stored;
 use super::sweeper::{Progress, Sweeper};
 use super::weights::Weights;
 use crate::cover::Cover;
-use crate::search::run::{Slot, format_bytes};
+use crate::search::run::{Fingerprint, Slot, Threshold, format_bytes};
 use crate::search::{Run, Stop};
 
-/// Where a layer is.
-pub(super) enum Stored {
-    Memory(Layer),
-    Disk(Spilled),
-}
-
-impl Stored {
-    fn size(&self) -> Size {
-        match self {
-            Self::Memory(layer) => layer.size,
-            Self::Disk(spilled) => spilled.size(),
-        }
-    }
-}
+/// Where there is a scratch folder, tests spill any layer of more bytes.
+const MOST_IN_MEMORY: Threshold<u64> = Threshold { full: u64::MAX, miniature: 700 };
 
 /// The components that are counted.
 pub(super) struct Finished {
@@ -39,7 +27,7 @@ pub(super) struct Finished {
 
 pub(super) fn count(cover: &Cover, components: &[Plans], run: &Run) -> Result<BigUint, Stop> {
     let plans: Vec<_> = components.iter().map(Plans::counting).cloned().collect();
-    run.resumable(|| cover.fingerprint("sweep"), |slot| CountJob::new(&plans, slot, run).count())
+    run.shared_job(|| cover.fingerprint("sweep"), |slot| CountJob::new(&plans, slot, run).count())
 }
 
 /// The count modulo `modulus`, sweeping each component whole and backwards.
@@ -52,12 +40,12 @@ pub(super) fn count_modulo(
     let plans: Vec<_> = components.iter().map(Plans::backwards).collect();
     let job = || cover.fingerprint("sweep for a remainder").number(modulus);
     let (run, notes) = (&run.working_modulo(modulus), run.statistics());
-    let count = run.resumable(job, |slot| CountJob::new(&plans, slot, run).count())?;
+    let count = run.shared_job(job, |slot| CountJob::new(&plans, slot, run).count())?;
     notes.into_iter().for_each(|(name, value)| run.meter().note(name, value));
     Ok(u64::try_from(count % modulus).expect("it is less than the modulus"))
 }
 
-/// Makes something of a component whose stages or states have run out.
+/// Makes something of this rank's part of a component whose stages or states have run out.
 pub(super) type Finish<'a, T> = &'a dyn Fn(&Progress, &Stored) -> Result<T, Stop>;
 
 /// What `finish` makes of the sweep of one component with `weights`. It keeps no checkpoint.
@@ -69,10 +57,21 @@ pub(super) fn weighted<T>(
 ) -> Result<T, Stop> {
     let (run, plans) = (&run.unsaved(), std::slice::from_ref(plan));
     let nothing = Finished { names: Vec::new(), product: BigUint::ZERO };
-    CountJob::new(plans, &Slot::none(run), run).with_room(|job| {
-        let Sweeper { progress, layer } = Sweeper::weighted(plan, weights, run)?;
+    let attempt = |job: &mut CountJob| {
+        let Sweeper { progress, layer } =
+            on_the_first_rank(Sweeper::weighted(plan, weights, run)?, run)?;
         job.sweep(progress, Stored::Memory(layer), &nothing, finish)
-    })
+    };
+    let name = || Fingerprint::new("weighted sweep");
+    run.divided(name, || CountJob::new(plans, &Slot::none(run), run).with_room(attempt))
+}
+
+/// The other ranks start with no state.
+fn on_the_first_rank(mut sweeper: Sweeper, run: &Run) -> Result<Sweeper, Stop> {
+    if run.place().index > 0 {
+        sweeper.layer = LayerBuilder::new(sweeper.layer.high_words(), run)?.finish()?;
+    }
+    Ok(sweeper)
 }
 
 struct CountJob<'a> {
@@ -107,9 +106,10 @@ impl<'a> CountJob<'a> {
         let spare = self.run.scratch_folder().map(|_| self.run.memory_left());
         let _spare =
             self.run.reserve(spare.map_or(0, |free| free / 16 + (free / 8).min(8 << 20)))?;
+        let Self { run, plans, .. } = self;
         loop {
             self.done = 0.0;
-            let counted = attempt(&mut self);
+            let counted = run.together(|| name(plans), || attempt(&mut self));
             if self.peak_states > 0 {
                 self.run.meter().note("peak states", self.peak_states);
                 let bytes = self.run.modulus().map_or(8 * self.peak_limbs, residue_bytes);
@@ -127,9 +127,7 @@ impl<'a> CountJob<'a> {
 
     fn attempt(&mut self) -> Result<BigUint, Stop> {
         let mut finished = Finished { names: Vec::new(), product: 1u32.into() };
-        if let Some(resumed) =
-            self.slot.load(|input| checkpoint::read(input, self.plans, self.run))?
-        {
+        if let Some(resumed) = checkpoint::load(self.slot, self.plans, self.run)? {
             finished = resumed.finished;
             self.count_component(resumed.progress, resumed.stored, &mut finished)?;
         }
@@ -138,7 +136,8 @@ impl<'a> CountJob<'a> {
             if finished.product == BigUint::ZERO {
                 break;
             }
-            let Sweeper { progress, layer } = Sweeper::start(plan, true, self.run)?;
+            let Sweeper { progress, layer } =
+                on_the_first_rank(Sweeper::start(plan, true, self.run)?, self.run)?;
             self.count_component(progress, Stored::Memory(layer), &mut finished)?;
         }
         Ok(finished.product)
@@ -155,7 +154,7 @@ impl<'a> CountJob<'a> {
         let count = self
             .sweep(progress, stored, finished, &|progress, stored| total(progress, stored, run))?;
         finished.names.push(name);
-        finished.product = run.reduced(count * &finished.product);
+        finished.product = run.reduced(run.sum_counts(count)? * &finished.product);
         Ok(())
     }
 
@@ -170,11 +169,14 @@ impl<'a> CountJob<'a> {
         // A step in memory consumes its layer, so with a checkpoint it must not be cut short.
         let steady = if self.slot.is_kept() { &run.uninterrupted() } else { run };
         let save = |progress: &Progress, stored: &Stored| {
-            self.slot.save(|out| checkpoint::write(out, finished, progress, stored, run))
+            self.slot.save_share(|out| checkpoint::write(out, finished, progress, stored, run))
         };
-        let mut reported = 0;
+        // Whether the ranks' parts are as the next pass on disk, or the join, needs them.
+        let (mut reported, mut is_dealt) = (0, false);
         loop {
-            if self.slot.is_due() {
+            let place = (plan.component.name(), progress.stage);
+            let Census { size, is_due, must_spill } = self.census(&stored, place)?;
+            if is_due {
                 save(&progress, &stored)?;
                 run.check()?;
             }
@@ -182,38 +184,51 @@ impl<'a> CountJob<'a> {
             self.done += entropies.iter().map(|&bits| power_of_two(bits.into())).sum::<f64>();
             reported = progress.stage as usize;
             run.meter().set_fraction((self.done / self.cost).min(1.0));
-            self.peak_states = self.peak_states.max(stored.size().states);
-            let place = (plan.component.name(), progress.stage);
-            let is_over = progress.stage == plan.stage_count() || stored.size().states == 0;
+            self.peak_states = self.peak_states.max(size.states);
+            let is_over = progress.stage == plan.stage_count() || size.states == 0;
+            let must_deal =
+                run.has_company() && !is_dealt && (!is_over || progress.awaits_a_join());
             self.last_in_memory = matches!(stored, Stored::Memory(_)).then_some(place);
 
+            let name = || Fingerprint::new("stage").number(progress.stage.into());
             let stopped = match stored {
-                Stored::Memory(layer)
-                    if run.scratch_folder().is_some() && self.must_spill(&layer, place) =>
-                {
-                    let room = run.memory_left() + layer.bytes();
-                    let mut spilled = Spilled::new(&progress, layer.bytes(), room, run)?;
-                    spilled.add(&layer)?;
+                Stored::Memory(layer) if must_spill => {
+                    let [room] = run.least([run.memory_left() + layer.bytes()])?;
+                    let mut spilled =
+                        Spilled::new(&progress, run.most([layer.bytes()])?[0], room, run)?;
+                    spilled.add(&layer, run)?;
                     run.meter().note("spilled at stage", progress.stage);
                     stored = Stored::Disk(spilled);
                     continue;
                 }
-                _ if is_over => match finish(&progress, &stored) {
-                    Ok(result) => return Ok(result),
-                    Err(stop) => stop,
-                },
+                _ if is_over && !must_deal => {
+                    match run.together(name, || finish(&progress, &stored)) {
+                        Ok(result) => return Ok(result),
+                        Err(stop) => stop,
+                    }
+                }
                 Stored::Memory(layer) => {
-                    let (stage, bytes) = (progress.stage, layer.bytes());
-                    let sweeper = Sweeper { progress, layer }.step_or_pass(steady);
+                    let (stage, bytes, sweeper) =
+                        (progress.stage, layer.bytes(), Sweeper { progress, layer });
+                    let sweeper = match (must_deal, is_over) {
+                        (false, _) => sweeper.step_or_pass(steady),
+                        (true, false) => sweeper.step_among_ranks(size, steady),
+                        (true, true) => sweeper.deal_for_the_join(size, steady),
+                    };
                     let sweeper =
                         sweeper.inspect_err(|stop| note_need(stop, &plan, stage, bytes, run))?;
                     self.peak_limbs = self.peak_limbs.max(sweeper.layer.limbs());
-                    (progress, stored) = (sweeper.progress, Stored::Memory(sweeper.layer));
+                    (progress, stored, is_dealt) =
+                        (sweeper.progress, Stored::Memory(sweeper.layer), is_over);
                     continue;
                 }
-                Stored::Disk(ref spilled) => match spilled.pass(&progress, run) {
+                Stored::Disk(ref spilled) if must_deal => {
+                    (stored, is_dealt) = (Stored::Disk(spilled.dealt(steady)?), true);
+                    continue;
+                }
+                Stored::Disk(ref spilled) => match spilled.pass(&progress, size, run) {
                     Ok((next, spilled)) => {
-                        (progress, stored) = (next, Stored::Disk(spilled));
+                        (progress, stored, is_dealt) = (next, Stored::Disk(spilled), false);
                         continue;
                     }
                     Err(stop) => stop,
@@ -226,10 +241,29 @@ impl<'a> CountJob<'a> {
         }
     }
 
-    /// A step takes about half as much again as its layer, more while layers grow.
-    fn must_spill(&self, layer: &Layer, place: (u32, u32)) -> bool {
-        layer.bytes() > self.run.memory_left() || self.too_large.contains(&place)
+    fn census(&self, stored: &Stored, place: (u32, u32)) -> Result<Census, Stop> {
+        // A step takes about half as much again as its layer, more while layers grow.
+        let must_spill = self.run.scratch_folder().is_some()
+            && matches!(stored, Stored::Memory(layer)
+                if layer.bytes() > self.run.memory_left().min(MOST_IN_MEMORY.at(self.run.scale())) || self.too_large.contains(&place));
+        let Size { states, blocks } = stored.size();
+        let [states, blocks, due, spilling] =
+            self.run.sum([states, blocks, self.slot.is_due().into(), must_spill.into()])?;
+        Ok(Census { size: Size { states, blocks }, is_due: due > 0, must_spill: spilling > 0 })
     }
+}
+
+/// What all ranks know before a step.
+struct Census {
+    size: Size,
+    is_due: bool,
+    must_spill: bool,
+}
+
+/// Ranks must have planned alike.
+fn name(plans: &[Arc<Plan>]) -> Fingerprint {
+    let stages = plans.iter().flat_map(|plan| &plan.stage_of);
+    Fingerprint::new("plans").numbers(stages.map(|&stage| stage.into()))
 }
 
 /// Says how much memory the whole sweep might take, if a step from a layer of `bytes` ran out.
@@ -252,13 +286,13 @@ fn note_need(stop: &Stop, plan: &Plan, stage: u32, bytes: u64, run: &Run) {
 
 /// The answers of a component whose stages or states have run out.
 fn total(progress: &Progress, stored: &Stored, run: &Run) -> Result<BigUint, Stop> {
-    let turn = progress.plan.turn.as_ref().filter(|_| stored.size().states > 0);
-    match (turn.map(|turn| Complement::new(progress, turn)), stored) {
-        (Some(complement), Stored::Memory(layer)) => {
-            Ok(complement.join(layer, layer, run)?.total())
-        }
-        (Some(complement), Stored::Disk(spilled)) => spilled.join(&complement, run),
-        (None, Stored::Memory(layer)) => Ok(layer.total()),
-        (None, Stored::Disk(spilled)) => spilled.layers(run).map(|layer| Ok(layer?.total())).sum(),
+    if let Some(products) = stored.join(progress, run)? {
+        return Ok(products.total());
     }
+    let mut total = BigUint::ZERO;
+    stored.for_each(run, &mut |layer| {
+        total += layer.total();
+        Ok(())
+    })?;
+    Ok(total)
 }

@@ -1,166 +1,177 @@
-//! Several stages at once, chunk by chunk.
-//!
-//! Steps are linear, so a layer may be cut into any chunks, stepped chunk by chunk and added up. If
-//! the cut follows high items that those stages do not touch, the chunks never meet: each can have
-//! a thread and its cache to itself, or wait on disk. A poor cut costs time and never correctness.
+//! Several stages at once. Where it pays, a layer goes through them in chunks, each of which has a thread
+//! and its cache to itself.
 
+use std::ops::Range;
 use std::sync::OnceLock;
-
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::balance::Side;
+use super::cut::{Cut, items_to_lift};
 use super::layer::{Layer, Pattern, Size};
 use super::plan::power_of_two;
 use super::prune::dead_patterns;
 use super::step::Step;
 use super::sweeper::{Progress, Sweeper};
+use super::tuning::Tuning;
 use crate::search::{Run, Stop};
 
-/// A pass ends before its chunks are expected to grow by more than this many bits of entropy.
-const MOST_GROWTH_BITS: f32 = 2.0;
+/// The bits of a cut into chunks, beyond those that number them.
+const SPARE_BITS: u32 = 4;
 
-/// High bits that no stage before `until` touches.
-pub(super) struct Cut {
-    pub mask: Vec<u64>,
-    pub until: u32,
-}
-
-impl Cut {
-    /// The cut that lasts longest, from one stage up to `most_stages`, and keeps `bits` bits.
-    pub fn new(progress: &Progress, bits: u32, most_stages: u32) -> Self {
-        let Progress { stage, ref plan, ref layout, .. } = *progress;
-        let mut mask = vec![0; layout.words()];
-        layout.fields().iter().for_each(|(_, field)| mask[field.word] |= field.mask());
-        let highest = plan.entropy_before(stage) + MOST_GROWTH_BITS;
-        let mut until = stage;
-        while until < plan.stage_count().min(stage + most_stages) {
-            let mut narrower = mask.clone();
-            let held = plan.options[until].iter().flat_map(|&option| plan.component.items(option));
-            for at in held
-                .chain(plan.leaving[until].iter().copied())
-                .filter_map(|item| layout.position(item))
-            {
-                let (_, field) = layout.fields()[at];
-                narrower[field.word] &= !field.mask();
-            }
-            let left: u32 = narrower[1..].iter().map(|word| word.count_ones()).sum();
-            if until > stage && (left < bits || plan.entropy[until as usize] > highest) {
-                break;
-            }
-            (mask, until) = (narrower, until + 1);
-        }
-        Self { mask: mask.split_off(1), until }
-    }
-}
-
-/// The steps that every chunk takes.
+/// The steps that every part of a layer takes.
 pub(super) struct Pass {
+    /// Of the whole layer.
     size: Size,
-    steps: Vec<PassStep>,
-    /// The progress after them.
+    /// The progress before each stage, and after the last.
+    places: Vec<Progress>,
+    /// The stages, and then any steps that move items.
+    steps: Vec<Step>,
+    /// For each stage, found by the first chunk to get there. With equal patterns, chunks keep equal key sets.
+    dead: Vec<OnceLock<Vec<Pattern>>>,
+    keys_merged: AtomicU64,
+    /// The progress after all steps.
     pub progress: Progress,
     /// How many times larger a chunk is expected to get.
     pub growth: f64,
-}
-
-struct PassStep {
-    step: Step,
-    /// The progress after it, if it is a stage.
-    after: Option<Progress>,
-    /// Found by the first chunk to get here. With equal patterns, chunks keep equal key sets.
-    dead: OnceLock<Vec<Pattern>>,
 }
 
 impl Pass {
     /// The stages from `progress` to `until`, for a layer of `size`.
     pub fn new(mut progress: Progress, until: u32, size: Size) -> Self {
         let entropy = |progress: &Progress| progress.plan.entropy_before(progress.stage);
-        let (first, mut rise, mut steps) = (entropy(&progress), 0.0, Vec::new());
+        let (mut places, mut steps, mut rise) = (vec![progress.clone()], Vec::new(), 0.0);
         while progress.stage < until {
-            let step = progress.next_stage(size);
-            steps.push(PassStep { step, after: Some(progress.clone()), dead: OnceLock::new() });
-            rise = f32::max(rise, entropy(&progress) - first);
+            steps.push(progress.next_stage(size));
+            places.push(progress.clone());
+            rise = f32::max(rise, entropy(&progress) - entropy(&places[0]));
         }
-        Self { size, steps, progress, growth: 1.2 * power_of_two(rise.clamp(0.0, 8.0).into()) }
-    }
-
-    pub fn len(&self) -> usize {
-        self.steps.len()
+        let (dead, keys_merged) = (vec![OnceLock::new(); steps.len()], progress.keys_merged.into());
+        let growth = 1.2 * power_of_two(rise.clamp(0.0, 8.0).into());
+        Self { size, places, steps, dead, keys_merged, progress, growth }
     }
 
     /// Adds a last step that makes blocks smaller, and says whether there is one.
     pub fn split_blocks(&mut self) -> bool {
-        let Some(step) = self.progress.shift(Side::High) else { return false };
-        self.steps.push(PassStep { step, after: None, dead: OnceLock::new() });
-        true
+        self.progress.shift(Side::High).map(|step| self.steps.push(step)).is_some()
     }
 
-    /// What the steps make of `chunk`, and its most bytes on the way.
-    pub fn apply(&self, mut chunk: Layer, grain: usize, run: &Run) -> Result<(Layer, u64), Stop> {
-        let (mut peak, mut keys_merged) = (chunk.bytes(), 0);
-        for PassStep { step, after, dead } in &self.steps {
-            let mut patterns = &[][..];
-            if let Some(progress) = after.as_ref().filter(|_| chunk.size.states > 0) {
+    /// If a join comes next, adds the steps after which its cut has `bits` bits.
+    pub fn prepare_the_join(&mut self, bits: u32) {
+        if self.progress.awaits_a_join() {
+            // Each item that is lifted halves the blocks.
+            let least = self.size.blocks * self.progress.tuning().smallest_block / 8;
+            let most = (self.size.states / least.max(1)).max(1).ilog2();
+            for items in items_to_lift(&self.progress, bits, most).chunks(3) {
+                self.steps.push(self.progress.lift(items));
+            }
+        }
+    }
+
+    pub fn finish(self) -> Progress {
+        let mut progress = self.progress;
+        progress.keys_merged = self.keys_merged.into_inner();
+        progress
+    }
+
+    /// What the steps make of `part`, which may be the whole layer, and its most bytes on the way.
+    pub fn apply(&self, mut part: Layer, run: &Run) -> Result<(Layer, u64), Stop> {
+        let (mut peak, mut done, tuning) = (part.bytes(), 0, self.progress.tuning());
+        while done < self.steps.len() {
+            let stages = self.dead.len().saturating_sub(done) as u32;
+            let chunks = chunks(&part, self.keys_merged.load(Relaxed), tuning, run);
+            let cut = (chunks > 1 && stages > 1).then(|| {
+                // The bits that tell this part from the others cannot cut it.
+                let spent = (self.size.states / part.size.states).max(1).ilog2();
+                Cut::new(&self.places[done], spent + chunks.ilog2() + SPARE_BITS, stages)
+            });
+            let end = cut.as_ref().map_or(0, |cut| (cut.until - self.places[0].stage) as usize);
+            (part, done) = match cut {
+                Some(cut) if end > done + 1 => {
+                    (self.in_chunks(part, done..end, &cut, chunks, run)?, end)
+                }
+                _ => (self.take(part, done..done + 1, tuning.grain, run)?, done + 1),
+            };
+            self.learn_from(&part);
+            peak = peak.max(part.bytes());
+        }
+        Ok((part, peak))
+    }
+
+    fn learn_from(&self, made: &Layer) {
+        self.keys_merged.store((self.keys_merged.load(Relaxed) + made.keys_merged) / 2, Relaxed);
+    }
+
+    fn in_chunks(
+        &self,
+        layer: Layer,
+        steps: Range<usize>,
+        cut: &Cut,
+        chunks: usize,
+        run: &Run,
+    ) -> Result<Layer, Stop> {
+        let is_shared = chunks < run.thread_count();
+        let grain = if is_shared { self.progress.tuning().grain } else { Layer::ONE_THREAD };
+        let chunks = layer.split(&|high| cut.hash(high), chunks, run)?;
+        let take = |chunk| self.take(chunk, steps.clone(), grain, run);
+        Layer::unite(run.map_in_parallel(chunks, take)?, run)
+    }
+
+    fn take(
+        &self,
+        mut chunk: Layer,
+        steps: Range<usize>,
+        grain: usize,
+        run: &Run,
+    ) -> Result<Layer, Stop> {
+        let (is_pruned, mut keys_merged) =
+            (self.size.states >= self.progress.tuning().prune_from, 0);
+        for at in steps.clone() {
+            let (step, mut patterns) = (&self.steps[at], &[][..]);
+            if let Some(dead) = self.dead.get(at).filter(|_| chunk.size.states > 0) {
                 run.spend(chunk.size.states)?;
-                let learn = || dead_patterns(progress, self.size, &chunk, step);
-                patterns = dead.get_or_init(learn);
+                let learn = || dead_patterns(&self.places[at + 1], self.size, &chunk, step);
+                patterns = if is_pruned { dead.get_or_init(learn) } else { patterns };
             }
             chunk = chunk.advance(step, patterns, grain, run)?;
-            peak = peak.max(chunk.bytes());
             keys_merged += chunk.keys_merged;
         }
-        chunk.keys_merged = keys_merged / self.len().max(1) as u64;
-        Ok((chunk, peak))
+        chunk.keys_merged = keys_merged / steps.len() as u64;
+        Ok(chunk)
     }
 }
 
 impl Sweeper {
     /// Takes one step, or a whole pass where chunks pay.
     pub fn step_or_pass(self, run: &Run) -> Result<Self, Stop> {
+        let Self { progress, layer } = &self;
         // A pass cannot be saved halfway, so it should not take more than some seconds.
-        let most_stages = (2_000_000_000 / self.layer.size.states).clamp(3, 64) as u32;
-        let chunks = self.chunks(run.thread_count());
-        let cut = (chunks > 1).then(|| Cut::new(&self.progress, chunks.ilog2() + 4, most_stages));
-        let Some(cut) = cut.filter(|cut| cut.until > self.progress.stage + 1) else {
+        let most_stages = (2_000_000_000 / layer.size.states).clamp(3, 64) as u32;
+        let chunks = chunks(layer, progress.keys_merged, progress.tuning(), run);
+        let cut = (chunks > 1 && progress.short_side(layer.size).is_none())
+            .then(|| Cut::new(progress, chunks.ilog2() + SPARE_BITS, most_stages));
+        let Some(cut) = cut.filter(|cut| cut.until > progress.stage + 1) else {
             return Ok(self.advance(run)?.0);
         };
         let pass = Pass::new(self.progress, cut.until, self.layer.size);
-        let grain = if chunks < run.thread_count() {
-            pass.progress.tuning().grain
-        } else {
-            Layer::ONE_THREAD
-        };
-        let chunks = self.layer.split(&cut.mask, chunks, run)?;
-        let apply = |chunk| Ok(pass.apply(chunk, grain, run)?.0);
-        let chunks = match run.thread_count() {
-            1 => chunks.into_iter().map(apply).collect::<Result<_, Stop>>()?,
-            _ => run.in_parallel(|| {
-                chunks.into_par_iter().with_max_len(1).map(apply).collect::<Result<_, _>>()
-            })??,
-        };
-        let layer = Layer::unite(chunks, run)?;
-        let mut progress = pass.progress;
-        progress.keys_merged = (progress.keys_merged + layer.keys_merged) / 2;
-        Ok(Self { progress, layer })
+        let layer = pass.in_chunks(self.layer, 0..pass.steps.len(), &cut, chunks, run)?;
+        pass.learn_from(&layer);
+        Ok(Self { progress: pass.finish(), layer })
     }
+}
 
-    /// Enough chunks for each to stay in the cache, and at least one for each thread; but each
-    /// repeats the work on key sets, which must stay a small share of the whole.
-    fn chunks(&self, threads: usize) -> usize {
-        let Self { layer, progress } = self;
-        let tuning = progress.tuning();
-        if layer.size.states < 8 * tuning.grain as u64 || progress.short_side(layer.size).is_some()
-        {
-            return 1;
-        }
-        let affordable = (tuning.chunks_per_sharing * layer.size.states
-            / (100 * progress.keys_merged.max(1))) as usize;
-        let wanted =
-            (layer.bytes().div_ceil(tuning.chunk_bytes) as usize).next_multiple_of(threads);
-        if affordable < threads {
-            affordable.min(threads / 2)
-        } else {
-            wanted.min(affordable / threads * threads)
-        }
+/// Enough chunks for each to stay in the cache, and at least one for each thread; but each
+/// repeats the work on key sets, which must stay a small share of the whole.
+fn chunks(layer: &Layer, keys_merged: u64, tuning: &Tuning, run: &Run) -> usize {
+    if layer.size.states < 8 * tuning.grain as u64 {
+        return 1;
+    }
+    let threads = run.thread_count();
+    let affordable =
+        (tuning.chunks_per_sharing * layer.size.states / (100 * keys_merged.max(1))) as usize;
+    let wanted = (layer.bytes().div_ceil(tuning.chunk_bytes) as usize).next_multiple_of(threads);
+    if affordable < threads {
+        affordable.min(threads / 2)
+    } else {
+        wanted.min(affordable / threads * threads)
     }
 }

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::balance::{self, Side};
-use super::layer::{Form, Layer, Pattern, Size};
-use super::layout::Layout;
+use super::layer::{Codec, Form, Layer, Pattern, Size};
+use super::layout::{Field, Layout};
 use super::plan::Plan;
 use super::prune::dead_patterns;
 use super::step::Step;
@@ -53,6 +53,21 @@ impl Progress {
         &self.plan.component.tuning
     }
 
+    /// Whether it has come to the end of half a sweep.
+    pub fn awaits_a_join(&self) -> bool {
+        self.plan.turn.is_some() && self.stage == self.plan.stage_count()
+    }
+
+    /// What each state has, in a sweep that counts.
+    fn form(&self, run: &Run) -> Form {
+        let plain = run.modulus().map_or(Form::Whole, |modulus| Form::Residue { modulus, len: 1 });
+        self.weights.as_ref().map_or(plain, |weights| weights.form())
+    }
+
+    pub fn codec(&self, run: &Run) -> Codec {
+        Codec { high_words: self.layout.words() - 1, form: self.form(run) }
+    }
+
     /// The side that items should move to before the next stage, if any.
     pub fn short_side(&self, size: Size) -> Option<Side> {
         let allowed = |&side: &Side| {
@@ -61,7 +76,7 @@ impl Progress {
         balance::short_side(&self.plan.component, size).filter(allowed)
     }
 
-    fn rebalance(&mut self, size: Size) -> Option<Step> {
+    pub fn rebalance(&mut self, size: Size) -> Option<Step> {
         let side = self.short_side(size)?;
         self.shifting.get_or_insert((side, 0)).1 += 1;
         self.shift(side)
@@ -71,6 +86,19 @@ impl Progress {
     pub fn shift(&mut self, side: Side) -> Option<Step> {
         let moves = balance::shift(&self.plan.component, &mut self.layout, side);
         (!moves.is_empty()).then(|| Step::of_moves(self.layout.words(), &moves))
+    }
+
+    /// The step that makes some low `items` high.
+    pub fn lift(&mut self, items: &[u32]) -> Step {
+        let lift = |&item: &u32| {
+            let from = self.layout.field(item);
+            let to = Field { rank: from.rank, ..self.layout.high_room(from.bits) };
+            self.layout.assign(item, to);
+            self.layout.release(from);
+            (from, to)
+        };
+        let moves = Vec::from_iter(items.iter().map(lift));
+        Step::of_moves(self.layout.words(), &moves)
     }
 
     /// The step of the next stage.
@@ -108,15 +136,17 @@ impl Progress {
 impl Sweeper {
     /// If it is `counted`, its counts are modulo the run's modulus.
     pub fn start(plan: &Arc<Plan>, counted: bool, run: &Run) -> Result<Self, Stop> {
-        let form = run.modulus().map_or(Form::Whole, |modulus| Form::Residue { modulus, len: 1 });
-        let layer = Layer::start(counted.then_some(form), run)?;
-        Ok(Self { progress: Progress::start(plan), layer })
+        let progress = Progress::start(plan);
+        Ok(Self { layer: Layer::start(1, counted.then(|| progress.form(run)), run)?, progress })
     }
 
     pub fn weighted(plan: &Arc<Plan>, weights: &Arc<Weights>, run: &Run) -> Result<Self, Stop> {
         let progress = Progress::new(Arc::clone(plan), 0, Layout::new(weights.key_words()));
         let progress = Progress { weights: Some(Arc::clone(weights)), ..progress };
-        Ok(Self { progress, layer: Layer::start(Some(weights.form()), run)? })
+        Ok(Self {
+            progress,
+            layer: Layer::start(1 + weights.key_words(), Some(weights.form()), run)?,
+        })
     }
 
     pub fn share(&self, run: &Run) -> Result<Self, Stop> {

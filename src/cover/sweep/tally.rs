@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::count::{self, Stored};
-use super::join::Complement;
+use super::count;
 use super::layer::Layer;
 use super::plan::{Plan, Plans, power_of_two};
+use super::stored::Stored;
 use super::sweeper::Progress;
 use super::weights::{Carry, Weights};
 use crate::search::run::Threshold;
@@ -24,7 +24,7 @@ pub(super) fn tally(components: &[Plans], scores: &Scores, run: &Run) -> Result<
     let finish = |progress: &Progress, stored: &Stored| histogram(progress, stored, rule, run);
     let mut product = Histogram::from([(0.into(), 1u32.into())]);
     for plans in components {
-        // A scratch file has no place for a series.
+        // A block of series may itself be too large for the memory of a sweep that has to spill.
         let by_series = |series: &Arc<Weights>| {
             count::weighted(plan(plans, series), series, &run.in_memory(), &finish)
         };
@@ -33,7 +33,7 @@ pub(super) fn tally(components: &[Plans], scores: &Scores, run: &Run) -> Result<
             own => own,
         };
         let own = own.unwrap_or_else(|| count::weighted(&plans.whole, &in_key, run, &finish))?;
-        product = rule.product(&product, &own, run)?;
+        product = rule.product(&product, &run.sum_histograms(own)?, run)?;
         if product.is_empty() {
             break;
         }
@@ -67,6 +67,9 @@ fn histogram(
     rule: &Rule,
     run: &Run,
 ) -> Result<Histogram, Stop> {
+    if let Some(products) = stored.join(progress, run)? {
+        return Ok(products.histogram());
+    }
     let (mut histogram, mut memory) = (Histogram::new(), run.reserve(0)?);
     let key_words = progress.weights.as_ref().map_or(0, |weights| weights.key_words());
     let mut add = |layer: &Layer| {
@@ -85,12 +88,6 @@ fn histogram(
         }
         Ok(())
     };
-    match (stored, &progress.plan.turn) {
-        (Stored::Memory(layer), Some(turn)) if layer.size.states > 0 => {
-            return Ok(Complement::new(progress, turn).join(layer, layer, run)?.histogram());
-        }
-        (Stored::Memory(layer), _) => add(layer)?,
-        (Stored::Disk(spilled), _) => spilled.layers(run).try_for_each(|layer| add(&layer?))?,
-    }
+    stored.for_each(run, &mut add)?;
     Ok(histogram)
 }

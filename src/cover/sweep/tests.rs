@@ -16,6 +16,7 @@ use crate::cover::weighted_tests::{
     MODULI, assert_best, plain_histogram, random_sets, random_weights,
 };
 use crate::cover::{Bounds, Cover, Entry, plain};
+use crate::search::cluster::simulated::agreed;
 use crate::search::run::Shard;
 use crate::search::{Goal, Podium, Random, Run, Scores, Stop};
 
@@ -214,6 +215,41 @@ fn assert_weighs_as_plain(cover: &Cover, seed: u64) {
     }
 }
 
+/// Alone, the sweep agrees with the plain engine.
+fn assert_ranks_agree(cover: &Cover, seed: u64) {
+    let (random, alone) = (&mut Random::new(seed), Run::new().threads(1));
+    let (sweep, folder) =
+        (Sweep::tuned(cover, TINY, &alone).unwrap(), tempfile::tempdir().unwrap());
+    let level =
+        Scores::whole((0..cover.option_count() as u32).map(|it| cover.option(it).len() as i64 % 2));
+    let all = [
+        level,
+        Scores::whole(random_weights(cover, random).into_iter()),
+        random_sets(cover, random),
+    ];
+    let (modulus, scores) = (MODULI[random.below(9) as usize], &all[random.below(3) as usize]);
+    let work = |run: &Run| {
+        let counts = [run, &run.working_modulo(modulus)].map(|run| sweep.count(run));
+        (counts, sweep.count_modulo(run, 7), sweep.tally(scores, run))
+    };
+    let (ranks, threads, spills) = (1 + random.below(4), 1 + random.below(2), random.below(3) == 0);
+    let run = || {
+        let run = Run::miniature().threads(threads as usize);
+        if spills { run.scratch(folder.path()).unwrap() } else { run }
+    };
+    assert_eq!(agreed(ranks as usize, run, work), work(&alone));
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn ranks_and_the_disk_change_no_count(seed: u64) {
+        assert_ranks_agree(&random_board(seed), seed);
+        assert_ranks_agree(&random_cover(seed), seed);
+    }
+}
+
 proptest! {
     #![proptest_config(config(2000))]
 
@@ -366,6 +402,9 @@ fn a_spilling_sweep_counts_the_same() {
         assert!(matches!(sweep.count(&cramped), Err(Stop::Memory { .. })));
         let spilling = cramped.scratch(folder.path()).unwrap();
         let count = measured(&cover).0;
+        let each = || Run::new().threads(1).memory(90_000).scratch(folder.path()).unwrap();
+        let spilled = |run: &Run| (sweep.count(run), run.meter().has_note("spilled at stage"));
+        assert_eq!(agreed(2, each, spilled), (Ok(count.clone()), true));
         assert_eq!(sweep.count(&spilling).unwrap(), count);
         assert_eq!(
             BigUint::from(sweep.count_modulo(&spilling, 1_000_003).unwrap()),

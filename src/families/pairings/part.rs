@@ -109,14 +109,27 @@ impl Part {
             (Method::Cover(cover, Engine::Auto), _) => {
                 cover::count_shard(cover, Engine::Auto, run, shard)?
             }
-            (method, Some(terms)) => {
+            (method, Some(_)) => {
                 run.meter().note("method", method.name());
-                run::Part::new(self.sum("part", shard, run)?, "bundles").modulo(terms.modulus())
+                let again = || self.renumbered().shard_of_sum("renumbered part", shard, run);
+                self.shard_of_sum("part", shard, run)?
+                    .seconded(run.is_verifying().then(again).transpose()?)
             }
             _ => run::Part::left_to_the_first(shard, run, || self.count(run))?,
         };
         let cut = format!("{} of {:x}", share.cut, self.name("part").value());
         Ok(run::Part { cut, ..share })
+    }
+
+    fn shard_of_sum(&self, kind: &str, shard: Shard, run: &Run) -> Result<run::Part, Stop> {
+        let sum = || self.sum(kind, shard, run);
+        match self.terms(run) {
+            Some(terms) => Ok(run::Part::new(sum()?, "bundles").modulo(terms.modulus())),
+            None => Ok(run::Part::new(
+                (shard.index == 0).then(sum).transpose()?.unwrap_or_default(),
+                "first",
+            )),
+        }
     }
 
     fn name(&self, kind: &str) -> Fingerprint {

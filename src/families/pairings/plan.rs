@@ -64,7 +64,7 @@ pub(super) fn count_shard(graph: &Graph, shard: Shard, run: &Run) -> Result<run:
         costliest.method = sum;
     }
     let share = costliest.count_shard(shard, run)?;
-    if share.count == BigUint::ZERO && share.modulus.is_none() {
+    if share.count == BigUint::ZERO && share.modulus.is_none() && share.second.is_none() {
         return Ok(share);
     }
     Ok(share.times(&product(others, run)?))

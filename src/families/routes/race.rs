@@ -41,7 +41,7 @@ pub(super) fn count(rules: &Rules, run: &Run) -> Result<BigUint, Stop> {
         };
     }
     let mut trials = Trials::new(rules, run)?;
-    let room = if run.scratch_folder().is_some() { 1 << 42 } else { run.memory_left() };
+    let room = if run.scratch_folder().is_some() { 1 << 42 } else { run.common_memory_left()? };
     let subsets = subsets::work(rules).map(|work| (work.nanoseconds as f64, work.bytes));
     let rival = subsets.map_or(f64::MAX, |(work, _)| work);
     let mut sweep = Sweep::new(rules, rival.min(ROUGH), run)?;
@@ -55,7 +55,8 @@ pub(super) fn count(rules: &Rules, run: &Run) -> Result<BigUint, Stop> {
             sweep = Sweep::new(rules, rival, run)?;
         }
     }
-    if subsets.is_some_and(|(_, bytes)| bytes <= run.memory_left()) && rival < work(&sweep) {
+    let free = run.common_memory_left()?;
+    if subsets.is_some_and(|(_, bytes)| bytes <= free) && rival < work(&sweep) {
         if let Some(count) = trials.go_on(rival / 8.0)? {
             return Ok(count);
         }
@@ -81,7 +82,8 @@ pub(super) fn count(rules: &Rules, run: &Run) -> Result<BigUint, Stop> {
                     return Ok(Some(count));
                 }
             }
-            owed += share * step;
+            // Every rank walks alone, but has only a part of the sweep.
+            owed += share * step / f64::from(run.place().count);
             // Each turn must first find its way back, so none is much shorter than those before.
             let is_due = owed > SHORTEST_TURN.at(run.scale()) + trials.spent / 4.0;
             if is_due { trials.go_on(std::mem::take(&mut owed)) } else { Ok(None) }

@@ -18,7 +18,7 @@ pub(super) fn count_by(family: &dyn super::Erased, what: &str, run: &Run) -> Res
     }
     // A value whose count is a multiple of the modulus still occurs, which only the exact count shows.
     let exact = &run.exactly();
-    let mut rows = family.rows(what, exact)?;
+    let mut rows = exact.joined(|| family.name().text(what), |run| family.rows(what, run))?;
     if run.must_verify() {
         let total = rows.iter().map(|(_, count)| count).sum();
         exact.confirm(&total, &count::whole(family, exact)?, "a plain count of all the values")?;

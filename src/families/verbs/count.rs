@@ -4,29 +4,27 @@ use num_bigint::BigUint;
 
 use super::Erased;
 use crate::families::describe::Request;
-use crate::search::run::Part;
-use crate::search::tree::{Memo, Table, by_key};
+use crate::search::run::{Origin, Part, SHARDS_PRIME};
+use crate::search::tree::count_plainly;
 use crate::search::{Order, Run, Shard, ShardResult, Stop, Verb};
 
 pub(super) fn whole(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop> {
     let run = &run.counting();
-    let count = run.saving(
-        || family.name().numbers(run.modulus()),
-        |run| match run.must_verify() {
-            true => verified(family, &run.clone().verifying()?),
-            false => run.resumable(|| family.name().text("count"), |_| unchecked(family, run)),
-        },
-    );
-    Ok(run.reduced(count?))
+    let count = |run: &Run| match run.must_verify() {
+        true => verified(family, &run.clone().verifying()?),
+        false => run.resumable(|| family.name().text("count"), |_| unchecked(family, run)),
+    };
+    let task = || family.name().numbers(run.modulus());
+    Ok(run.reduced(run.joined(task, |run| run.saving(task, count))?))
 }
 
 pub(super) fn shard(family: &dyn Erased, run: &Run, shard: Shard) -> Result<ShardResult, Stop> {
-    if run.must_verify() {
-        return Err(Stop::Refused("a shard cannot be verified".into()));
-    }
     let (name, run) = (family.name(), &run.counting());
     let task = || name.clone().numbers(shard.numbers().into_iter().chain(run.modulus()));
-    let part = run.saving(task, |run| part(family, Some(shard), run))?;
+    let part = run.saving(task, |run| match run.must_verify() {
+        true => verified_shard(family, shard, &run.clone().verifying()?),
+        false => part(family, Some(shard), run),
+    })?;
     Ok(ShardResult::new(&name, shard, part, run.modulus()))
 }
 
@@ -41,30 +39,62 @@ fn part(family: &dyn Erased, shard: Option<Shard>, run: &Run) -> Result<Part, St
     if run.scratch_folder().is_some() && run.nodes() > 0 && !has_swept {
         run.meter().remark("--scratch had no effect: only a sweep spills, and none ran");
     }
+    if run.has_company() && run.nodes() > 0 && !run.meter().has_note("ranks") {
+        run.meter().remark("this count does not divide among ranks, so each did all of it");
+    }
     Ok(part)
 }
 
-/// Counts, then counts again by another route unless the engine that counted already has.
 fn verified(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop> {
     let count = unchecked(family, run)?;
-    if !run.is_checked() {
-        match family.second_route(run.prime(), &run.exactly())? {
-            // It is right only modulo the prime.
-            Some((again, route)) if run.modulus().is_some() => {
-                let exact = unchecked(family, &run.exactly().unsaved())?;
-                run.confirm(&count, &exact, "an exact count")?;
-                run.exactly().confirm(&exact, &again, route)?;
-            }
-            Some((again, route)) => run.confirm(&count, &again, route)?,
-            None => run.confirm(&count, &by_plain_walk(family, &run.aside())?, "a plain walk")?,
-        }
-    }
-    Ok(count)
+    check(family, &count, run).map(|()| count)
 }
 
-fn by_plain_walk(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop> {
+/// Counts again by another route, unless the engine that counted already has.
+fn check(family: &dyn Erased, count: &BigUint, run: &Run) -> Result<(), Stop> {
+    if run.is_checked() {
+        return Ok(());
+    }
+    match family.second_route(run.prime(), &run.exactly())? {
+        // It is right only modulo the prime.
+        Some((again, route)) if run.modulus().is_some() => {
+            let exact = unchecked(family, &run.exactly().unsaved())?;
+            run.confirm(count, &exact, "an exact count")?;
+            run.exactly().confirm(&exact, &again, route)
+        }
+        Some((again, route)) => run.confirm(count, &again, route),
+        None => run.confirm(count, &by_plain_walk(family, Shard::WHOLE, run)?, "a plain walk"),
+    }
+}
+
+/// A shard's part, with its part of a second count. Where it has counted all, it checks that itself.
+fn verified_shard(family: &dyn Erased, shard: Shard, run: &Run) -> Result<Part, Stop> {
+    let mut first = part(family, Some(shard), run)?;
+    let second = match first.origin {
+        _ if first.second.is_some() => return Ok(first),
+        Origin::First | Origin::Repeated if run.is_checked() => first.clone(),
+        Origin::First if shard.index > 0 => first.clone(),
+        Origin::First => check(family, &first.count, run).map(|()| first.clone())?,
+        Origin::Repeated => verified(family, run).map(|_| first.clone())?,
+        Origin::Piece => match family.second_route(SHARDS_PRIME, &run.exactly())? {
+            Some((again, _)) => {
+                if run.modulus().is_some() {
+                    first = part(family, Some(shard), &run.exactly().unsaved())?;
+                }
+                Part::even_share(shard, &(again % SHARDS_PRIME)).modulo(SHARDS_PRIME.into())
+            }
+            None => Part::new(by_plain_walk(family, shard, run)?, "openings"),
+        },
+    };
+    Ok(first.seconded(Some(second)))
+}
+
+fn by_plain_walk(family: &dyn Erased, shard: Shard, run: &Run) -> Result<BigUint, Stop> {
     let refusal = || Stop::Refused("there is no second way to count this problem".into());
-    let mut tree = family.textbook_tree(Order::Canonical, run)?.ok_or_else(refusal)?;
-    let table = Table::for_keys_of(&*tree, true, run)?;
-    Ok(Memo::new(&table).count(&mut *tree, &by_key, u64::MAX, run)?.0.to_big())
+    let run = &run.aside();
+    count_plainly(
+        &mut *family.textbook_tree(Order::Canonical, run)?.ok_or_else(refusal)?,
+        shard,
+        run,
+    )
 }

@@ -5,9 +5,9 @@ use num_bigint::BigUint;
 use super::layer::Layer;
 use super::step::{Score, Stepper};
 use super::sums::Carry;
-use super::{Description, join, saved, series};
+use super::{Description, Halves, join, ranks, saved, series};
 use crate::search::run::wire::from_limbs;
-use crate::search::run::{Slot, Threshold};
+use crate::search::run::{Fingerprint, Slot, Threshold};
 use crate::search::{Histogram, Run, Stop, histogram_bytes};
 
 /// Sizes below this are counted in series.
@@ -28,7 +28,7 @@ pub(crate) fn count_beside(
     run: &Run,
 ) -> Result<BigUint, Stop> {
     let name = || description.name().numbers(run.modulus());
-    run.resumable(name, |slot| {
+    run.shared_job(name, |slot| {
         let mut pass = Pass::new(description, None, slot, run)?;
         let halves = description.halves().filter(|_| run.takes_shortcuts());
         if let Some(halves) = halves.filter(|halves| pass.layer.level <= halves.levels()[1]) {
@@ -37,22 +37,16 @@ pub(crate) fn count_beside(
             if let Some(count) = pass.advance_to(later, description.progress(later), rival)? {
                 return Ok(count);
             }
-            let earlier = if earlier == later { Some(&pass.layer) } else { pass.kept.as_ref() };
-            pass.stepper.store.close();
-            // A checkpoint from a run that did not join may lack it.
-            if let Some(earlier) = earlier {
-                let joined = join::join(&*halves, [earlier, &pass.layer], pass.states, run);
-                match joined {
-                    Ok(Some(count)) => return Ok(count),
-                    Ok(None) | Err(Stop::Memory { .. }) => {}
-                    Err(stop) => return pass.save().and(Err(stop)),
-                }
+            match run.together(|| Fingerprint::new("join"), || pass.join(&*halves)) {
+                Ok(Some(count)) => return Ok(count),
+                Ok(None) | Err(Stop::Memory { .. }) => {}
+                Err(stop) => return pass.save().and(Err(stop)),
             }
             (pass.keeps, pass.kept) = (None, None);
         }
         match pass.advance_to(description.levels() + 1, 1.0, rival)? {
             Some(count) => Ok(count),
-            None => Ok(totals(&pass.layer, run)?.into_values().sum()),
+            None => run.sum_counts(totals(&pass.layer, run)?.into_values().sum()),
         }
     })
 }
@@ -76,10 +70,15 @@ pub(crate) fn count_by_cost(description: &dyn Description, run: &Run) -> Result<
 
 fn tally(description: &dyn Description, score: Score, run: &Run) -> Result<Histogram, Stop> {
     let run = &run.exactly();
-    let slot = Slot::none(run);
-    let mut pass = Pass::new(description, Some(score), &slot, run)?;
-    pass.advance_to(description.levels() + 1, 1.0, &mut |_, _| Ok(None))?;
-    totals(&pass.layer, run)
+    run.divided(
+        || description.name().text("tally"),
+        || {
+            let slot = Slot::none(run);
+            let mut pass = Pass::new(description, Some(score), &slot, run)?;
+            pass.advance_to(description.levels() + 1, 1.0, &mut |_, _| Ok(None))?;
+            run.sum_histograms(totals(&pass.layer, run)?)
+        },
+    )
 }
 
 /// The count of each state of the last layer, by its score.
@@ -102,9 +101,11 @@ struct Pass<'a> {
     /// The level of a layer to keep for later, and then that layer.
     keeps: Option<usize>,
     kept: Option<Layer>,
+    /// The level at which the ranks next exchange their states.
+    dealt_until: usize,
     /// Of all the layers so far, and of the largest.
     states: u64,
-    peak: usize,
+    peak: u64,
     slot: &'a Slot<'a>,
     run: &'a Run,
 }
@@ -119,9 +120,11 @@ impl<'a> Pass<'a> {
         let stepper = Stepper::new(description, score, run);
         let carry = run.modulus().map_or(Carry::Exact(1), Carry::Modulo);
         let first = Layer::first(description, carry, score.is_some(), run)?;
-        let saved = slot.load(|input| saved::read(input, &first, &stepper.store, run))?;
+        let saved = saved::load(slot, &first, &stepper.store, run)?;
+        let first = if run.place().index == 0 { first } else { first.emptied(1) };
         let (states, layer, kept) = saved.unwrap_or((0, first, None));
-        Ok(Self { description, stepper, layer, keeps: None, kept, states, peak: 0, slot, run })
+        let (keeps, dealt_until, peak) = Default::default();
+        Ok(Self { description, stepper, layer, keeps, kept, dealt_until, states, peak, slot, run })
     }
 
     /// `work` is the description's progress at which the pass is expected to end. It gives the
@@ -135,23 +138,19 @@ impl<'a> Pass<'a> {
         let meter = self.run.meter();
         while self.layer.level < level {
             meter.set_fraction((self.description.progress(self.layer.level) / work).min(1.0));
-            let spent = self.stepper.step(&self.layer).and_then(|new| {
-                let old = std::mem::replace(&mut self.layer, new);
-                match self.keeps == Some(old.level) {
-                    true => self.kept = Some(old),
-                    false => self.stepper.store.recycle(old),
-                }
-                let states = self.layer.states();
+            let spent = self.step().and_then(|[states, blocks]| {
                 if states > self.peak {
                     self.peak = states;
                     meter.note("peak states", states);
-                    meter.note("peak blocks", self.layer.block_count());
+                    meter.note("peak blocks", blocks);
                 }
-                self.states += states as u64;
-                self.run.spend(states as u64)?;
-                rival(self.layer.block_count(), states)
+                self.states += states;
+                self.run.together(name, || {
+                    self.run.spend(self.layer.states() as u64)?;
+                    rival(blocks as usize, states as usize)
+                })
             });
-            if self.slot.is_due() || spent.is_err() {
+            if spent.is_err() || self.run.on_any_rank(self.slot.is_due())? {
                 self.save()?;
             }
             if let Some(count) = spent? {
@@ -162,7 +161,46 @@ impl<'a> Pass<'a> {
         Ok(None)
     }
 
-    fn save(&self) -> Result<(), Stop> {
-        self.slot.save(|out| saved::write(out, self.states, &self.layer, self.kept.as_ref()))
+    /// Returns the states and the blocks of all ranks' new layer. If it fails, all have the old one.
+    fn step(&mut self) -> Result<[u64; 2], Stop> {
+        let Self { description, run, .. } = *self;
+        if run.has_company() && self.layer.level >= self.dealt_until {
+            let deal = || ranks::deal(description, &self.layer, &self.stepper.store, run);
+            let (dealt, until) = run.together(name, deal)?;
+            self.stepper.store.recycle(std::mem::replace(&mut self.layer, dealt));
+            self.dealt_until = until;
+        }
+        let new = run.together(name, || self.stepper.step(&self.layer))?;
+        let old = std::mem::replace(&mut self.layer, new);
+        match self.keeps == Some(old.level) {
+            true => self.kept = Some(old),
+            false => self.stepper.store.recycle(old),
+        }
+        run.sum([self.layer.states(), self.layer.block_count()].map(|size| size as u64))
     }
+
+    /// The count, unless going on is better.
+    fn join(&mut self, halves: &dyn Halves) -> Result<Option<BigUint>, Stop> {
+        let (store, [earlier, later]) = (&self.stepper.store, halves.levels());
+        store.close();
+        // A checkpoint from a run that did not join may lack it.
+        let earlier = if earlier == later { Some(&self.layer) } else { self.kept.as_ref() };
+        let Some(mut layers) = earlier.map(|earlier| [earlier, &self.layer]) else {
+            return Ok(None);
+        };
+        let dealt;
+        if self.run.has_company() {
+            dealt = ranks::deal_for_the_join(halves, layers, store, self.run)?;
+            layers = dealt.each_ref();
+        }
+        join::join(halves, layers, self.states, self.run)
+    }
+
+    fn save(&self) -> Result<(), Stop> {
+        saved::save(self.slot, self.states, &self.layer, self.kept.as_ref(), self.run)
+    }
+}
+
+fn name() -> Fingerprint {
+    Fingerprint::new("level")
 }

@@ -57,7 +57,8 @@ pub(super) fn join(
         let states = pairs[0].map(|block| block.lows.len() as f64);
         states[0] * states[1] * (1.0 / TRIED + pairs.len() as f64 / ADDED)
     };
-    if groups.iter().map(work).sum::<f64>() > 2.0 * swept as f64 + 1e4 {
+    let [work] = run.sum([groups.iter().map(work).sum::<f64>() as u64])?;
+    if work as f64 > 2.0 * swept as f64 + 1e4 {
         return Ok(None);
     }
     let ([rows, pairs], mut tiles) = (TILE.at(run.scale()), Vec::new());
@@ -81,7 +82,7 @@ pub(super) fn join(
         Ok(())
     })?;
     run.meter().note("met in the middle", format!("at level {}", layers[1].level));
-    Ok(Some(std::mem::take(&mut *lock(&total))))
+    run.sum_counts(std::mem::take(&mut *lock(&total))).map(Some)
 }
 
 fn group<'a>(halves: &dyn Halves, blocks: &'a [Vec<Block<'a>>; 2]) -> Vec<Group<'a>> {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::Description;
 use super::series::Span;
-use super::store::{Buffer, Scratch};
+use super::store::Buffer;
 use super::sums::Carry;
-use crate::search::run::Reservation;
+use crate::search::run::{Reservation, Scratch};
 use crate::search::{Rows, Run, Stop};
 
 pub(super) struct Layer {
@@ -88,6 +88,12 @@ impl Layer {
         Ok(Self { level: 0, words, carry, parts, tables })
     }
 
+    /// A layer of the same level with no state, whose sums have so many `words`.
+    pub fn emptied(&self, words: usize) -> Self {
+        let carry = if let Carry::Exact(_) = self.carry { Carry::Exact(words) } else { self.carry };
+        Self { carry, parts: Vec::new(), tables: Vec::new(), ..*self }
+    }
+
     pub fn states(&self) -> usize {
         self.parts.iter().map(|part| part.states).sum()
     }
@@ -166,7 +172,9 @@ impl Sums {
             Self::Held(held) => {
                 narrow.copy_from_slice(&held.words[states.start * own..states.end * own])
             }
-            Self::Spilled(file, at) => file.read(at + 8 * (states.start * own) as u64, narrow)?,
+            Self::Spilled(file, at) => {
+                file.read(at + 8 * (states.start * own) as u64, bytemuck::cast_slice_mut(narrow))?
+            }
         }
         for state in (0..states.len()).rev().take_while(|_| words > own) {
             out.copy_within(state * own..(state + 1) * own, state * words);

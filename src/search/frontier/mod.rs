@@ -9,15 +9,18 @@
 //!
 //! A `step` makes each `layer` from the last, by the `plans` that it keeps. `count` takes the steps, and
 //! may stop halfway for a `join`. The other verbs `traceback` through the layers' `history`.
+//! A count's layer can be dealt among `ranks`, or `saved`, and a `gatherer` puts it together again.
 
 mod count;
 mod custom;
+mod gatherer;
 mod history;
 pub(crate) mod irregular;
 mod join;
 mod layer;
 mod pack;
 mod plans;
+mod ranks;
 mod saved;
 mod series;
 mod step;
@@ -76,6 +79,12 @@ pub(crate) trait Description: Sync {
     /// The share of the work that is done before `level`, roughly.
     fn progress(&self, level: usize) -> f64 {
         level as f64 / self.levels().max(1) as f64
+    }
+
+    /// About so many `bits` of the high parts at `level`, as a mask, and the first level at which blocks that
+    /// differ there can meet. It only saves time: ranks exchange their states once for all those levels.
+    fn cut(&self, _level: usize, _bits: u32) -> Option<(Vec<u64>, usize)> {
+        None
     }
 
     /// A symmetry by which the second half of a count is the first half again.

@@ -2,81 +2,100 @@
 
 use std::io::{self, Read, Write};
 
-use super::layer::{Layer, Part, SetTable};
+use super::gatherer::{Blocks, Gatherer};
+use super::layer::{Layer, SetTable};
 use super::store::Store;
-use super::sums::Carry;
-use crate::search::Run;
+use crate::search::run::Slot;
 use crate::search::run::wire::{ReadWire, WriteWire, nonsense};
+use crate::search::{Run, Shard, Stop};
 
-/// The `states` of all steps so far, the present layer, and one that was `kept` for a join.
-pub(super) fn write(
-    out: &mut dyn Write,
+/// The states of all steps so far, the present layer, and one that was kept for a join.
+pub(super) type Saved = (u64, Layer, Option<Layer>);
+
+pub(super) fn save(
+    slot: &Slot,
     states: u64,
     layer: &Layer,
     kept: Option<&Layer>,
-) -> io::Result<()> {
-    out.write_numbers([states, kept.is_some().into()].into_iter())?;
-    [layer].into_iter().chain(kept).try_for_each(|layer| write_layer(out, layer))
+    run: &Run,
+) -> Result<(), Stop> {
+    if !slot.is_kept() {
+        return Ok(());
+    }
+    // Any rank may come to read any part, so all are as wide.
+    let words = run.most([layer, kept.unwrap_or(layer)].map(|layer| layer.carry.words() as u64))?;
+    slot.save_share(|out| {
+        out.write_numbers([states, kept.is_some().into()].into_iter())?;
+        let mut layers = [layer].into_iter().chain(kept).zip(words);
+        layers.try_for_each(|(layer, words)| write_layer(out, layer, words as usize))
+    })
 }
 
-/// What [`write`] wrote, for the search that starts with the layer `first`.
-pub(super) fn read(
-    input: &mut dyn Read,
+/// This rank's share of what was saved of the search that starts with the layer `first`.
+pub(super) fn load(
+    slot: &Slot,
     first: &Layer,
     store: &Store,
     run: &Run,
-) -> io::Result<(u64, Layer, Option<Layer>)> {
-    let [states, has_kept] = input.read_numbers()?[..] else { return Err(nonsense()) };
-    let mut layer = || read_layer(input, first, store, run);
-    Ok((states, layer()?, (has_kept == 1).then(layer).transpose()?))
+) -> Result<Option<Saved>, Stop> {
+    let (mut states, mut layers) = (0, [None, None]);
+    slot.load_shares(&mut |input, share| {
+        let [swept, has_kept @ 0..=1] = input.read_numbers()?[..] else { return Err(nonsense()) };
+        states = swept;
+        layers[..=has_kept as usize].iter_mut().try_for_each(|gatherer| {
+            let [level, words, tables, parts] = input.read_numbers()?[..] else {
+                return Err(nonsense());
+            };
+            let empty = Layer { level: level as usize, ..first.emptied(words as usize) };
+            let gatherer = gatherer.get_or_insert(Gatherer::new(empty, store, run)?);
+            read_layer(input, [tables, parts], share, gatherer)
+        })
+    })?;
+    let [layer, kept] = layers.map(|gatherer| gatherer.map(Gatherer::finish));
+    Ok(layer.map(|layer| (states, layer, kept)))
 }
 
-fn write_layer(out: &mut dyn Write, layer: &Layer) -> io::Result<()> {
-    let (words, mut spare) = (layer.carry.words(), Vec::new());
-    let sizes = [layer.level, words, layer.tables.len(), layer.parts.len()];
+fn write_layer(out: &mut dyn Write, layer: &Layer, words: usize) -> io::Result<()> {
+    let (sizes, mut spare) =
+        ([layer.level, words, layer.tables.len(), layer.parts.len()], Vec::new());
     out.write_numbers(sizes.into_iter().map(|size| size as u64))?;
     for SetTable { sets, .. } in &layer.tables {
         out.write_number(sets.len() as u64)?;
         sets.iter().try_for_each(|lows| out.write_numbers(lows.iter().copied()))?;
     }
-    for (number, part) in layer.parts.iter().enumerate() {
+    for part in &layer.parts {
         out.write_number(part.table as u64)?;
         out.write_numbers(part.highs.iter().copied())?;
         out.write_numbers(part.sets.iter().map(|&set| set.into()))?;
-        let sums = layer.sums(number, 0..part.states, &mut spare)?;
+        let sums = part.sums.read(0..part.states, [layer.carry.words(), words], &mut spare)?;
         sums.iter().try_for_each(|&word| out.write_number(word))?;
     }
     Ok(())
 }
 
-fn read_layer(input: &mut dyn Read, first: &Layer, store: &Store, run: &Run) -> io::Result<Layer> {
-    let [level, limbs, tables, parts] = input.read_numbers()?[..] else { return Err(nonsense()) };
-    let carry =
-        if first.carry == Carry::Exact(1) { Carry::Exact(limbs as usize) } else { first.carry };
-    let (level, words) = (level as usize, first.words);
-    let mut layer = Layer { level, words, carry, parts: Vec::new(), tables: Vec::new() };
-    for _ in 0..tables {
-        let mut table = SetTable::new(run)?;
-        for _ in 0..input.read_number()? {
-            table.push(&input.read_numbers()?)?;
+fn read_layer(
+    input: &mut dyn Read,
+    [tables, parts]: [u64; 2],
+    share: Shard,
+    gatherer: &mut Gatherer,
+) -> io::Result<()> {
+    let mut read_table = || -> io::Result<Vec<u32>> {
+        (0..input.read_number()?).map(|_| Ok(gatherer.set(&input.read_numbers()?)?)).collect()
+    };
+    let tables = (0..tables).map(|_| read_table()).collect::<Result<Vec<_>, _>>()?;
+    for part in 0..parts {
+        let table = tables.get(input.read_number()? as usize).ok_or_else(nonsense)?;
+        let (highs, rows, layer) = (input.read_numbers()?, input.read_numbers()?, gatherer.layer());
+        let sets: Option<Vec<u32>> =
+            rows.iter().map(|&row| table.get(row as usize).copied()).collect();
+        let sets =
+            sets.filter(|sets| highs.len() == sets.len() * layer.words).ok_or_else(nonsense)?;
+        let states = sets.iter().map(|&set| layer.set((0, set)).len()).sum::<usize>();
+        let mut sums = vec![0; states * layer.carry.words()];
+        sums.iter_mut().try_for_each(|word| input.read_number().map(|read| *word = read))?;
+        if share.holds(part) {
+            gatherer.add(Blocks { highs, sets, spans: Vec::new(), sums })?;
         }
-        layer.tables.push(table);
     }
-    for _ in 0..parts {
-        let (table, mut highs) = (input.read_number()? as usize, input.read_numbers()?);
-        let sets = Vec::from_iter(input.read_numbers()?.iter().map(|&set| set as u32));
-        let rows = &layer.tables.get(table).ok_or_else(nonsense)?.sets;
-        if highs.len() != sets.len() * words || sets.iter().any(|&set| set as usize >= rows.len()) {
-            return Err(nonsense());
-        }
-        highs.shrink_to_fit();
-        let claim = run.reserve(Part::bytes(sets.len(), words))?;
-        let states = sets.iter().map(|&set| rows[set].len()).sum::<usize>();
-        let mut sums = store.buffer(states * carry.words(), 0, run)?;
-        sums.words.iter_mut().try_for_each(|word| input.read_number().map(|read| *word = read))?;
-        let (spans, sums) = (Vec::new(), store.keep(sums, run)?);
-        layer.parts.push(Part { highs, sets, table, spans, states, sums, claim });
-    }
-    store.close();
-    Ok(layer)
+    Ok(())
 }

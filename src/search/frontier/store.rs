@@ -1,11 +1,9 @@
 //! Where a layer's sums are kept: in buffers that are used again, or on disk.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex};
 
 use super::layer::{Layer, Sums};
-use crate::search::run::{Reservation, Threshold};
+use crate::search::run::{Reservation, Scratch, Threshold};
 use crate::search::{Run, Stop, lock};
 
 /// Sums that can spill do so once less than this much of the memory is left.
@@ -15,9 +13,6 @@ pub(super) struct Buffer {
     pub words: Vec<u64>,
     pub claim: Reservation,
 }
-
-/// A file with no name, so that the system removes it however the process ends.
-pub(super) struct Scratch(Mutex<File>);
 
 impl Buffer {
     pub fn new(capacity: usize, run: &Run) -> Result<Self, Stop> {
@@ -63,19 +58,19 @@ impl Store {
         let mut spare = lock(&self.spare);
         let found = spare.iter().rposition(fits).map(|at| spare.swap_remove(at));
         if found.is_none() {
-            // As much is given back as is taken, so that two layers are all that is ever held.
-            let mut freed = 0;
-            while freed < words
-                && let Some(buffer) = spare.pop()
-            {
-                freed += buffer.words.capacity();
-            }
+            give_back(&mut spare, words);
         }
         drop(spare);
         let mut buffer = found.map_or_else(|| Buffer::new(words + words / 16, run), Ok)?;
         buffer.words.clear();
         buffer.words.resize(words, word);
         Ok(buffer)
+    }
+
+    /// A buffer of these `words`, for which as many spare ones are given back.
+    pub fn adopt(&self, words: Vec<u64>, run: &Run) -> Result<Buffer, Stop> {
+        give_back(&mut lock(&self.spare), words.capacity());
+        Ok(Buffer { claim: run.reserve(8 * words.capacity() as u64)?, words })
     }
 
     pub fn keep(&self, buffer: Buffer, run: &Run) -> Result<Sums, Stop> {
@@ -86,32 +81,17 @@ impl Store {
             Some(scratch) => Arc::clone(scratch),
             none => Arc::clone(none.insert(Arc::new(Scratch::new(run)?))),
         };
-        let start = scratch.append(&buffer.words)?;
+        let start = scratch.append(bytemuck::cast_slice(&buffer.words))?;
         Ok(Sums::Spilled(scratch, start))
     }
 }
 
-impl Scratch {
-    pub fn new(run: &Run) -> Result<Self, Stop> {
-        let folder = run.scratch_folder().expect("only a run with a scratch folder spills");
-        run.meter().note("spilled to", folder.display());
-        Ok(Self(Mutex::new(tempfile::tempfile_in(folder).map_err(disk)?)))
+/// As much is given back as is taken, so that two layers are all that is ever held.
+fn give_back(spare: &mut Vec<Buffer>, words: usize) {
+    let mut freed = 0;
+    while freed < words
+        && let Some(buffer) = spare.pop()
+    {
+        freed += buffer.words.capacity();
     }
-
-    /// Returns the byte at which they start.
-    pub fn append(&self, words: &[u64]) -> Result<u64, Stop> {
-        let mut file = lock(&self.0);
-        let start = file.seek(SeekFrom::End(0)).map_err(disk)?;
-        file.write_all(bytemuck::cast_slice(words)).map(|()| start).map_err(disk)
-    }
-
-    pub fn read(&self, start: u64, words: &mut [u64]) -> Result<(), Stop> {
-        let mut file = lock(&self.0);
-        file.seek(SeekFrom::Start(start)).map_err(disk)?;
-        file.read_exact(bytemuck::cast_slice_mut(words)).map_err(disk)
-    }
-}
-
-fn disk(error: io::Error) -> Stop {
-    Stop::Disk(format!("cannot use the scratch folder: {error}"))
 }

@@ -16,6 +16,9 @@ pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 /// The same for code that saves a checkpoint or spills to disk.
 pub(crate) const HAS_FILES: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
+/// And for code that talks to other ranks, which only MPI and the tests can start.
+pub(super) const HAS_RANKS: bool = cfg!(any(feature = "mpi", test));
+
 /// The threads to use, if `wanted` are asked for, or else all cores.
 pub(super) fn threads(wanted: Option<usize>) -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();

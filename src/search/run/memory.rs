@@ -13,16 +13,25 @@ const SURELY_FREE: u64 = 8 << 20;
 #[derive(Debug, Default)]
 pub(super) struct Ledger {
     allowance: OnceLock<u64>,
+    is_given: bool,
     claimed: AtomicU64,
 }
 
 impl Ledger {
     pub fn with_allowance(bytes: u64) -> Self {
-        Self { allowance: bytes.into(), claimed: AtomicU64::new(0) }
+        Self { allowance: bytes.into(), is_given: true, claimed: AtomicU64::new(0) }
+    }
+
+    pub fn by_default() -> u64 {
+        (free_memory() / 5 * 4).max(SURELY_FREE)
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.is_given
     }
 
     fn allowance(&self) -> u64 {
-        *self.allowance.get_or_init(|| (free_memory() / 5 * 4).max(SURELY_FREE))
+        *self.allowance.get_or_init(Self::by_default)
     }
 
     pub fn left(&self) -> u64 {

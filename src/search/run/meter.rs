@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -12,6 +13,7 @@ pub(crate) struct Meter {
     fraction: AtomicU64,
     standing: Mutex<[Option<Cost>; 2]>,
     notes: Mutex<Vec<(&'static str, String)>>,
+    totals: Mutex<BTreeMap<&'static str, u64>>,
     remarks: Mutex<Vec<String>>,
 }
 
@@ -21,7 +23,7 @@ impl Meter {
     }
 
     /// Returns the new total.
-    pub(super) fn add_nodes(&self, nodes: u64) -> u64 {
+    pub fn add_nodes(&self, nodes: u64) -> u64 {
         self.nodes.fetch_add(nodes, Relaxed).saturating_add(nodes)
     }
 
@@ -59,6 +61,11 @@ impl Meter {
             Some((_, old)) => *old = value.to_string(),
             None => notes.push((name, value.to_string())),
         }
+    }
+
+    /// Adds to a running total, for a figure to be made of, and returns it.
+    pub fn add_to(&self, total: &'static str, amount: u64) -> u64 {
+        *lock(&self.totals).entry(total).and_modify(|sum| *sum += amount).or_insert(amount)
     }
 
     pub fn has_note(&self, name: &str) -> bool {

@@ -10,6 +10,7 @@ mod modulus;
 mod monitor;
 mod pace;
 mod scale;
+mod scratch;
 mod shard;
 mod shard_result;
 mod stop;
@@ -36,12 +37,17 @@ pub(crate) use meter::Meter;
 pub use modulus::Modulus;
 pub use monitor::{Monitor, Progress};
 pub(crate) use pace::Pace;
+use rayon::prelude::*;
 pub(crate) use scale::{Scale, Threshold};
-pub(crate) use shard::Part;
+pub(crate) use scratch::Scratch;
 pub use shard::Shard;
+pub(crate) use shard::{Origin, Part};
+pub(crate) use shard_result::SHARDS_PRIME;
 pub use shard_result::{Merged, ShardResult, merge};
 pub use stop::Stop;
 use watch::Watch;
+
+use super::cluster::{Cluster, Rank};
 
 /// The conditions of a search. Clones share the cancellation, memory allowance and meters.
 ///
@@ -67,6 +73,9 @@ pub struct Run {
     checkpoint_every: Option<Duration>,
     checkpoint: Option<Arc<Checkpoint>>,
     scratch: Option<PathBuf>,
+    /// This rank of the cluster asked for, and then the same once a count has begun on it.
+    wanted_rank: Option<Arc<Rank>>,
+    rank: Option<Arc<Rank>>,
     must_verify: bool,
     /// The prime that counts are checked by, once a verb has drawn it.
     prime: Option<u64>,
@@ -157,7 +166,20 @@ impl Run {
         Ok(Self { scratch: Some(folder.into()), ..self })
     }
 
-    /// Makes a family's count check itself by a second route, or end with [`Stop::Disagreement`].
+    /// Makes a family's [`count`](crate::families::Family::count) and
+    /// [`count_by`](crate::families::Family::count_by) one search by all the ranks of `cluster`. The other
+    /// verbs pay it no heed. Unless they are given, threads and memory are this rank's share of its machine's.
+    #[must_use]
+    pub fn across(self, cluster: &Cluster) -> Self {
+        let Some(rank) = cluster.own_rank() else { return self };
+        let (bytes, threads) = rank.share_of(Ledger::by_default(), host::threads(None));
+        let run = if self.threads.is_some() { self } else { self.threads(threads) };
+        let run = if run.ledger.is_given() { run } else { run.memory(bytes) };
+        Self { wanted_rank: Some(rank), ..run }
+    }
+
+    /// Makes a family's count check itself by a second route, or end with [`Stop::Disagreement`]. A
+    /// shard does its part of the second count too, for [`merge`] to compare.
     #[must_use]
     pub fn verify(self) -> Self {
         Self { must_verify: true, ..self }
@@ -235,8 +257,26 @@ impl Run {
             prime: None,
             wanted_modulus: None,
             modulus: None,
+            wanted_rank: None,
+            rank: None,
             ..self.unsaved()
         }
+    }
+
+    /// Does `work` with the ranks that were asked for, if all have come to a count of this `name`.
+    pub(crate) fn joined<T>(
+        &self,
+        name: impl FnOnce() -> Fingerprint,
+        work: impl FnOnce(&Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let run = &Self { rank: self.wanted_rank.clone(), ..self.clone() };
+        let flags = [self.must_verify, self.scratch.is_some(), self.wants_a_checkpoint()];
+        let numbers = [self.engine as u64, self.wanted_modulus.map_or(0, Modulus::get)];
+        run.together(|| name().numbers(flags.map(u64::from)).numbers(numbers), || work(run))
+    }
+
+    pub(crate) fn rank(&self) -> Option<&Rank> {
+        self.rank.as_deref().filter(|_| host::HAS_RANKS)
     }
 
     /// The same run, for work that must leave its checkpoint alone.
@@ -306,6 +346,18 @@ impl Run {
     /// Does `work`, whose parallel iterators use the run's threads.
     pub(crate) fn in_parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, Stop> {
         self.pool.install(self.thread_count(), work)
+    }
+
+    /// What `work` makes of each of the `items`, in order.
+    pub(crate) fn map_in_parallel<T: Send, U: Send>(
+        &self,
+        items: Vec<T>,
+        work: impl Fn(T) -> Result<U, Stop> + Sync,
+    ) -> Result<Vec<U>, Stop> {
+        if !HAS_THREADS || self.thread_count().min(items.len()) <= 1 {
+            return items.into_iter().map(work).collect();
+        }
+        self.in_parallel(|| items.into_par_iter().with_max_len(1).map(&work).collect())?
     }
 
     /// Adds `nodes` to the meter and says whether to go on. Call it every few thousand nodes.

@@ -85,17 +85,38 @@ pub(crate) struct Part {
     /// Names how the search was cut. Only parts of one cut may be added up, so it must differ
     /// whenever the cut does; a family that adds up several parts joins their names.
     pub cut: String,
+    pub origin: Origin,
+    /// The shard's part of a second count by another route, where an engine has made one.
+    pub second: Option<Box<Part>>,
+}
+
+/// What a shard has done for its part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// Its own piece of the search.
+    Piece,
+    /// The whole search, like every other shard.
+    Repeated,
+    /// The whole search if it is the first shard, and else nothing.
+    First,
 }
 
 impl Part {
     pub fn new(count: BigUint, cut: impl Into<String>) -> Self {
-        Self { count, divisor: 1, modulus: None, cut: cut.into() }
+        Self {
+            count,
+            divisor: 1,
+            modulus: None,
+            cut: cut.into(),
+            origin: Origin::Piece,
+            second: None,
+        }
     }
 
     /// An even share of a count that is so short that every shard repeats it.
     pub fn even_share(shard: Shard, count: &BigUint) -> Self {
         let ranks = shard.ranks(count);
-        Self::new(ranks.end - ranks.start, "ranks")
+        Self { origin: Origin::Repeated, ..Self::new(ranks.end - ranks.start, "ranks") }
     }
 
     /// For a count that may be long and cannot be cut: the first shard does all of it.
@@ -107,7 +128,12 @@ impl Part {
         if shard.count > 1 {
             run.meter().remark("this count does not divide, so shard 0 does all of it");
         }
-        Ok(Self::new((shard.index == 0).then(count).transpose()?.unwrap_or_default(), "first"))
+        let count = (shard.index == 0).then(count).transpose()?.unwrap_or_default();
+        Ok(Self { origin: Origin::First, ..Self::new(count, "first") })
+    }
+
+    pub fn seconded(self, second: Option<Self>) -> Self {
+        Self { second: second.map(Box::new), ..self }
     }
 
     pub fn modulo(self, modulus: BigUint) -> Self {
@@ -117,7 +143,8 @@ impl Part {
     /// The same shard's part of a count that is `factor` times as large.
     pub fn times(self, factor: &BigUint) -> Self {
         let modulus = self.modulus.filter(|_| factor.bits() > 0).map(|modulus| modulus * factor);
-        Self { count: self.count * factor, modulus, ..self }
+        let second = self.second.map(|second| Box::new(second.times(factor)));
+        Self { count: self.count * factor, modulus, second, ..self }
     }
 
     /// The count that all the `parts` of one cut make, unless it is no whole number.

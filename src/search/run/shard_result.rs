@@ -10,14 +10,17 @@ use serde_json::Value;
 
 use super::{Fingerprint, Modulus, Part, Shard};
 use crate::search::estimate::words::counted;
-use crate::text::{InputError, Source};
+use crate::text::{InputError, Source, to_json};
 
 const FORMAT: &str = "wantam shard";
-/// An exact count is still written as version 1, which has no `mod`.
-const VERSION: u64 = 2;
+/// A line has the earliest version that can hold it: 2 added `mod`, and 3 `second`.
+const VERSION: u64 = 3;
 
 /// Part of the name of every cut. A version that cuts differently, under the same names, changes it.
 const CUTS: &str = "0.1.0";
+
+/// Shards cannot agree on a random prime, so a second count that needs one has this.
+pub(crate) const SHARDS_PRIME: u64 = (1 << 44) - 17;
 
 /// A shard's part of a count. It displays as one line of JSON, which [`merge`] reads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +42,7 @@ pub struct Merged {
     /// If the shards were counted modulo some numbers, `count` is modulo this, their least common multiple.
     pub modulus: Option<BigUint>,
     shards: u32,
+    is_verified: bool,
     problem: String,
     title: Option<String>,
 }
@@ -50,7 +54,8 @@ impl fmt::Display for Merged {
             Some(title) => write!(f, "{shards} of {title} (problem {problem:.8})"),
             None => write!(f, "{shards} of problem {problem:.8}"),
         }?;
-        self.modulus.iter().try_for_each(|modulus| write!(f, ", modulo {modulus}"))
+        self.modulus.iter().try_for_each(|modulus| write!(f, ", modulo {modulus}"))?;
+        f.write_str(if self.is_verified { ", verified by a second count" } else { "" })
     }
 }
 
@@ -71,6 +76,32 @@ struct Line {
     checksum: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    second: Option<Terms>,
+}
+
+/// A part's own fields.
+#[derive(Serialize, Deserialize)]
+struct Terms {
+    count: String,
+    divisor: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    modulus: Option<String>,
+    cut: String,
+}
+
+impl Terms {
+    fn of(Part { count, divisor, modulus, cut, .. }: &Part) -> Self {
+        let modulus = modulus.as_ref().map(BigUint::to_string);
+        Self { count: count.to_string(), divisor: *divisor, modulus, cut: cut.clone() }
+    }
+
+    fn read(self) -> Option<Part> {
+        let modulus = self.modulus.map(|modulus| modulus.parse()).transpose().ok()?;
+        let is_sound = self.divisor > 0 && modulus != Some(BigUint::ZERO);
+        let part = Part::new(self.count.parse().ok()?, self.cut);
+        is_sound.then_some(Part { divisor: self.divisor, modulus, ..part })
+    }
 }
 
 impl fmt::Display for ShardResult {
@@ -78,7 +109,7 @@ impl fmt::Display for ShardResult {
         let Self { problem, shard, part, modulo, title } = self;
         let line = Line {
             format: FORMAT.into(),
-            version: if modulo.is_some() { VERSION } else { 1 },
+            version: if part.second.is_some() { VERSION } else { 1 + u64::from(modulo.is_some()) },
             shard: shard.index,
             shards: shard.count,
             count: part.count.to_string(),
@@ -89,6 +120,7 @@ impl fmt::Display for ShardResult {
             cut: part.cut.clone(),
             checksum: self.checksum(),
             title: title.clone(),
+            second: part.second.as_deref().map(Terms::of),
         };
         f.write_str(&serde_json::to_string(&line).map_err(|_| fmt::Error)?)
     }
@@ -101,8 +133,12 @@ impl ShardResult {
         part: Part,
         modulo: Option<u64>,
     ) -> Self {
-        let cut = Fingerprint::new(CUTS).text(&part.cut).value();
-        let part = Part { cut: format!("{:016x}", cut as u64), ..part };
+        let named = |part: Part| {
+            let cut = format!("{:016x}", Fingerprint::new(CUTS).text(&part.cut).value() as u64);
+            Part { divisor: part.divisor, modulus: part.modulus, ..Part::new(part.count, cut) }
+        };
+        let second = part.second.clone().map(|second| named(*second));
+        let part = named(part).seconded(second);
         Self { problem: format!("{:032x}", problem.value()), shard, part, modulo, title: None }
     }
 
@@ -119,7 +155,8 @@ impl ShardResult {
         let sum = sum.numbers([shard.index.into(), shard.count.into(), part.divisor]);
         let sum = part.modulus.iter().fold(sum, |sum, modulus| sum.text(&modulus.to_string()));
         let sum = self.modulo.iter().fold(sum, |sum, modulo| sum.text(&format!("mod {modulo}")));
-        format!("{:016x}", sum.value() as u64)
+        let second = part.second.as_deref().map(|second| to_json(&Terms::of(second)));
+        format!("{:016x}", second.iter().fold(sum, |sum, second| sum.text(second)).value() as u64)
     }
 
     fn from_json(json: Value) -> Result<Self, String> {
@@ -130,16 +167,14 @@ impl ShardResult {
             return Err(format!("its format version, {version}, needs a later wantam"));
         }
         let read = |line: Line| {
-            let modulus = line.modulus.map(|modulus| modulus.parse()).transpose().ok()?;
             let modulo =
                 line.modulo.map(|modulo| modulo.parse().map(Modulus::get)).transpose().ok()?;
-            let is_sound = line.version > 0 && line.divisor > 0;
-            let is_sound = is_sound && modulus != Some(BigUint::ZERO);
-            let (count, shard) =
-                (line.count.parse().ok()?, Shard::new(line.shard, line.shards).ok()?);
-            let part = Part { count, divisor: line.divisor, modulus, cut: line.cut };
-            let result = Self { problem: line.problem, shard, part, modulo, title: line.title };
-            (is_sound && line.checksum == result.checksum()).then_some(result)
+            let Line { count, divisor, modulus, cut, problem, title, .. } = line;
+            let second = line.second.map_or(Some(None), |second| second.read().map(Some))?;
+            let part = Terms { count, divisor, modulus, cut }.read()?.seconded(second);
+            let shard = Shard::new(line.shard, line.shards).ok()?;
+            let result = Self { problem, shard, part, modulo, title };
+            (line.version > 0 && line.checksum == result.checksum()).then_some(result)
         };
         let line = serde_json::from_value(json).ok();
         line.and_then(read).ok_or_else(|| "this shard's result is damaged".into())
@@ -159,9 +194,12 @@ impl ShardResult {
         } else if self.shard.count != first.shard.count {
             Some(format!("is one of {} shards, unlike", self.shard.count))
         } else {
-            let (ours, theirs) = (&self.part, &first.part);
-            let same = (&ours.cut, ours.divisor, &ours.modulus)
-                == (&theirs.cut, theirs.divisor, &theirs.modulus);
+            let seconds = self.part.second.as_deref().zip(first.part.second.as_deref());
+            let same =
+                seconds.into_iter().chain([(&self.part, &first.part)]).all(|(ours, theirs)| {
+                    (&ours.cut, ours.divisor, &ours.modulus)
+                        == (&theirs.cut, theirs.divisor, &theirs.modulus)
+                });
             (!same).then(|| "was cut by another engine or version of wantam than".into())
         }
     }
@@ -196,7 +234,8 @@ type Shards<'a> = BTreeMap<u32, (ShardResult, &'a str)>;
 
 /// The whole count, if `sources` hold the [`ShardResult`] of each shard of one search exactly once.
 /// They may hold other lines too. Shards that were counted modulo several numbers must be complete
-/// for each, and give the count modulo their least common multiple.
+/// for each, and give the count modulo their least common multiple. Shards that were [verified](super::Run::verify)
+/// are refused unless their second counts add up to the same.
 pub fn merge(sources: &[Source]) -> Result<Merged, InputError> {
     let mut by_modulus: Vec<Shards> = Vec::new();
     for source in sources {
@@ -238,7 +277,8 @@ fn combine(one: Merged, other: Merged) -> Result<Merged, InputError> {
     let more = theirs / &common;
     let steps = gap * (ours / &common).modinv(&more).unwrap_or_default() % &more;
     let (count, modulus) = (&one.count + steps * ours, Some(ours * more));
-    Ok(Merged { count, modulus, shards: one.shards + other.shards, ..one })
+    let (shards, is_verified) = (one.shards + other.shards, one.is_verified && other.is_verified);
+    Ok(Merged { count, modulus, shards, is_verified, ..one })
 }
 
 fn add_up(shards: &Shards) -> Result<Merged, InputError> {
@@ -262,10 +302,57 @@ fn add_up(shards: &Shards) -> Result<Merged, InputError> {
     let total = Part::total(shards.values().map(|(result, _)| &result.part));
     let total =
         total.ok_or_else(|| InputError::new("the shards do not add up to a whole number"))?;
+    let is_verified = verify(shards, &total)?;
     let title = shards.values().find_map(|(result, _)| result.title.clone());
     let (total, modulus) = (
         first.modulo.iter().fold(total, |total, modulo| total % modulo),
         first.modulo.map(BigUint::from),
     );
-    Ok(Merged { count: total, modulus, shards: count, problem: first.problem.clone(), title })
+    Ok(Merged {
+        count: total,
+        modulus,
+        shards: count,
+        is_verified,
+        problem: first.problem.clone(),
+        title,
+    })
+}
+
+/// Compares the `total` with that of the shards' second counts, if all have one, and says whether they do.
+fn verify(shards: &Shards, total: &BigUint) -> Result<bool, InputError> {
+    let seconds =
+        shards.values().map(|(result, _)| Some((result.part.second.as_deref()?, result.modulo)));
+    let Some(seconds) = seconds.collect::<Option<Vec<_>>>() else { return Ok(false) };
+    // Counts may be right only modulo the first's number, or else modulo the second's prime.
+    let (second, modulo) = seconds[0];
+    let is_prime = |modulus: &BigUint| *modulus == SHARDS_PRIME.into();
+    let modulus = second.modulus.clone().filter(is_prime).or(modulo.map(BigUint::from));
+    let reduced =
+        |count: &BigUint| modulus.as_ref().map_or(count.clone(), |modulus| count % modulus);
+    let (first, again) = (reduced(total), Part::total(seconds.iter().map(|second| second.0)));
+    let again = again.as_ref().map(reduced);
+    if again.as_ref() == Some(&first) {
+        return Ok(true);
+    }
+    let again = again.map_or("no whole number".into(), |again| again.to_string());
+    Err(InputError::new(format!(
+        "verification failed: the shards add up to {first}, but their second counts to {again}; either \
+         one of their machines or wantam is at fault"
+    )))
+}
+
+#[test]
+fn a_second_count_that_differs_fails_the_merge() {
+    let merged = |seconds: [u32; 2]| {
+        let line = |index: u32| {
+            let second = Part::new(seconds[index as usize].into(), "other");
+            let part = Part::new(5u32.into(), "walk").seconded(Some(second));
+            ShardResult::new(&Fingerprint::new(""), Shard { index, count: 2 }, part, None)
+        };
+        merge(&[Source::new("shards", &format!("{}{}", line(0), line(1)))]).map(|it| it.count)
+    };
+    assert_eq!(merged([3, 7]), Ok(10u32.into()));
+    assert!(
+        merged([3, 8]).unwrap_err().to_string().contains("to 10, but their second counts to 11")
+    );
 }

@@ -12,7 +12,10 @@ impl Run {
     /// Asks engines to check each count by a second route. The checkpoint keeps the prime, so that
     /// the second route can resume too.
     pub(crate) fn verifying(self) -> Result<Self, Stop> {
-        let prime = self.resumable(|| Fingerprint::new("prime"), |_| Ok(random_prime().into()))?;
+        let prime = self.resumable(
+            || Fingerprint::new("prime"),
+            |_| Ok(self.most([random_prime()])?[0].into()),
+        )?;
         Ok(Self { prime: prime.try_into().ok(), is_checked: Arc::default(), ..self })
     }
 

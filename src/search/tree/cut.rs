@@ -3,7 +3,9 @@
 //! Every shard walks the same top of the tree and deals the branches below it out in turn, keeping
 //! its own. Each class of [size](Tree::size) is dealt separately, so that all get a like mix.
 
-use super::{Cursor, Level, Probes, Task, Tree};
+use num_bigint::BigUint;
+
+use super::{Cursor, Level, Memo, Probes, Table, Task, Tree, by_key};
 use crate::search::run::{Fingerprint, Shard, Threshold};
 use crate::search::sort::SharedSort;
 use crate::search::{Run, Stop};
@@ -126,7 +128,48 @@ const MOST_OPENINGS: usize = 8 * OPENINGS.full;
 
 /// The shard's even stretch of the openings. Neighbours share keys, so a memo gains by this cut.
 pub(super) fn stretch_of_openings(tree: impl Tree, shard: Shard, run: &Run) -> Vec<Task> {
-    let (mut cursor, mut openings) = (Cursor::new(tree), vec![vec![Level::taking(0, 1)]]);
+    let stacks = openings(&mut Cursor::new(tree), shard, run);
+    stacks.iter().map(|stack| Task::only_the_last_branch_taken(stack)).collect()
+}
+
+/// The shard's part of a count by the plainest walk there is: on one thread, with only the tree's own keys.
+pub(crate) fn count_plainly(tree: &mut dyn Tree, shard: Shard, run: &Run) -> Result<BigUint, Stop> {
+    let table = Table::for_keys_of(tree, true, run)?;
+    let (mut cursor, mut count) = (Cursor::new(Borrowed(tree)), BigUint::ZERO);
+    let stacks = if shard == Shard::WHOLE {
+        vec![vec![Level::taking(0, 1)]]
+    } else {
+        openings(&mut cursor, shard, run)
+    };
+    for stack in stacks {
+        cursor.seek(&stack);
+        count += Memo::new(&table).count(cursor.tree.0, &by_key, u64::MAX, run)?.0.to_big();
+    }
+    Ok(count)
+}
+
+struct Borrowed<'a>(&'a mut dyn Tree);
+
+impl Tree for Borrowed<'_> {
+    fn branches(&mut self) -> usize {
+        self.0.branches()
+    }
+
+    fn descend(&mut self, branch: usize) {
+        self.0.descend(branch);
+    }
+
+    fn ascend(&mut self) {
+        self.0.ascend();
+    }
+
+    fn is_answer(&self) -> bool {
+        self.0.is_answer()
+    }
+}
+
+fn openings(cursor: &mut Cursor<impl Tree>, shard: Shard, run: &Run) -> Vec<Vec<Level>> {
+    let mut openings = vec![vec![Level::taking(0, 1)]];
     for depth in 0..DEEPEST_OPENING {
         if openings.len() >= OPENINGS.at(run.scale()) {
             break;
@@ -150,6 +193,5 @@ pub(super) fn stretch_of_openings(tree: impl Tree, shard: Shard, run: &Run) -> V
         }
     }
     let stretch = shard.stretch(openings.len() as u64);
-    let mine = &openings[stretch.start as usize..stretch.end as usize];
-    mine.iter().map(|stack| Task::only_the_last_branch_taken(stack)).collect()
+    openings.drain(stretch.start as usize..stretch.end as usize).collect()
 }

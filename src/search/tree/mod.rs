@@ -1,14 +1,16 @@
 //! The driver of a tree: depth-first search, on any number of threads and machines.
 //!
 //! The unit of work is a `task`, a stretch of the tree in depth-first order. A `cursor` walks one a
-//! slice at a time, `threads` shares them out, `saved` writes them to a checkpoint, and `cut` deals
-//! them to shards. A `keyed` tree has a `memo` of its subtrees' counts, and `sum` makes a tree of a long sum.
+//! slice at a time, `threads` and `ranks` share them out, `saved` writes them to a checkpoint, and
+//! `cut` deals them to shards.
+//! A `keyed` tree has a `memo` of its subtrees' counts, and `sum` makes a tree of a long sum.
 
 mod cursor;
 mod cut;
 mod keyed;
 mod memo;
 mod probes;
+mod ranks;
 mod sample;
 mod saved;
 mod sum;
@@ -20,7 +22,7 @@ mod verbs;
 mod wander;
 
 pub(crate) use cursor::{Counting, Cursor, Observer, SLICE};
-pub(crate) use cut::Cutter;
+pub(crate) use cut::{Cutter, count_plainly};
 pub(crate) use keyed::Keyed;
 pub(crate) use memo::{Lookup, Memo, Table, by_key};
 pub(crate) use probes::{ENDLESS, LONGEST_BEAM, Probes};

@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
+use super::ranks::share_among_ranks;
 use super::{Cursor, Start, Task, Walk, share};
+use crate::search::run::{Fingerprint, Slot};
 use crate::search::{Histogram, Run, Scores, Stop, go_on, histogram_bytes};
 
 /// Each choice has a score.
@@ -26,13 +28,24 @@ pub(crate) fn tally<W: Walk<Choice = u32>>(
         });
         (tally, (tally.answers > 0).then_some(counts))
     };
-    let (mut histogram, mut memory, mut claimed) = (Histogram::new(), run.reserve(0)?, Ok(()));
-    share(walk, Start::at_the_root(), None, run, &slice, &mut |counts: Counts| {
-        for (score, count) in counts {
-            *histogram.entry(scores.rule.score(&score)).or_default() += count;
-        }
-        claimed = memory.resize(histogram_bytes(&histogram));
-        go_on(claimed.is_ok())
-    })?;
-    claimed.map(|()| histogram)
+    run.divided(
+        || Fingerprint::new("tally"),
+        || {
+            let (mut histogram, mut memory, mut claimed) =
+                (Histogram::new(), run.reserve(0)?, Ok(()));
+            let mut add = |counts: Counts| {
+                for (score, count) in counts {
+                    *histogram.entry(scores.rule.score(&score)).or_default() += count;
+                }
+                claimed = memory.resize(histogram_bytes(&histogram));
+                go_on(claimed.is_ok())
+            };
+            let start = Start::at_the_root().on_the_first_rank(run);
+            match run.has_company() {
+                true => share_among_ranks(walk, start, &Slot::none(run), run, &slice, &mut add)?,
+                false => share(walk, start, None, run, &slice, &mut add)?,
+            };
+            claimed.and_then(|()| run.sum_histograms(histogram))
+        },
+    )
 }

@@ -6,7 +6,7 @@
 //! following one by its branch `next - 1`. The first level is above the root, which is its one
 //! branch.
 
-use crate::search::Count;
+use crate::search::{Count, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Level {
@@ -90,6 +90,20 @@ impl Task {
         (!rest.is_done()).then_some(rest)
     }
 
+    /// Gives away the later half of the branches that are nearest to the root, and keeps at least one.
+    pub fn halve(&mut self) -> Option<Self> {
+        let last = self.levels.len() - 1;
+        let spare = |depth: usize| {
+            let Level { next, end, .. } = self.levels[depth];
+            (end - next + usize::from(depth < last)) / 2
+        };
+        let (depth, given) = (0..=last).map(|depth| (depth, spare(depth))).find(|it| it.1 > 0)?;
+        let mut half = Self::new(self.levels[..=depth].to_vec());
+        self.levels[depth].end -= given;
+        half.levels[depth].next = self.levels[depth].end;
+        Some(half)
+    }
+
     /// Its share of the tree, were all branches of a node the same size.
     pub fn share(&self) -> f64 {
         self.levels.iter().rev().fold(0.0, |below, level| {
@@ -112,5 +126,10 @@ impl Start {
 
     pub fn at_the_root() -> Self {
         Self::with(vec![Task::whole_tree()])
+    }
+
+    /// The other ranks start with nothing.
+    pub(super) fn on_the_first_rank(self, run: &Run) -> Self {
+        if run.place().index == 0 { self } else { Self::with(Vec::new()) }
     }
 }

@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::{Cursor, Start, Tally, Task, Tree, Walk, saved};
-use crate::search::run::{HAS_THREADS, Reservation, Slot};
+use crate::search::run::{HAS_THREADS, Instant, Reservation, Slot};
 use crate::search::{Count, Run, Stop, lock};
 
 /// The yields that may wait for their turn, for each thread.
@@ -23,19 +23,41 @@ const YIELD_BYTES: usize = 256 << 10;
 const DESCENT: usize = 64;
 
 /// Walks a slice of a task, and returns whatever must be delivered in order.
-type Slice<'a, T, Y> = &'a (dyn Fn(&mut Cursor<T>, &mut Task) -> (Tally, Option<Y>) + Sync);
+pub(super) type Slice<'a, T, Y> =
+    &'a (dyn Fn(&mut Cursor<T>, &mut Task) -> (Tally, Option<Y>) + Sync);
 
-type Deliver<'a, Y> = &'a mut (dyn FnMut(Y) -> ControlFlow<()> + Send);
+pub(super) type Deliver<'a, Y> = &'a mut (dyn FnMut(Y) -> ControlFlow<()> + Send);
 
 /// Walks until the tasks are done or `deliver` breaks, and returns the answers met.
 pub(crate) fn share<W: Walk, Y: Send>(
     walk: &W,
-    Start { answers, tasks }: Start,
+    start: Start,
     slot: Option<&Slot>,
     run: &Run,
     slice: Slice<W::Tree, Y>,
     deliver: Deliver<Y>,
 ) -> Result<Count, Stop> {
+    let Turn { rest, outcome } = share_for(walk, start, slot, None, run, slice, deliver)?;
+    outcome.transpose().map(|_| rest.answers)
+}
+
+/// How far a walk has come.
+pub(super) struct Turn {
+    pub rest: Start,
+    /// A break or a stop, if one ended it.
+    pub outcome: Option<Result<(), Stop>>,
+}
+
+/// The same, but no slice begins after the first one that ends past `pause`. Yields then come in any order.
+pub(super) fn share_for<W: Walk, Y: Send>(
+    walk: &W,
+    Start { answers, tasks }: Start,
+    slot: Option<&Slot>,
+    pause: Option<Instant>,
+    run: &Run,
+    slice: Slice<W::Tree, Y>,
+    deliver: Deliver<Y>,
+) -> Result<Turn, Stop> {
     let queue = Queue {
         whole: tasks.iter().map(Task::share).sum(),
         entries: tasks.into_iter().map(|task| Entry::Waiting(task, None)).collect(),
@@ -46,22 +68,23 @@ pub(crate) fn share<W: Walk, Y: Send>(
         walked: 0.0,
         is_delivering: false,
         outcome: None,
+        is_paused: false,
         memory: run.reserve(0)?,
     };
     let (queue, deliver) = (Mutex::new(queue), Mutex::new(deliver));
-    let team = &Team::<W, Y> { run, slot, slice, deliver, queue, changed: Condvar::new() };
+    let team = &Team::<W, Y> { run, slot, pause, slice, deliver, queue, changed: Condvar::new() };
     let _memory = run.reserve(walk.tree_bytes())?;
     let mut cursor = Cursor::new(walk.tree());
     // A small search never pays for threads. Nor does a long descent, which each would have to repeat.
     let mut depth = 0;
-    while depth == 0 || (cursor.depth() >= depth && team.lock().outcome.is_none()) {
+    while depth == 0 || (cursor.depth() >= depth && team.lock().goes_on()) {
         depth = cursor.depth() + DESCENT;
         team.work(0, &mut cursor, 1);
     }
     std::thread::scope(|scope| {
         let wanted = if team.lock().entries.is_empty() { 1 } else { run.thread_count() };
         let mut helpers = Vec::new();
-        for thread in (1..wanted).take_while(|_| team.lock().outcome.is_none()) {
+        for thread in (1..wanted).take_while(|_| team.lock().goes_on()) {
             if !HAS_THREADS {
                 break;
             }
@@ -83,7 +106,22 @@ pub(crate) fn share<W: Walk, Y: Send>(
     if let (Some(slot), Some(Err(Stop::Cancelled | Stop::Budget))) = (slot, &queue.outcome) {
         queue.save(slot)?;
     }
-    queue.outcome.take().unwrap_or(Ok(())).map(|()| std::mem::take(&mut queue.answers))
+    let (mut outcome, mut tasks) = (queue.outcome.take(), Vec::new());
+    for entry in queue.entries.drain(..).filter(|_| pause.is_some()) {
+        match entry {
+            Entry::Waiting(task, _) => tasks.push(task),
+            Entry::Taken(..) => unreachable!("all threads have ended"),
+            Entry::Finished(finished) => {
+                let is_break = lock(&team.deliver)(finished).is_break();
+                outcome = outcome.or(is_break.then_some(Ok(())));
+            }
+            Entry::Failed(stop, task) => {
+                outcome.get_or_insert(Err(stop));
+                tasks.extend(task);
+            }
+        }
+    }
+    Ok(Turn { rest: Start { answers: std::mem::take(&mut queue.answers), tasks }, outcome })
 }
 
 enum Entry<N, Y> {
@@ -109,11 +147,16 @@ struct Queue<N, Y> {
     is_delivering: bool,
     /// Set to end the walk early.
     outcome: Option<Result<(), Stop>>,
+    is_paused: bool,
     /// For the entries, each of which may hold a yield, or a stack as deep as the tree.
     memory: Reservation,
 }
 
 impl<N: Clone, Y> Queue<N, Y> {
+    fn goes_on(&self) -> bool {
+        self.outcome.is_none() && !self.is_paused
+    }
+
     fn take(&mut self, thread: usize, is_saved: bool) -> Option<(Task, Option<N>)> {
         let is_next = |entry: &_| matches!(entry, Entry::Waiting(..) | Entry::Failed(..));
         let at = self.entries.iter().position(is_next)?;
@@ -170,6 +213,7 @@ impl<N: Clone, Y> Queue<N, Y> {
 struct Team<'a, 'd, W: Walk, Y> {
     run: &'a Run,
     slot: Option<&'a Slot<'a>>,
+    pause: Option<Instant>,
     slice: Slice<'a, W::Tree, Y>,
     deliver: Mutex<Deliver<'d, Y>>,
     queue: Mutex<Queue<W::Numbering, Y>>,
@@ -184,8 +228,9 @@ impl<W: Walk, Y> Team<'_, '_, W, Y> {
     /// Delivers and walks until nothing is left, or `slices` have been walked.
     fn work(&self, thread: usize, cursor: &mut Cursor<W::Tree>, mut slices: u64) {
         let _release = ReleaseOnPanic(self);
+        let is_saved = self.slot.is_some() || self.pause.is_some();
         let mut queue = self.lock();
-        while queue.outcome.is_none() && !queue.entries.is_empty() {
+        while queue.goes_on() && !queue.entries.is_empty() {
             if let Some(finished) = queue.due() {
                 drop(queue);
                 let flow = lock(&self.deliver)(finished);
@@ -199,7 +244,7 @@ impl<W: Walk, Y> Team<'_, '_, W, Y> {
                 queue.outcome = Some(Err(stop.clone()));
             } else if slices == 0 {
                 break;
-            } else if let Some((task, numbering)) = queue.take(thread, self.slot.is_some()) {
+            } else if let Some((task, numbering)) = queue.take(thread, is_saved) {
                 drop(queue);
                 queue = self.walk_slice(thread, cursor, task, numbering);
                 slices -= 1;
@@ -253,6 +298,7 @@ impl<W: Walk, Y> Team<'_, '_, W, Y> {
                 }
             }
         }
+        queue.is_paused = self.pause.is_some_and(|pause| Instant::now() >= pause);
         // A run that is stopping is saved once, when all its threads have.
         let due = self.slot.filter(|slot| slot.is_due() && run.check().is_ok());
         if let Some(Err(stop)) = due.map(|slot| queue.save(slot)) {

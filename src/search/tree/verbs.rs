@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
+use super::ranks::share_among_ranks;
 use super::{
     Counting, Cursor, Cutter, Probes, Start, Tally, Task, Walk, Wandered, sample, saved, share,
     wander,
@@ -95,25 +96,40 @@ pub(crate) fn count_within<W: Walk>(
         let tally = cursor.slice(task, run, &mut Counting);
         (tally, (spent.fetch_add(tally.work, Relaxed) > patience).then_some(()))
     };
-    let count = run.resumable(job, |slot| {
-        let start = resumed(walk, start, slot)?;
+    let walk_on = |slot: &Slot| {
+        let start = resumed(walk, start, slot, run)?;
         run.meter().add_answers(start.answers.word().unwrap_or(0));
         let give_up = &mut |()| {
             gave_up = true;
             ControlFlow::Break(())
         };
-        let count = share(walk, start, slot.is_kept().then_some(slot), run, &slice, give_up)?;
-        if gave_up { Err(Stop::Budget) } else { Ok(count.to_big()) }
-    });
-    if gave_up { Ok(None) } else { count.map(Some) }
+        let count = match run.has_company() {
+            true => share_among_ranks(walk, start, slot, run, &slice, give_up)?,
+            false => share(walk, start, slot.is_kept().then_some(slot), run, &slice, give_up)?,
+        };
+        if gave_up { Err(Stop::Budget) } else { run.sum_counts(count.to_big()) }
+    };
+    let count = run.shared_job(job, walk_on);
+    if count.is_err() && run.on_any_rank(gave_up)? { Ok(None) } else { count.map(Some) }
 }
 
-fn resumed(walk: &impl Walk, start: Start, slot: &Slot) -> Result<Start, Stop> {
-    let saved = slot.load(|input| match slot.version() {
-        1 => walk.read_version_1(input, start.clone()),
-        _ => saved::read(input, walk),
+/// This rank's share of what was saved, or else of `start`.
+fn resumed(walk: &impl Walk, start: Start, slot: &Slot, run: &Run) -> Result<Start, Stop> {
+    let mut own = None;
+    slot.load_shares(&mut |input, share| {
+        let Start { answers, tasks } = match slot.version() {
+            1 => walk.read_version_1(input, start.clone())?,
+            _ => saved::read(input, walk)?,
+        };
+        // Its first reader takes a part whole, and soon shares it out.
+        let own = own.get_or_insert(Start::with(Vec::new()));
+        if share.index == 0 {
+            own.answers += &answers;
+            own.tasks.extend(tasks);
+        }
+        Ok(())
     })?;
-    Ok(saved.unwrap_or(start))
+    Ok(own.unwrap_or_else(|| start.on_the_first_rank(run)))
 }
 
 /// Visits the answers of `tasks`, in order.

@@ -120,3 +120,34 @@ fn shards_are_not_lost_in_a_walk_that_dies_young_but_never_ends() {
     let problem = "tilings 20x20 --pieces T4";
     assert_eq!(output("merge -", lines(problem, "", 3).concat()), "804175873700640\n");
 }
+
+#[test]
+fn verified_shards_are_compared_when_they_are_merged() {
+    let (dense, rising) =
+        (dense_graph(30, false), format!("signs {} --range -900..700", "+".repeat(55)));
+    let more = [
+        ("pairings - --no-header", &*dense),
+        (&rising, ""),
+        ("cycles grid:5x5", ""),
+        ("trees grid:4x4", ""),
+    ];
+    for ((problem, stdin), flag) in
+        PROBLEMS.into_iter().chain(more).flat_map(|it| [(it, ""), (it, "--mod 1000")])
+    {
+        let ran = run("merge -", lines(&format!("{problem} {flag} --verify"), stdin, 3).concat());
+        assert_eq!(
+            ran.stdout.trim_end(),
+            count(&format!("{problem} {flag}"), stdin),
+            "{problem}: {ran:?}"
+        );
+        assert!(ran.stderr.contains("verified"), "{problem}: {ran:?}");
+    }
+    let (verified, plain) = (lines("queens 9 --verify", "", 2), lines("queens 9", "", 2));
+    let mixed = run("merge -", format!("{}{}", verified[0], plain[1]));
+    assert!(mixed.stdout == "352\n" && !mixed.stderr.contains("verified"), "{mixed:?}");
+    assert_refused(
+        "merge -",
+        verified.concat().replace(r#"{"count":""#, r#"{"count":"1"#),
+        &["damaged"],
+    );
+}

@@ -1,38 +1,24 @@
 //! Cutting a layer into chunks by its high words, and putting chunks together.
 
-use std::cmp::Reverse;
-
-use super::{Block, Layer, LayerBuilder, hash};
-use crate::search::sort::SharedSort;
+use super::{Block, Layer, LayerBuilder};
+use crate::search::cluster::balance;
 use crate::search::{Run, Stop};
 
 impl Layer {
-    /// The bucket of each block: equal for blocks that agree under `mask`.
-    pub fn buckets(&self, mask: &[u64], count: usize) -> impl Iterator<Item = usize> {
-        let mut masked = mask.to_vec();
-        self.highs.chunks_exact(self.high_words).map(move |high| {
-            masked
-                .iter_mut()
-                .zip(high.iter().zip(mask))
-                .for_each(|(out, (word, mask))| *out = word & mask);
-            (hash(&masked) % count as u64) as usize
-        })
-    }
-
-    /// About equal chunks, with blocks that agree under `mask` together.
-    pub fn split(self, mask: &[u64], count: usize, run: &Run) -> Result<Vec<Self>, Stop> {
-        let buckets: Vec<usize> = self.buckets(mask, 64 * count).collect();
-        let mut sizes: Vec<(usize, usize)> = (0..64 * count).map(|bucket| (0, bucket)).collect();
-        buckets
-            .iter()
-            .enumerate()
-            .for_each(|(block, &bucket)| sizes[bucket].0 += self.lows(block).len());
-        sizes.shared_sort_by_key(|&size| Reverse(size));
-        let (mut loads, mut chunk_of) = (vec![0; count], vec![0; sizes.len()]);
-        for (size, bucket) in sizes {
-            chunk_of[bucket] = (0..count).min_by_key(|&chunk| loads[chunk]).unwrap_or(0);
-            loads[chunk_of[bucket]] += size;
+    /// About equal chunks, with blocks whose high words have one `hash` together.
+    pub fn split(
+        self,
+        hash: &dyn Fn(&[u64]) -> u64,
+        count: usize,
+        run: &Run,
+    ) -> Result<Vec<Self>, Stop> {
+        let mut sizes = vec![0; 64 * count];
+        let bucket = |high| (hash(high) % sizes.len() as u64) as usize;
+        let buckets = Vec::from_iter(self.highs.chunks_exact(self.high_words).map(bucket));
+        for (block, &bucket) in buckets.iter().enumerate() {
+            sizes[bucket] += self.lows(block).len() as u64;
         }
+        let (chunk_of, _) = balance(&sizes, count);
 
         let Self { high_words, highs, blocks, key_sets, held, .. } = self;
         drop(held);
@@ -41,7 +27,7 @@ impl Layer {
         for ((high, Block { key_set, counts, shift }), bucket) in
             highs.chunks_exact(high_words).zip(blocks).zip(buckets)
         {
-            let (highs, blocks, used) = &mut chunks[chunk_of[bucket]];
+            let (highs, blocks, used) = &mut chunks[chunk_of[bucket] as usize];
             let key_set = *numbers.entry((chunk_of[bucket], key_set)).or_insert_with(|| {
                 used.push(key_sets[key_set as usize].clone());
                 used.len() as u32 - 1

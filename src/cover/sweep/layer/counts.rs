@@ -131,10 +131,10 @@ impl Shape {
 }
 
 impl Counts {
-    /// `values` holds exact counts of `limbs` limbs each. With a modulus, their residues are kept.
-    pub fn new(limbs: usize, values: Vec<u64>, modulus: Option<u64>) -> Self {
-        let Some(modulus) = modulus else {
-            let mut counts = Self { form: Form::Whole, limbs, ceiling: 0, values };
+    /// `values` holds exact counts of `limbs` limbs each. If the form has a modulus, their residues are kept.
+    pub fn new(form: Form, limbs: usize, values: Vec<u64>) -> Self {
+        let Form::Residue { modulus, .. } = form else {
+            let mut counts = Self { form, limbs, ceiling: 0, values };
             counts.trim();
             return counts;
         };
@@ -147,7 +147,7 @@ impl Counts {
     pub fn start(form: Form) -> Self {
         let value = u64::from(form != Form::Least);
         match form {
-            Form::Residue { modulus, .. } => Self::new(1, vec![1], Some(modulus)),
+            Form::Residue { .. } => Self::new(form, 1, vec![1]),
             _ => Self { form, limbs: 1, ceiling: value, values: vec![value] },
         }
     }
@@ -197,7 +197,7 @@ impl Counts {
     pub fn unpacked(&self) -> Cow<'_, Self> {
         let Form::Residue { modulus, len } = self.form else { return Cow::Borrowed(self) };
         let residues = (0..len as usize).map(|at| self.residue(modulus, at));
-        Cow::Owned(Self::new(1, residues.collect(), None))
+        Cow::Owned(Self::new(Form::Whole, 1, residues.collect()))
     }
 
     fn columns(&self) -> Columns {

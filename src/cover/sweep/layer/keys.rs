@@ -63,7 +63,12 @@ impl KeyTable {
 /// The same on every machine.
 #[inline]
 pub(in crate::cover::sweep) fn hash(words: &[u64]) -> u64 {
-    words.iter().fold(0x243f_6a88_85a3_08d3, |hash, word| {
+    hash_of(words.iter().copied())
+}
+
+#[inline]
+pub(in crate::cover::sweep) fn hash_of(words: impl Iterator<Item = u64>) -> u64 {
+    words.fold(0x243f_6a88_85a3_08d3, |hash, word| {
         let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64
     })

@@ -198,6 +198,7 @@ mod tests {
     use num_bigint::BigUint;
 
     use super::*;
+    use crate::cover::sweep::layer::Form;
     use crate::search::run::wire::from_limbs;
     use crate::search::{Random, Run};
 
@@ -216,7 +217,7 @@ mod tests {
         let change = Change { add: 0, mask, value: random.word() & mask, set, clear };
         let (limbs, shift) = (1 + random.below(5) as usize, random.below(4));
         let limb = |_| if random.below(2) == 0 { u64::MAX } else { random.word() } >> shift;
-        let counts = Counts::new(limbs, (0..limbs * keys.len()).map(limb).collect(), None);
+        let counts = Counts::new(Form::Whole, limbs, (0..limbs * keys.len()).map(limb).collect());
         ((Arc::new(KeySet::new(&Vec::from_iter(keys))), change), Arc::new(counts))
     }
 

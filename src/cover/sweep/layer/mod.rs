@@ -10,6 +10,7 @@ mod chunks;
 mod codec;
 mod counts;
 mod keys;
+mod loose;
 mod merge;
 mod merge_plan;
 mod reservation;
@@ -21,9 +22,10 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-pub(super) use codec::LayerBuilder;
+pub(super) use codec::Codec;
 pub(super) use counts::{Counts, Form};
-pub(super) use keys::{KeyTable, hash};
+pub(super) use keys::{KeyTable, hash, hash_of};
+pub(super) use loose::{LayerBuilder, Loose};
 pub(super) use residues::residue_bytes;
 
 use crate::search::run::Reservation;
@@ -107,9 +109,15 @@ impl Layer {
     pub const ONE_THREAD: usize = usize::MAX / 8;
 
     /// The one state before the first step. Without a `form`, states have no numbers.
-    pub fn start(form: Option<Form>, run: &Run) -> Result<Self, Stop> {
+    pub fn start(high_words: usize, form: Option<Form>, run: &Run) -> Result<Self, Stop> {
         let block = Block { key_set: 0, counts: form.map(Counts::start).map(Arc::new), shift: 0 };
-        Self::new(1, vec![0], vec![block], vec![Arc::new(KeySet::new(&[0]))], run.reserve(0)?)
+        Self::new(
+            high_words,
+            vec![0; high_words],
+            vec![block],
+            vec![Arc::new(KeySet::new(&[0]))],
+            run.reserve(0)?,
+        )
     }
 
     /// `held` becomes the claim on the layer's memory.

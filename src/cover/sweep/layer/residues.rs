@@ -54,7 +54,10 @@ pub(super) fn reduce<'a>(
         let carry = |high: u64, &limb| {
             ((u128::from(high) << 64 | u128::from(limb)) % u128::from(modulus)) as u64
         };
-        let residue = number.iter().rev().fold(0, carry);
+        let residue = match *number {
+            [small] if small < modulus => small,
+            _ => number.iter().rev().fold(0, carry),
+        };
         with_lane!(modulus, Lane => cast_slice_mut::<u64, Lane>(&mut packed)[at] = residue.as_());
     }
     packed

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use component::open_options;
 pub(super) use component::{Component, Kind, islands};
 pub(super) use half_turn::HalfTurn;
-pub(super) use stages::Plan;
+pub(super) use stages::{BEYOND, Plan};
 pub(in crate::cover) use stages::{logarithm, power_of_two};
 
 use super::tuning::Tuning;

@@ -5,6 +5,9 @@
 
 use super::scratch_file::Extent;
 
+/// A larger chunk is no faster, and the system could not hold the next one meanwhile.
+const LARGE_ENOUGH: u64 = 512 << 20;
+
 pub(super) struct Chunker<'a> {
     /// What is left, bucket by bucket.
     rest: &'a [Extent],
@@ -23,9 +26,13 @@ impl<'a> Chunker<'a> {
 
     pub fn next(&self) -> Option<&'a [Extent]> {
         let bucket = footprint(self.rest.chunk_by(|a, b| a.bucket == b.bucket).next()?);
-        let likely = (self.room as f64 / (1.0 + self.growth)) as u64;
+        let likely = ((self.room as f64 / (1.0 + self.growth)) as u64).min(LARGE_ENOUGH);
         let most = likely.max(bucket).min(self.most);
         Some(&self.rest[..fitting(self.rest, if self.may_split { most } else { most.max(bucket) })])
+    }
+
+    pub fn likely_after(&self, chunk: &[Extent]) -> &'a [Extent] {
+        Self { rest: &self.rest[chunk.len()..], ..*self }.next().unwrap_or_default()
     }
 
     /// Moves past `chunk`, which took `peak` bytes at its largest.

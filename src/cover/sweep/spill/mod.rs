@@ -1,108 +1,151 @@
 //! A layer too large for memory. It is read and written once for each pass of several stages.
+//!
+//! All threads work on one chunk at a time. Meanwhile the next is read ahead, and the system writes the last.
 
 mod chunker;
 mod scratch_file;
 
 use std::cmp::Reverse;
-use std::io::{self, Write};
 
 use chunker::{Chunker, fitting, footprint};
-use num_bigint::BigUint;
-use scratch_file::{Extent, ScratchFile, stop};
+use scratch_file::{Extent, ScratchFile};
 
 use super::balance::{self, Side};
+use super::cut::Cut;
 use super::join::Complement;
-use super::layer::{Layer, Size};
-use super::pass::{Cut, Pass};
+use super::layer::{Layer, LayerBuilder, Size};
+use super::pass::Pass;
+use super::products::Products;
+use super::ranks;
 use super::sweeper::Progress;
-use crate::search::run::{HAS_FILES, format_bytes};
+use crate::search::cluster::Loads;
+use crate::search::run::{Fingerprint, HAS_FILES, format_bytes};
 use crate::search::{Run, Stop};
 
 /// The bits of a frontier may be far from even, which only the first buckets will show.
 const FIRST_EXTRA_BITS: u32 = 3;
 
+/// A smaller chunk is read before a thread has started.
+const WORTH_READING_AHEAD: u64 = 1 << 20;
+
 pub(super) struct Spilled {
     file: ScratchFile,
-    /// The first stage that touches the bits that choose buckets.
-    until: u32,
+    room: Room,
+    /// What it would bring to a deal among ranks.
+    loads: Loads,
+}
+
+/// What a file's cut is made for. It is the same on all ranks.
+#[derive(Clone, Copy)]
+struct Room {
     /// The memory that a chunk may take at its largest.
-    room: u64,
+    bytes: u64,
     /// How many more bits than expected it takes to spread blocks over the buckets.
     extra_bits: u32,
 }
 
+impl Room {
+    fn chunks(self, footprint: u64) -> u64 {
+        (4 * footprint / self.bytes.max(1)).max(2)
+    }
+
+    fn bits(self, footprint: u64, run: &Run) -> u32 {
+        let own = 3 * self.chunks(footprint).ilog2() / 2 + self.extra_bits;
+        (own + run.place().count.ilog2()).max(run.bits_for_a_deal())
+    }
+}
+
 impl Spilled {
     /// An empty layer at `progress`, which will take about `footprint` bytes. It leaves part
-    /// of the `free` memory for chunks that grow more than expected.
+    /// of the `free` memory for chunks that grow more than expected. All ranks must give the same figures.
     pub fn new(progress: &Progress, footprint: u64, free: u64, run: &Run) -> Result<Self, Stop> {
-        let room = free / 8 * 7;
-        Self::with_extra_bits(progress, footprint, room, FIRST_EXTRA_BITS, run)
+        Self::in_room(
+            progress,
+            footprint,
+            Room { bytes: free / 8 * 7, extra_bits: FIRST_EXTRA_BITS },
+            run,
+        )
     }
 
-    fn with_extra_bits(
-        progress: &Progress,
-        footprint: u64,
-        room: u64,
-        extra_bits: u32,
-        run: &Run,
-    ) -> Result<Self, Stop> {
-        let chunks = (4 * footprint / room.max(1)).max(2);
-        let bits = 3 * chunks.ilog2() / 2 + extra_bits;
-        let Cut { mask, until } = Cut::new(progress, bits, 64);
-        Ok(Self {
-            file: ScratchFile::new(mask, 16 * chunks as usize, run)?,
-            until,
-            room,
-            extra_bits,
-        })
+    fn in_room(progress: &Progress, footprint: u64, room: Room, run: &Run) -> Result<Self, Stop> {
+        let cut = Cut::new(progress, room.bits(footprint, run), 64);
+        let (cut, buckets) =
+            (cut.for_at_least(run.place().count, progress), 16 * room.chunks(footprint));
+        let file = ScratchFile::new(progress.codec(run), cut, buckets as usize, run)?;
+        Ok(Self { file, room, loads: Loads::new(run) })
     }
 
-    pub fn add(&mut self, layer: &Layer) -> Result<(), Stop> {
-        self.file.add(layer, (self.room / 32).min(1 << 20)).map_err(stop)?;
-        self.file.extents.sort_by_key(|extent| extent.bucket);
-        Ok(())
+    pub fn add(&mut self, layer: &Layer, run: &Run) -> Result<(), Stop> {
+        if run.has_company() {
+            ranks::weigh(layer, &self.file.cut, &mut self.loads);
+        }
+        let largest = self.room.bytes / (32 * run.thread_count() as u64);
+        self.file.add(layer, largest.min(1 << 20), run)
     }
 
     pub fn size(&self) -> Size {
         self.file.size
     }
 
-    /// The layer and the progress after the next pass. `self` is untouched, so a stopped pass loses
-    /// nothing.
-    pub fn pass(&self, progress: &Progress, run: &Run) -> Result<(Progress, Self), Stop> {
+    /// This rank's part, once all have exchanged their blocks by the cut.
+    pub fn dealt(&self, run: &Run) -> Result<Self, Stop> {
+        let (ScratchFile { codec, cut, extents, .. }, most) = (&self.file, self.room.bytes / 4);
+        let mut next =
+            Self { file: self.file.emptied(run)?, room: self.room, loads: Loads::new(run) };
+        let blocks = self.chunks(extents, most, run).flat_map(|chunk| {
+            let stop = chunk.as_ref().err().cloned();
+            chunk.into_iter().flat_map(Layer::into_loose).map(Ok).chain(stop.map(Err))
+        });
+        let mut builder = LayerBuilder::new(codec.high_words, run)?;
+        let take = &mut |block| {
+            builder.push(block)?;
+            if builder.bytes() > most { next.add(&builder.take(run)?, run) } else { Ok(()) }
+        };
+        ranks::deal(blocks, cut, &self.loads, *codec, take, run)?;
+        next.add(&builder.finish()?, run).map(|()| next)
+    }
+
+    /// The layer and the progress after the next pass, where `size` is that of all ranks' parts. `self` is
+    /// untouched, so a stopped pass loses nothing.
+    pub fn pass(
+        &self,
+        progress: &Progress,
+        size: Size,
+        run: &Run,
+    ) -> Result<(Progress, Self), Stop> {
         if !HAS_FILES {
             unreachable!("only a run with a scratch folder spills");
         }
         // The largest first, so that a pass that is too long fails before much is done.
-        let mut buckets: Vec<&[Extent]> = self.buckets().collect();
+        let mut buckets = Vec::from_iter(self.file.extents.chunk_by(|a, b| a.bucket == b.bucket));
         buckets.sort_by_cached_key(|bucket| Reverse(footprint(bucket)));
-        let fullest = buckets.first().map_or(0, |bucket| footprint(bucket));
         let extents = buckets.concat();
-        let crowded = 3 * fullest > self.room;
+        let [fullest, all] =
+            run.most([buckets.first().map_or(0, |it| footprint(it)), footprint(&extents)])?;
+        let (Room { bytes, extra_bits }, crowded) = (self.room, 3 * fullest > self.room.bytes);
         let extra_bits = match crowded {
-            true => self.extra_bits + 1,
-            false => self.extra_bits.saturating_sub((8 * fullest < self.room).into()),
+            true => extra_bits + 1,
+            false => extra_bits.saturating_sub((8 * fullest < bytes).into()),
         };
-        let mut stages = self.until - progress.stage;
+        let room = Room { bytes, extra_bits };
+        let mut stages = self.file.cut.until - progress.stage;
         let mut split = (crowded && stages == 1)
-            || balance::short_side(&progress.plan.component, self.size()) == Some(Side::High);
+            || balance::short_side(&progress.plan.component, size) == Some(Side::High);
         let mut last_stop = None;
         // Where a bucket outgrows memory, go less far and make the blocks smaller.
         loop {
-            let mut pass = Pass::new(progress.clone(), progress.stage + stages, self.size());
+            let mut pass = Pass::new(progress.clone(), progress.stage + stages, size);
             let has_split = split && pass.split_blocks();
             if let Some(stop) = last_stop.filter(|_| stages == 0 && !has_split) {
                 return Err(stop);
             }
-            let expected = (self.file.footprint() as f64 * pass.growth) as u64;
-            let mut next =
-                Self::with_extra_bits(&pass.progress, expected, self.room, extra_bits, run)?;
-            let apply = |chunk: &[Extent], grain| {
-                pass.apply(self.file.load(chunk, run).map_err(stop)?, grain, run)
-            };
-            let mut chunker = Chunker::new(&extents, self.room, pass.growth, stages <= 1);
-            match next.fill(&mut chunker, apply, progress.tuning().grain, run) {
-                Ok(()) => return Ok((pass.progress, next)),
+            let expected = (all as f64 * pass.growth) as u64;
+            pass.prepare_the_join(room.bits(expected, run));
+            let mut next = Self::in_room(&pass.progress, expected, room, run)?;
+            let mut chunker = Chunker::new(&extents, bytes, pass.growth, stages <= 1);
+            let name = || Fingerprint::new("pass").number(stages.into());
+            match run.together(name, || next.fill(&self.file, &mut chunker, &pass, run)) {
+                Ok(()) => return Ok((pass.finish(), next)),
                 Err(stop @ Stop::Memory { .. }) if stages > 0 => {
                     (stages, split, last_stop) = (stages / 2, true, Some(stop));
                 }
@@ -111,24 +154,36 @@ impl Spilled {
         }
     }
 
-    /// Adds what `apply` makes of each chunk.
+    /// Adds what `pass` makes of each chunk of the `old` file.
     fn fill(
         &mut self,
+        old: &ScratchFile,
         chunker: &mut Chunker,
-        apply: impl Fn(&[Extent], usize) -> Result<(Layer, u64), Stop>,
-        mut grain: usize,
+        pass: &Pass,
         run: &Run,
     ) -> Result<(), Stop> {
+        let mut run = run.clone();
         while let Some(chunk) = chunker.next() {
-            match apply(chunk, grain) {
+            let made = old.load(chunk, &run).and_then(|layer| {
+                let ahead = chunker.likely_after(chunk);
+                std::thread::scope(|scope| {
+                    if footprint(ahead) > WORTH_READING_AHEAD {
+                        // Without a thread to spare, the load only waits longer.
+                        let _ = std::thread::Builder::new()
+                            .spawn_scoped(scope, || old.read_ahead(ahead));
+                    }
+                    pass.apply(layer, &run)
+                })
+            });
+            match made {
                 Ok((layer, peak)) => {
-                    self.add(&layer)?;
+                    self.add(&layer, &run)?;
                     chunker.finish(chunk, peak);
                 }
                 Err(Stop::Memory { .. }) if chunker.shrink(chunk) => {}
                 // Each thread needs its own room to work in.
-                Err(Stop::Memory { .. }) if chunker.may_split && grain != Layer::ONE_THREAD => {
-                    grain = Layer::ONE_THREAD;
+                Err(Stop::Memory { .. }) if chunker.may_split && run.thread_count() > 1 => {
+                    run = run.threads(1);
                 }
                 Err(stop) => return Err(stop),
             }
@@ -137,40 +192,47 @@ impl Spilled {
         Ok(())
     }
 
-    fn buckets(&self) -> impl Iterator<Item = &[Extent]> {
-        self.file.extents.chunk_by(|a, b| a.bucket == b.bucket)
-    }
-
-    /// The layer as chunks of at most `most` bytes each.
-    fn chunks<'a>(&'a self, most: u64, run: &'a Run) -> impl Iterator<Item = Result<Layer, Stop>> {
-        let mut rest = &self.file.extents[..];
+    /// `extents` as chunks of at most `most` bytes each.
+    fn chunks<'a>(
+        &'a self,
+        mut extents: &'a [Extent],
+        most: u64,
+        run: &'a Run,
+    ) -> impl Iterator<Item = Result<Layer, Stop>> {
         std::iter::from_fn(move || {
-            let chunk = rest.split_off(..fitting(rest, most)).filter(|chunk| !chunk.is_empty())?;
-            Some(self.file.load(chunk, run).map_err(stop))
+            let chunk = extents.split_off(..fitting(extents, most))?;
+            (!chunk.is_empty()).then(|| self.file.load(chunk, run))
         })
     }
 
     /// The layer, a chunk at a time.
     pub fn layers<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = Result<Layer, Stop>> {
-        self.chunks(self.room / 2, run)
+        self.chunks(&self.file.extents, self.room.bytes / 4, run)
     }
 
-    /// Meets every chunk with every chunk.
-    pub fn join(&self, complement: &Complement, run: &Run) -> Result<BigUint, Stop> {
+    /// A state's partners are in its own bucket. Where that is too large, its chunks meet pair by pair.
+    pub fn join(&self, complement: &Complement, run: &Run) -> Result<Products, Stop> {
         if !HAS_FILES {
             unreachable!("only a run with a scratch folder spills");
         }
-        let mut total = BigUint::ZERO;
-        for partners in self.layers(run) {
-            let partners = partners?.merged(run)?;
-            for chunk in self.chunks(self.room / 4, run) {
-                total += complement.join(&chunk?, &partners, run)?.total();
+        let (mut rest, most) = (&self.file.extents[..], self.room.bytes / 2);
+        let mut total = Products::default();
+        while let Some(bucket) = rest.chunk_by(|a, b| a.bucket == b.bucket).next() {
+            let (buckets, later) = rest.split_at(fitting(rest, most / 2).max(bucket.len()));
+            rest = later;
+            for partners in self.chunks(buckets, most, run) {
+                let partners = partners?.merged(run)?;
+                let joined = match footprint(buckets) <= most {
+                    true => complement.join(&partners, &partners, run)?,
+                    false => {
+                        let join =
+                            |chunk: Result<Layer, Stop>| complement.join(&chunk?, &partners, run);
+                        self.chunks(buckets, most / 2, run).map(join).sum::<Result<_, _>>()?
+                    }
+                };
+                total = [total, joined].into_iter().sum();
             }
         }
         Ok(total)
-    }
-
-    pub fn write(&self, out: &mut dyn Write, run: &Run) -> io::Result<()> {
-        self.layers(run).try_for_each(|chunk| chunk?.write(out))
     }
 }

@@ -84,6 +84,23 @@ impl Stages {
         (self.pack(self.words(), Degrees { first, second, length: 0 }, <[u64]>::to_vec), links)
     }
 
+    /// The degrees of the vertices at `level` that get no edge for longest, if there are so many.
+    pub fn cut(&self, level: usize, vertices: u32) -> Option<(Vec<u64>, usize)> {
+        let list = &self.all.get(level.checked_sub(1)?)?.list;
+        let (mut left, mut cut) = ((1u64 << list.len()) - 1, None);
+        for (until, stage) in (level + 1..).zip(&self.all[level..]) {
+            let touched = ones(stage.tails | stage.heads).map(|place| stage.list[place as usize]);
+            for vertex in touched.chain([stage.vertex]) {
+                left &= !list.iter().position(|&it| it == vertex).map_or(0, |place| 1 << place);
+            }
+            if left.count_ones() < vertices {
+                break;
+            }
+            cut = Some((Degrees { first: left, second: left, length: 0 }, until));
+        }
+        cut.map(|(mask, until)| (self.pack(self.words(), mask, <[u64]>::to_vec), until))
+    }
+
     pub fn decide(
         &self,
         level: usize,

@@ -111,7 +111,7 @@ impl<'a> Sweep<'a> {
     /// then, and not pruned by it either. `None` if that takes more memory than there is.
     pub fn count_by_series(&self, run: &Run) -> Result<Option<BigUint>, Stop> {
         let (lengths, Forecast { peak_states, .. }) = (&self.rules.lengths, &self.forecast);
-        let is_large = 2.0 * peak_states * *lengths.end() as f64 > run.memory_left() as f64;
+        let is_large = 2.0 * peak_states * *lengths.end() as f64 > run.common_memory_left()? as f64;
         if is_large {
             return Ok(None);
         }
@@ -201,6 +201,10 @@ impl Description for Sweep<'_> {
 
     fn progress(&self, level: usize) -> f64 {
         self.forecast.work_before.get(level).map_or(1.0, |work| work / self.forecast.work)
+    }
+
+    fn cut(&self, level: usize, bits: u32) -> Option<(Vec<u64>, usize)> {
+        self.stages.cut(level, bits)
     }
 
     fn halves(&self) -> Option<Box<dyn Halves + '_>> {

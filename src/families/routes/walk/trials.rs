@@ -50,6 +50,7 @@ impl<'a> Trials<'a> {
         }
         let (run, aside) = (self.run, self.run.aside());
         let count = count_in(&self.course, &self.table, nanoseconds as u64, &aside)?;
+        let count = run.first_count(count)?;
         self.spent += nanoseconds;
         if run.memory_left() < self.reserved {
             self.table = self.course.table(run)?;

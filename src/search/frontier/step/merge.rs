@@ -146,7 +146,7 @@ impl Merger {
                 if let Some(image) =
                     self.plans.image(description, old, source.set, source.change)?
                 {
-                    let (part, from, to) = (source.part.into(), source.start, states as u32);
+                    let (part, from, to) = (source.part, source.start, states as u32);
                     let (sources, pairs, places) = (image.sources, image.pairs, image.set);
                     self.additions.push(Addition { part, from, sources, to, pairs, places, cost });
                 }

@@ -66,6 +66,9 @@ impl<'a> Stepper<'a> {
     /// The layer after `old`. It spends no nodes.
     pub fn step(&mut self, old: &Layer) -> Result<Layer, Stop> {
         let Self { description, score, run, .. } = *self;
+        if old.parts.len() + MAX_PARTS > post::PART_NUMBERS {
+            return Err(Stop::Limit("a rank's layer is past the limit of a million parts".into()));
+        }
         let words = old.states() * old.carry.words() + BLOCK_WORDS * old.block_count();
         let parts = words.div_ceil(PART_WORDS.at(run.scale())).clamp(1, MAX_PARTS);
         let threads = run.thread_count().min(parts);
@@ -143,7 +146,7 @@ pub(super) fn on_threads(
 
 /// The top half picks a part, and the bottom half a place in its table.
 #[inline(always)]
-fn hash(high: &[u64]) -> u64 {
+pub(super) fn hash(high: &[u64]) -> u64 {
     high.iter().fold(0, |hash: u64, &word| {
         let mixed = (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)

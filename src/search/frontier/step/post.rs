@@ -19,13 +19,16 @@ pub(super) struct Outbox {
     claim: Reservation,
 }
 
+/// A source has room for so many parts.
+pub(super) const PART_NUMBERS: usize = 1 << 20;
+
 /// The old block of an arc, and what is done to it.
 #[derive(Clone, Copy)]
 pub(super) struct Source {
     pub set: SetName,
     pub change: Change,
     /// An old part, or after those an outbox's copies.
-    pub part: u16,
+    pub part: u32,
     /// Its first state among the part's.
     pub start: u32,
 }
@@ -34,14 +37,19 @@ impl Source {
     #[inline(always)]
     fn pack(self) -> [u64; 2] {
         let place =
-            u64::from(self.set.0) << 48 | u64::from(self.part) << 32 | u64::from(self.start);
+            u64::from(self.set.0) << 52 | u64::from(self.part) << 32 | u64::from(self.start);
         [u64::from(self.set.1) << 32 | u64::from(self.change), place]
     }
 
     #[inline(always)]
     pub fn unpack(what: u64, place: u64) -> Self {
-        let set = ((place >> 48) as u16, (what >> 32) as u32);
-        Self { set, change: what as u32, part: (place >> 32) as u16, start: place as u32 }
+        let set = ((place >> 52) as u16, (what >> 32) as u32);
+        Self {
+            set,
+            change: what as u32,
+            part: (place >> 32) as u32 % PART_NUMBERS as u32,
+            start: place as u32,
+        }
     }
 }
 
@@ -111,7 +119,7 @@ impl Outbox {
             for (_, high, change) in self.decisions.iter(1) {
                 let arcs = &mut self.arcs[step.part_of(hash(high))];
                 make_room(arcs, 3, &mut self.claim)?;
-                let (part, start) = (part as u16, block.states.start as u32);
+                let (part, start) = (part as u32, block.states.start as u32);
                 let [what, place] = Source { set: block.set, change, part, start }.pack();
                 arcs.extend_from_slice(&[high[0], what, place]);
             }
@@ -155,7 +163,7 @@ impl Outbox {
                     (part, start) = (copies, transit.send(to, sums)? / words);
                 }
                 let start = u32::try_from(start).map_err(|_| super::too_large())?;
-                let source = Source { set: block.set, change, part: part as u16, start }.pack();
+                let source = Source { set: block.set, change, part: part as u32, start }.pack();
                 let arcs = &mut self.arcs[to];
                 make_room(arcs, old.words + 3, &mut self.claim)?;
                 high.iter()

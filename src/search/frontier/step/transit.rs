@@ -4,8 +4,8 @@
 //! each old part is read once, and its blocks are written again, sorted by the new part that needs them.
 
 use crate::search::frontier::layer::Sums;
-use crate::search::frontier::store::{Buffer, Scratch};
-use crate::search::run::Reservation;
+use crate::search::frontier::store::Buffer;
+use crate::search::run::{Reservation, Scratch};
 use crate::search::{Run, Stop};
 
 /// One thread's copies.
@@ -45,7 +45,7 @@ impl Transit {
         while let Some((filling, rest)) = words.split_at_checked(self.capacity - latest.len()) {
             latest.extend_from_slice(filling);
             self.claim.resize(self.claim.bytes() + 16)?;
-            written.push(self.file.append(latest)?);
+            written.push(self.file.append(bytemuck::cast_slice(latest))?);
             latest.clear();
             words = rest;
         }
@@ -58,7 +58,9 @@ impl Transit {
         let mut buffer = Buffer::new(written.len() * self.capacity + latest.len(), run)?;
         buffer.words.resize(written.len() * self.capacity, 0);
         let mut stretches = written.iter().zip(buffer.words.chunks_exact_mut(self.capacity));
-        stretches.try_for_each(|(&start, words)| self.file.read(start, words))?;
+        stretches.try_for_each(|(&start, words)| {
+            self.file.read(start, bytemuck::cast_slice_mut(words))
+        })?;
         buffer.words.extend_from_slice(latest);
         Ok(Sums::Held(buffer))
     }

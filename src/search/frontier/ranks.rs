@@ -1,0 +1,146 @@
+//! A layer of which each rank holds a part, dealt anew for several levels at a time.
+
+use std::io;
+
+use rustc_hash::FxHashMap;
+
+use super::gatherer::{Blocks, Gatherer};
+use super::layer::{Block, Layer};
+use super::series::Span;
+use super::step::hash;
+use super::store::Store;
+use super::{Description, Halves};
+use crate::search::cluster::{Cargo, Deal, Loads, exchange};
+use crate::search::run::wire::{
+    ReadWire, WriteWire, nonsense, pack, pack_rising, pack_words, unpack, unpack_rising,
+    unpack_words,
+};
+use crate::search::{Run, Stop};
+
+/// This rank's part of `layer` for the next levels, and the first level for which it must be dealt again.
+pub(super) fn deal(
+    description: &dyn Description,
+    layer: &Layer,
+    store: &Store,
+    run: &Run,
+) -> Result<(Layer, usize), Stop> {
+    let every_bit = || (vec![u64::MAX; layer.words], layer.level + 1);
+    let (mask, until) =
+        description.cut(layer.level, run.bits_for_a_deal()).unwrap_or_else(every_bit);
+    let key = |high: &[u64]| {
+        high.iter().zip(&mask).fold(0, |key, (word, mask)| hash(&[key ^ word & mask]))
+    };
+    let mut loads = Loads::new(run);
+    layer.blocks().for_each(|block| loads.add(key(block.high), bytes(&block, layer)));
+    Ok((dealt(layer, &key, &loads.deal(run)?, store, run)?, until))
+}
+
+/// This rank's parts of the two `layers`, in which the blocks that complete each other are together.
+pub(super) fn deal_for_the_join(
+    halves: &dyn Halves,
+    layers: [&Layer; 2],
+    store: &Store,
+    run: &Run,
+) -> Result<[Layer; 2], Stop> {
+    let key = |side: usize, high: &[u64]| hash(&[halves.seam(side, high)]);
+    let mut loads = Loads::new(run);
+    for (side, layer) in layers.into_iter().enumerate() {
+        layer.blocks().for_each(|block| loads.add(key(side, block.high), bytes(&block, layer)));
+    }
+    let deal = loads.deal(run)?;
+    let dealt = |side: usize| dealt(layers[side], &|high| key(side, high), &deal, store, run);
+    Ok([dealt(0)?, dealt(1)?])
+}
+
+fn bytes(block: &Block, layer: &Layer) -> u64 {
+    (8 * block.states.len() * layer.carry.words() + 8 * layer.words + size_of::<Block>()) as u64
+}
+
+fn dealt(
+    layer: &Layer,
+    key: &dyn Fn(&[u64]) -> u64,
+    deal: &Deal,
+    store: &Store,
+    run: &Run,
+) -> Result<Layer, Stop> {
+    let codec = Codec { layer, words: run.most([layer.carry.words() as u64])?[0] as usize };
+    let mut gatherer = Gatherer::new(layer.emptied(codec.words), store, run)?;
+    let blocks = layer.blocks().map(|it| Ok((deal.owner(key(it.high)), bytes(&it, layer), it)));
+    let take = &mut |(sets, mut blocks): Parcel| {
+        let numbers = sets.iter().map(|lows| gatherer.set(lows)).collect::<Result<Vec<_>, _>>()?;
+        blocks.sets.iter_mut().for_each(|set| *set = numbers[*set as usize]);
+        gatherer.add(blocks)
+    };
+    exchange(&codec, blocks, take, run)?;
+    Ok(gatherer.finish())
+}
+
+struct Codec<'a> {
+    layer: &'a Layer,
+    /// Of the widest sums of any rank.
+    words: usize,
+}
+
+/// Some sets, and blocks that number them from 0.
+type Parcel = (Vec<Vec<u64>>, Blocks);
+
+impl<'a> Codec<'a> {
+    fn parcel(&self, blocks: Vec<Block<'a>>) -> Result<(Vec<&'a [u64]>, Blocks), Stop> {
+        let (mut sets, mut numbers, mut spare) = (Vec::new(), FxHashMap::default(), Vec::new());
+        let states = blocks.iter().map(|block| block.states.len()).sum::<usize>();
+        let mut all = Blocks { sums: Vec::with_capacity(states * self.words), ..Blocks::default() };
+        for Block { high, lows, set, span, part, states } in blocks {
+            let part = &self.layer.parts[part];
+            all.highs.extend_from_slice(high);
+            all.sets.push(*numbers.entry(set).or_insert_with(|| {
+                sets.push(lows);
+                sets.len() as u32 - 1
+            }));
+            all.spans.extend((!part.spans.is_empty()).then_some(span));
+            all.sums.extend_from_slice(part.sums.read(
+                states,
+                [self.layer.carry.words(), self.words],
+                &mut spare,
+            )?);
+        }
+        Ok((sets, all))
+    }
+}
+
+impl<'a> Cargo for Codec<'a> {
+    type Block = Block<'a>;
+    type Parcel = Parcel;
+
+    fn keep(&self, blocks: Vec<Block<'a>>) -> Result<Parcel, Stop> {
+        let (sets, blocks) = self.parcel(blocks)?;
+        Ok((sets.into_iter().map(Vec::from).collect(), blocks))
+    }
+
+    fn pack(&self, blocks: Vec<Block<'a>>, out: &mut Vec<u8>) -> io::Result<()> {
+        let (lows, Blocks { highs, sets, spans, sums }) = self.parcel(blocks)?;
+        out.write_number(lows.len() as u64)?;
+        lows.into_iter().try_for_each(|lows| pack_rising(lows, out))?;
+        pack_words(&highs, out)?;
+        let spans = spans.iter().flat_map(|span| [span.first, span.lanes]);
+        pack_words(&Vec::from_iter(sets.into_iter().chain(spans).map(u64::from)), out)?;
+        let tops = sums.iter().skip(self.words - 1).step_by(self.words);
+        pack(&sums, self.words, tops.fold(0, |all, top| all | top), out)
+    }
+
+    fn unpack(&self, mut message: &[u8]) -> io::Result<Parcel> {
+        let input = &mut message;
+        let lows =
+            (0..input.read_number()?).map(|_| unpack_rising(input)).collect::<Result<_, _>>()?;
+        let highs = unpack_words(input)?;
+        let mut sets = Vec::from_iter(unpack_words(input)?.into_iter().map(|number| number as u32));
+        let spans = sets.split_off(highs.len() / self.layer.words);
+        let spans =
+            spans.as_chunks().0.iter().map(|&[first, lanes]| Span { first, lanes }).collect();
+        let (words, sums) = unpack(input, &mut Vec::new())?;
+        if words == self.words {
+            Ok((lows, Blocks { highs, sets, spans, sums }))
+        } else {
+            Err(nonsense())
+        }
+    }
+}
