@@ -1,12 +1,15 @@
-//! `count tilings` beside a hash-table DP and Graphillion; its threads, memory and steps.
+//! `count tilings` beside a hash-table DP and Graphillion; its threads, memory and steps; and its
+//! pace beside the machine's memory.
 //!
-//! `cargo bench --bench sweep -- [--only=TEXT] [--python=PYTHON_WITH_GRAPHILLION]`
+//! `cargo bench --bench sweep -- [--only=TEXT] [--python=PYTHON_WITH_GRAPHILLION] [--other=ANOTHER_WANTAM]`
 
 mod baseline;
 #[path = "../support/mod.rs"]
 mod support;
 
+use std::hint::black_box;
 use std::process::Command;
+use std::time::Instant;
 
 use baseline::Cell;
 use rand_chacha::ChaCha8Rng;
@@ -32,6 +35,13 @@ const INSTANCES: [Instance; 7] = [
     Instance { board: "8x10", pieces: "pentominoes", sides: [1, 10, 8], size: 5 },
     Instance { board: "4x6x6", pieces: "domino", sides: [6, 6, 4], size: 2 },
     Instance { board: HOLES, pieces: "L3", sides: [1, 20, 20], size: 3 },
+];
+
+const LONG: [&str; 4] = [
+    "24x24 --pieces L3",
+    "28x28 --pieces domino",
+    "12x16 --pieces tetrominoes",
+    "10x10 --pieces pentominoes",
 ];
 
 fn main() {
@@ -78,16 +88,22 @@ fn main() {
     if selected("threads") {
         threads();
     }
+    if selected("pace") {
+        pace();
+    }
     if selected("strips") {
         strips();
     }
 }
 
 fn count(tilings: &str, threads: usize) -> Measured {
+    fastest(&mut wantam(&arguments(tilings, threads)))
+}
+
+fn arguments(tilings: &str, threads: usize) -> String {
     // Dominoes on a flat board would be counted by a determinant.
     let engine = if tilings.ends_with("domino") { "sweep" } else { "auto" };
-    let command = format!("count tilings {tilings} --engine {engine} --threads {threads} --stats");
-    fastest(&mut wantam(&command))
+    format!("count tilings {tilings} --engine {engine} --threads {threads} --stats")
 }
 
 fn limbs(counted: &Measured) -> u64 {
@@ -125,12 +141,7 @@ fn threads() {
         "memory",
         "bound",
     ]);
-    for tilings in [
-        "24x24 --pieces L3",
-        "28x28 --pieces domino",
-        "12x16 --pieces tetrominoes",
-        "10x10 --pieces pentominoes",
-    ] {
+    for tilings in LONG {
         let (one, two) = (count(tilings, 1), count(tilings, 2));
         assert_eq!(one.stdout, two.stdout);
         let times = [
@@ -141,6 +152,55 @@ fn threads() {
         ];
         row(&[&times[..], &memory(&two)].concat());
     }
+}
+
+/// The two builds take turns, since the machine's own pace drifts.
+fn pace() {
+    let other = flag_values("other").pop();
+    header(&[
+        "tilings",
+        "time",
+        "ns a state",
+        "count bytes",
+        "GB/s",
+        "other build",
+        "times faster",
+    ]);
+    let short = INSTANCES[..6].iter().map(|it| format!("{} --pieces {}", it.board, it.pieces));
+    let mut ratios = Vec::new();
+    for tilings in short.chain(LONG.map(String::from)) {
+        let (arguments, mut theirs) = (arguments(&tilings, 1), f64::MAX);
+        let mut ours = fastest(&mut wantam(&arguments));
+        for other in other.iter().cycle().take(2) {
+            theirs = theirs.min(fastest(Command::new(other).args(arguments.split(' '))).seconds);
+            ours.seconds = ours.seconds.min(fastest(&mut wantam(&arguments)).seconds);
+        }
+        let [states, bytes] =
+            ["nodes", "count bytes"].map(|name| ours.stat(name).parse::<f64>().expect("a number"));
+        // Each count is read once and written once.
+        let (each, ratio) = (1e9 * ours.seconds / states, theirs / ours.seconds);
+        let mut cells = vec![
+            tilings,
+            time(ours.seconds),
+            format!("{each:.1}"),
+            bytes.to_string(),
+            format!("{:.1}", 2.0 * bytes / each),
+        ];
+        cells.extend(other.iter().flat_map(|_| [time(theirs), format!("{ratio:.2}")]));
+        row(&cells);
+        ratios.push(ratio);
+    }
+    other.inspect(|_| println!("\nGeometric mean: {:.2}", support::geometric_mean(&ratios)));
+    for bytes in [256 << 10, 8 << 20, 1 << 30] {
+        println!("A copy of {} KB reads and writes {:.0} GB/s.", bytes >> 10, bandwidth(bytes));
+    }
+}
+
+fn bandwidth(bytes: usize) -> f64 {
+    let (from, mut to, copies) = (vec![1u8; bytes], vec![2u8; bytes], (4 << 30) / bytes);
+    let start = Instant::now();
+    (0..copies).for_each(|_| black_box(&mut to).copy_from_slice(black_box(&from)));
+    2e-9 * (copies * bytes) as f64 / start.elapsed().as_secs_f64()
 }
 
 fn strips() {

@@ -38,6 +38,8 @@ class Estimate:
     out_of_reach: bool
     peak_states: Figure | None = None
     peak_bytes: Figure | None = None
+    ranks: Figure | None = None
+    sent_bytes: Figure | None = None
 
     def __str__(self) -> str:
         return self.report

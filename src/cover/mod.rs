@@ -37,7 +37,7 @@ pub(crate) use reduce::why_no_answer;
 pub(crate) use solve::{Completions, determinant};
 pub(crate) use solve::{Outlook, best, count, count_shard, find, outlook, perform, sample, tally};
 pub(crate) use statistics::unknown_statistic;
-pub(crate) use sum::{Term, WeightedSum, add_up, add_up_by};
+pub(crate) use sum::{Sharing, Term, WeightedSum, add_up, add_up_by};
 pub(crate) use walk::first_answers;
 
 pub use crate::search::run::Engine;

@@ -1,10 +1,12 @@
 //! A count that is a weighted sum of the counts of several covers, as symmetry makes it.
 
+use std::cell::Cell;
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::{Integer, gcd};
 
 use super::{Cover, Engine, count, count_shard, tally};
-use crate::search::run::{Origin, Part, Shard};
+use crate::search::run::{Origin, Part, Shard, Threshold};
 use crate::search::{Histogram, Rule, Run, Scores, Stop};
 
 pub(crate) struct Term {
@@ -12,6 +14,35 @@ pub(crate) struct Term {
     pub weight: i64,
     /// The score of each option, if the sum is by a statistic.
     pub scores: Vec<i64>,
+    /// This shard's place among those that count the term, if they are not all.
+    pub team: Option<Shard>,
+}
+
+/// How shards divide a sum. Every shard has a piece of every term, unless the first term shows that pieces
+/// are short. Preparing them would then take longer than counting, and a small term goes to a few shards.
+pub(crate) struct Sharing {
+    pub shard: Shard,
+    is_short: Cell<bool>,
+}
+
+impl Sharing {
+    /// Fewer shards lose little.
+    const FEWEST: Threshold<u32> = Threshold { full: 8, miniature: 3 };
+
+    /// No shard has a piece of a small term that is expected to be more than this part of its work.
+    const PIECE: f64 = 0.25;
+
+    /// This shard's place, if any, in a team that does about this `share` of all the work. The team is some of
+    /// the shards of `among`, from the one numbered `next` on, which is then moved past them.
+    pub fn team(&self, share: f64, among: Shard, next: &mut u32) -> Option<Shard> {
+        let wanted = (share * f64::from(self.shard.count) / Self::PIECE).ceil() as u32;
+        if !self.is_short.get() || wanted >= among.count {
+            return Some(among);
+        }
+        let (index, count) = ((among.index + among.count - *next) % among.count, wanted.max(1));
+        *next = (*next + count) % among.count;
+        (index < count).then_some(Shard { index, count })
+    }
 }
 
 pub(crate) trait WeightedSum {
@@ -19,14 +50,14 @@ pub(crate) trait WeightedSum {
     fn divisor(&self) -> u64;
 
     /// Visits each cover with its weight, the largest first: its figures are the ones reported. Were
-    /// a term subtracted, a shard's part could be less than nothing, so none is `for_shards`.
+    /// a term subtracted, a shard's part could be less than nothing, so with `sharing` none is.
     fn each_term(
         &self,
-        for_shards: bool,
+        sharing: Option<&Sharing>,
         visit: &mut dyn FnMut(Term) -> Result<(), Stop>,
     ) -> Result<(), Stop>;
 
-    /// Whether shards gain by the terms that are `for_shards`.
+    /// Whether shards gain by the terms that come with `sharing`.
     fn divides(&self) -> Result<bool, Stop>;
 }
 
@@ -40,7 +71,7 @@ pub(crate) fn add_up(
     let (factor, divisor, run) = &division(sum.divisor(), run);
     let whole = || {
         let mut total = BigInt::ZERO;
-        each_term(sum, false, run, &mut |Term { cover, weight, .. }| {
+        each_term(sum, None, run, &mut |Term { cover, weight, .. }| {
             total += BigInt::from(count(&cover, engine, run)?) * weight;
             Ok(())
         })?;
@@ -56,12 +87,23 @@ pub(crate) fn add_up(
     // Where a term has no second count, its engine has checked it whole.
     let (mut sums, mut is_cut) =
         ([(); 2].map(|()| Part { divisor: *divisor, ..Part::new(BigUint::ZERO, "") }), false);
-    each_term(sum, true, run, &mut |Term { cover, weight, .. }| {
-        let part = count_shard(&cover, engine, run, shard)?;
-        is_cut |= part.origin == Origin::Piece;
+    let sharing = Sharing { shard, is_short: Cell::new(false) };
+    each_term(sum, Some(&sharing), run, &mut |Term { cover, weight, team, .. }| {
+        let part = count_shard(&cover, engine, run, team.unwrap_or(shard))?;
+        let (is_first, is_named) = (sums[0].cut.is_empty(), !sharing.is_short.get());
+        is_cut |= matches!(part.origin, Origin::Piece | Origin::ShortPiece);
         for (sum, part) in sums.iter_mut().zip([&part, part.second.as_deref().unwrap_or(&part)]) {
-            sum.cut += &format!("{:x} {};", cover.fingerprint("term").value(), part.cut);
+            sum.cut.extend(
+                is_named.then(|| format!("{:x} {};", cover.fingerprint("term").value(), part.cut)),
+            );
             sum.count += &part.count * u64::try_from(weight).expect("none is subtracted");
+        }
+        if is_first
+            && part.origin == Origin::ShortPiece
+            && shard.count >= Sharing::FEWEST.at(run.scale())
+        {
+            sharing.is_short.set(true);
+            sums[0].cut += "in teams";
         }
         Ok(())
     })?;
@@ -93,7 +135,7 @@ pub(crate) fn add_up_by(
     run: &Run,
 ) -> Result<Histogram, Stop> {
     let (mut added, mut subtracted) = (Histogram::new(), Histogram::new());
-    each_term(sum, false, run, &mut |Term { cover, weight, scores }| {
+    each_term(sum, None, run, &mut |Term { cover, weight, scores, .. }| {
         let side = if weight < 0 { &mut subtracted } else { &mut added };
         for (score, count) in
             tally(&cover, &Scores { values: scores, rule: rule.clone() }, engine, run)?
@@ -113,12 +155,12 @@ pub(crate) fn add_up_by(
 /// Leaves the figures of the first term.
 fn each_term(
     sum: &impl WeightedSum,
-    for_shards: bool,
+    sharing: Option<&Sharing>,
     run: &Run,
     count: &mut dyn FnMut(Term) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     let mut figures = None;
-    sum.each_term(for_shards, &mut |term| {
+    sum.each_term(sharing, &mut |term| {
         count(term)?;
         figures.get_or_insert_with(|| run.statistics());
         Ok(())

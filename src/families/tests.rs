@@ -27,6 +27,7 @@ const PROBLEMS: &[(&str, &[&str], usize)] = &[
     ("tilings", &["board=hexagon:2", "lattice=hex", "pieces=dihex", "holes=1"], 2 + 6 * 3),
     ("tilings", &["board=4x2", "wrap=rows", "pieces=domino"], 9),
     ("tilings", &["board=LL../L.../....", "pieces=L3:4"], 2),
+    ("tilings", &["board=AAB/ABB", "pieces=L3"], 1),
     ("pairings", &["graph=king:3x4"], 43),
     ("pairings", &["graph<a b\nb c\nc \"d e\"\n\"d e\" a", "no-header"], 2),
     ("paths", &["graph=grid:4x4", "from=first", "to=last"], 184),
@@ -217,6 +218,8 @@ fn a_count_can_be_cut_short_or_reduced_and_a_find_can_be_seeded() {
 
 #[test]
 fn a_limit_takes_the_quicker_of_a_list_and_a_count() {
+    let (one, brief) = (1u32.into(), Run::new().node_budget(1000));
+    assert_eq!(read("queens", &["n=500"]).count_up_to(&brief, &one), Ok(one));
     let (run, trillion) = (Run::new(), 10u64.pow(12).into());
     assert_eq!(read("subsets", &["n=200"]).count_up_to(&run, &trillion).as_ref(), Ok(&trillion));
     assert_eq!(read("subsets", &["n=39"]).count_up_to(&run, &trillion), Ok((1u64 << 39).into()));

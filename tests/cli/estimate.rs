@@ -162,3 +162,23 @@ fn an_estimate_rises_with_the_frontier_that_it_has_not_reached() {
     let [low, _, high] = figure(&estimate, "nodes");
     assert!(estimate["out_of_reach"] == true && high > 1e3 * low, "{estimate}");
 }
+
+#[test]
+fn a_sweep_too_large_for_the_memory_is_told_in_ranks() {
+    for problem in ["tilings 16x16 --pieces tetrominoes", "cycles grid:22x22 --hamiltonian"] {
+        let figures = |memory| {
+            let json =
+                crate::support::output(&format!("estimate {problem} --memory {memory} --json"), "");
+            let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+            ["ranks", "peak_bytes", "sent_bytes"].map(|name| json[name]["value"].as_f64().unwrap())
+        };
+        let [ranks, peak, sent] = figures("64M");
+        assert!(
+            (1.0..1.5).contains(&(ranks * f64::from(64 << 20) / peak)) && sent > peak,
+            "{ranks} {peak} {sent}"
+        );
+        assert!(matches!(figures("9000G"), [1.0, _, 0.0]));
+        let report = crate::support::output(&format!("estimate {problem} --memory 64M"), "");
+        assert!(report.contains("of 64.0 MB each") && report.contains("they send"), "{report}");
+    }
+}

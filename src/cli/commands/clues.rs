@@ -9,7 +9,7 @@ use crate::subject::{Problem, Subject};
 /// Print a puzzle: some of one answer's choices that no other answer has, none of which can be left out
 #[derive(Args)]
 #[command(after_help = "\
-A puzzle is in its family's own input form: a sudoku, a board with pieces placed, queens for --placed,
+A puzzle is in its family's own input form: a sudoku, a board with pieces placed, queens for --placed, \
 or a cover's file. Its grade, on stderr, is the guesses that a search of it makes.
 
 Examples:

@@ -23,7 +23,7 @@ pub(crate) struct Count {
     #[arg(long = "mod", global = true, value_name = "M", allow_hyphen_values = true)]
     modulus: Option<Modulus>,
 
-    /// A count for each value of size, cost, pieces (which were used), or a piece or item (its copies)
+    /// A count for each value of size, cost, pieces (which were used), holes (which cells), or a piece or item (its copies)
     #[arg(long, global = true, value_name = "WHAT")]
     by: Option<String>,
 

@@ -106,7 +106,7 @@ pub(crate) struct Stress {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
 
-    /// Compile C and C++ with the address and undefined-behaviour sanitizers
+    /// Compile C and C++ with the address and undefined-behaviour sanitizers, and Rust with overflow checks
     #[arg(long, alias = "sanitise")]
     sanitize: bool,
 

@@ -14,7 +14,7 @@ use crate::cover::reduce::Part;
 use crate::cover::sweep::Sweep;
 use crate::cover::walk::{Walk, WalkTree};
 use crate::cover::{Cover, Engine, Visit, plain};
-use crate::search::run::{self, Shard, Threshold};
+use crate::search::run::{self, Origin, Shard, Threshold};
 use crate::search::tree::{self, Start};
 use crate::search::{Run, Stop};
 
@@ -40,7 +40,8 @@ pub(crate) fn count_shard(
     shard: Shard,
 ) -> Result<run::Part, Stop> {
     if let Some(cutter) = short_walk(cover, engine, run, shard)? {
-        return count_cut(cover, cutter, 1u32.into(), run, shard);
+        let part = count_cut(cover, cutter, 1u32.into(), run, shard)?;
+        return Ok(run::Part { origin: Origin::ShortPiece, ..part });
     }
     let work = match approach(cover, engine, run)? {
         Approach::Plain | Approach::NoAnswer => 0.0,

@@ -9,6 +9,7 @@ use super::plan::{HalfTurn, Kind};
 use super::products::Products;
 use super::step::{Change, apply, choose, counter_start};
 use super::sweeper::Progress;
+use crate::search::vector::prefetch;
 use crate::search::{Run, Stop};
 
 /// Maps a key to that of the state which, turned, covers what it leaves open.
@@ -137,7 +138,7 @@ impl Complement {
         let mut cursors: Vec<Cursor> =
             (0..partners.blocks.len()).map(|block| Cursor::new(partners, block)).collect();
         // Blocks of one key set whose images have equal high words meet the same partner blocks.
-        let (mut links, mut linked) = (Vec::new(), FxHashMap::default());
+        let (mut links, mut linked, mut met) = (Vec::new(), FxHashMap::default(), Vec::new());
         for blocks in blocks.chunk_by(|a, b| a.image[1..] == b.image[1..]) {
             for (at, Prepared { block, image, twice }) in blocks.iter().enumerate() {
                 run.check()?;
@@ -152,12 +153,20 @@ impl Complement {
                 });
                 let (counts, sum) = (layer.counts(*block), &mut sums[usize::from(*twice)]);
                 let shift = weight + layer.blocks[*block].shift;
+                // Each partner lies in another block. All are called from memory before any is needed.
+                met.clear();
                 for &Link { place, block, low } in &links[span.clone()] {
-                    let (place, block) = (place as usize, block as usize);
-                    let cursor = &mut cursors[block];
-                    let Some(theirs) = cursor.seek(image[0] | low) else { continue };
+                    let cursor = &mut cursors[block as usize];
+                    if let Some(theirs) = cursor.seek(image[0] | low) {
+                        prefetch(
+                            cursor.counts.as_ptr().wrapping_add(theirs * cursor.limbs as usize),
+                        );
+                        met.push([place, block, theirs as u32]);
+                    }
+                }
+                for [place, block, theirs] in met.iter().map(|met| met.map(|it| it as usize)) {
                     match counts.form() {
-                        Form::Whole => sum.add(counts.get(place), cursor.count(theirs)),
+                        Form::Whole => sum.add(counts.get(place), cursors[block].count(theirs)),
                         Form::Residue { modulus, .. } => sum.add(
                             &[counts.residue(modulus, place)],
                             &[partners.counts(block).residue(modulus, theirs)],

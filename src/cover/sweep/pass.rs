@@ -9,7 +9,7 @@ use super::balance::Side;
 use super::cut::{Cut, items_to_lift};
 use super::layer::{Layer, Pattern, Size};
 use super::plan::power_of_two;
-use super::prune::dead_patterns;
+use super::prune::{dead_patterns, sample};
 use super::step::Step;
 use super::sweeper::{Progress, Sweeper};
 use super::tuning::Tuning;
@@ -27,7 +27,7 @@ pub(super) struct Pass {
     /// The stages, and then any steps that move items.
     steps: Vec<Step>,
     /// For each stage, found by the first chunk to get there. With equal patterns, chunks keep equal key sets.
-    dead: Vec<OnceLock<Vec<Pattern>>>,
+    dead: Vec<OnceLock<Result<Vec<Pattern>, Stop>>>,
     keys_merged: AtomicU64,
     /// The progress after all steps.
     pub progress: Progress,
@@ -81,7 +81,7 @@ impl Pass {
             let chunks = chunks(&part, self.keys_merged.load(Relaxed), tuning, run);
             let cut = (chunks > 1 && stages > 1).then(|| {
                 // The bits that tell this part from the others cannot cut it.
-                let spent = (self.size.states / part.size.states).max(1).ilog2();
+                let spent = (self.size.states / part.size.states.max(1)).max(1).ilog2();
                 Cut::new(&self.places[done], spent + chunks.ilog2() + SPARE_BITS, stages)
             });
             let end = cut.as_ref().map_or(0, |cut| (cut.until - self.places[0].stage) as usize);
@@ -95,6 +95,21 @@ impl Pass {
             peak = peak.max(part.bytes());
         }
         Ok((part, peak))
+    }
+
+    /// The patterns of a stage, which `chunk` is about to take. Each rank must ask for each in turn.
+    fn dead(&self, stage: usize, chunk: &Layer, run: &Run) -> Result<&[Pattern], Stop> {
+        let is_of_use = chunk.size.states > 0 || run.has_company();
+        if !is_of_use || self.size.states < self.progress.tuning().prune_from {
+            return Ok(&[]);
+        }
+        let step = &self.steps[stage];
+        // Ranks pool their samples, and so find the same patterns.
+        let learn = || {
+            let samples = run.gather(&sample(chunk, step, self.size, run.place().count))?;
+            Ok(dead_patterns(&self.places[stage + 1], &samples.concat(), step))
+        };
+        self.dead[stage].get_or_init(learn).as_deref().map_err(Stop::clone)
     }
 
     fn learn_from(&self, made: &Layer) {
@@ -123,16 +138,12 @@ impl Pass {
         grain: usize,
         run: &Run,
     ) -> Result<Layer, Stop> {
-        let (is_pruned, mut keys_merged) =
-            (self.size.states >= self.progress.tuning().prune_from, 0);
+        let mut keys_merged = 0;
         for at in steps.clone() {
-            let (step, mut patterns) = (&self.steps[at], &[][..]);
-            if let Some(dead) = self.dead.get(at).filter(|_| chunk.size.states > 0) {
-                run.spend(chunk.size.states)?;
-                let learn = || dead_patterns(&self.places[at + 1], self.size, &chunk, step);
-                patterns = if is_pruned { dead.get_or_init(learn) } else { patterns };
-            }
-            chunk = chunk.advance(step, patterns, grain, run)?;
+            let is_stage = at < self.dead.len();
+            run.spend(if is_stage { chunk.size.states } else { 0 })?;
+            let dead = if is_stage { self.dead(at, &chunk, run)? } else { &[] };
+            chunk = chunk.advance(&self.steps[at], dead, grain, run)?;
             keys_merged += chunk.keys_merged;
         }
         chunk.keys_merged = keys_merged / steps.len() as u64;

@@ -46,18 +46,12 @@ struct Lookahead {
     options: Vec<Vec<Items>>,
 }
 
-/// Patterns of dead results of `step`, one word after another. `progress` is the one after it, and
-/// `layer` is all or part of a layer of `size`.
-pub(super) fn dead_patterns(
-    progress: &Progress,
-    size: Size,
-    layer: &Layer,
-    step: &Step,
-) -> Vec<Pattern> {
+/// Patterns of the dead among the results of `step`, one word after another, by a `sample` of them.
+/// `progress` is the one after the step.
+pub(super) fn dead_patterns(progress: &Progress, sample: &[u64], step: &Step) -> Vec<Pattern> {
     let lookahead = Lookahead::new(progress);
     let mut reasons: Vec<(Reason, u32)> = Vec::new();
-    let wanted = size.states.isqrt() / 4 + 8;
-    for_sample(layer, step, wanted, |key| {
+    for key in sample.chunks_exact(step.words) {
         let state = lookahead
             .fields
             .iter()
@@ -70,7 +64,7 @@ pub(super) fn dead_patterns(
         {
             reasons.push((lookahead.shrink(reason), 1));
         }
-    });
+    }
     let size = |reason: Reason| (reason.covered | reason.open).count_ones();
     reasons.retain(|&(reason, hits)| hits > 1 || size(reason) <= SURELY_COMMON);
     let mut patterns = vec![Pattern::default(); reasons.len() * step.words];
@@ -84,8 +78,10 @@ pub(super) fn dead_patterns(
     patterns
 }
 
-/// Visits about `wanted` results of `step`, from states spread over the layer.
-fn for_sample(layer: &Layer, step: &Step, wanted: u64, mut visit: impl FnMut(&[u64])) {
+/// Results of `step`, one word after another, from states spread over `layer`. That is all or part of a layer
+/// of `size`, and gives one of so many equal `shares` of its sample.
+pub(super) fn sample(layer: &Layer, step: &Step, size: Size, shares: u32) -> Vec<u64> {
+    let (wanted, mut sample) = ((size.states.isqrt() / 4 + 8).div_ceil(shares.into()), Vec::new());
     let gap = (2 * layer.size.states / wanted.max(1)).max(1);
     let (mut key, mut result) = (Vec::new(), vec![0; step.words]);
     let (mut next, mut visited) = (0, 0);
@@ -97,7 +93,7 @@ fn for_sample(layer: &Layer, step: &Step, wanted: u64, mut visit: impl FnMut(&[u
             key.extend_from_slice(layer.high(block));
             for rule in step.rules() {
                 if apply(rule, &key, &mut result) {
-                    visit(&result);
+                    sample.extend_from_slice(&result);
                     visited += 1;
                 }
             }
@@ -107,6 +103,7 @@ fn for_sample(layer: &Layer, step: &Step, wanted: u64, mut visit: impl FnMut(&[u
         }
         next -= lows.len();
     }
+    sample
 }
 
 impl Lookahead {

@@ -9,7 +9,7 @@ use super::balance::{self, Side};
 use super::layer::{Codec, Form, Layer, Pattern, Size};
 use super::layout::{Field, Layout};
 use super::plan::Plan;
-use super::prune::dead_patterns;
+use super::prune::{dead_patterns, sample};
 use super::step::Step;
 use super::tuning::Tuning;
 use super::weights::Weights;
@@ -127,7 +127,7 @@ impl Progress {
         if layer.size.states < self.tuning().prune_from || skipped {
             return Vec::new();
         }
-        let dead = dead_patterns(self, layer.size, layer, step);
+        let dead = dead_patterns(self, &sample(layer, step, layer.size, 1), step);
         self.misses = if dead.is_empty() { (self.misses + 1).min(14) } else { 0 };
         dead
     }

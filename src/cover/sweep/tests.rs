@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::cut::Cut;
 use super::strips::bits_by_stage;
 use super::sweeper::Sweeper;
 use super::trend::extrapolate;
@@ -16,7 +17,7 @@ use crate::cover::weighted_tests::{
     MODULI, assert_best, plain_histogram, random_sets, random_weights,
 };
 use crate::cover::{Bounds, Cover, Entry, plain};
-use crate::search::cluster::simulated::agreed;
+use crate::search::cluster::simulated::{Survey, agreed};
 use crate::search::run::Shard;
 use crate::search::{Goal, Podium, Random, Run, Scores, Stop};
 
@@ -474,5 +475,44 @@ fn strips_foresee_the_states_that_the_first_rows_do_not_show() {
     assert!(ratio(&[]) < 0.5, "{}", ratio(&[]));
     for strips in [&strips[..], &strips[..80]] {
         assert!((0.67..1.5).contains(&ratio(strips)), "{}", ratio(strips));
+    }
+}
+
+#[test]
+#[ignore = "a measurement, for docs/speed/ranks.md"]
+fn real_layers_are_dealt_evenly() {
+    let shapes = [
+        [(0, 1), (0, 2), (0, 3)],
+        [(0, 1), (1, 0), (1, 1)],
+        [(0, 1), (0, 2), (1, 1)],
+        [(0, 1), (0, 2), (1, 0)],
+        [(0, 1), (0, 2), (1, 2)],
+        [(0, 1), (1, 1), (1, 2)],
+        [(0, 1), (1, 0), (1, -1)],
+    ];
+    let tetrominoes = shapes.map(|cells| ([&[(0, 0)], &cells[..]].concat(), None));
+    let square = |side| region(side, side, |_, _| true);
+    for (problem, cover) in [
+        ("tetrominoes 14x14", tilings(&square(14), &tetrominoes)),
+        ("L3 27x27", l_trominoes(&square(27))),
+    ] {
+        let (run, mut surveys) = (Run::new(), Survey::for_each_size());
+        let sweep = Sweep::new(&cover, &run).unwrap();
+        let mut sweeper =
+            Sweeper::start(sweep.components.as_ref().unwrap()[0].counting(), false, &run).unwrap();
+        while !sweeper.is_finished() {
+            let Sweeper { progress, layer } = &sweeper;
+            for survey in surveys.iter_mut().filter(|_| progress.short_side(layer.size).is_none()) {
+                survey.pass(progress.stage as usize, layer.size.states, |ranks, bits, loads| {
+                    let cut = Cut::new(progress, bits, 64).for_at_least(ranks, progress);
+                    (0..layer.blocks.len()).for_each(|at| {
+                        loads.add(cut.hash(layer.high(at)), layer.lows(at).len() as u64)
+                    });
+                    cut.until as usize
+                });
+            }
+            sweeper = sweeper.advance(&run).unwrap().0;
+        }
+        assert!(surveys.map(|survey| survey.report(problem))[..4].iter().all(|&it| it < 1.5));
     }
 }

@@ -21,7 +21,7 @@ impl<A: ?Sized> Job<'_, A> {
                 *part = cover::add_up(sum, shard, self.engine, self.run)?;
             }
             Some(Request::Survey(Searched { covers, .. })) => {
-                sum.each_term(false, &mut |Term { cover, weight, .. }| {
+                sum.each_term(None, &mut |Term { cover, weight, .. }| {
                     covers.push((cover, weight as f64 / sum.divisor() as f64));
                     Ok(())
                 })?;

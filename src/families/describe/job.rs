@@ -50,8 +50,9 @@ pub(crate) struct Searched {
 
 /// What a family knows of its own count.
 pub(crate) enum Foretold {
-    /// Figures, with the work in nanoseconds, that may be too high by the factor `doubt`.
-    Bounds { work: f64, peak_states: f64, peak_bytes: f64, doubt: f64 },
+    /// Figures, with the work in nanoseconds, that may be too high by the factor `doubt`. All layers
+    /// together are as large as so many `layers` at the peak.
+    Bounds { work: f64, peak_states: f64, peak_bytes: f64, layers: f64, doubt: f64 },
     /// It would stop at once, for this reason.
     Limit(String),
 }

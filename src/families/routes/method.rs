@@ -158,11 +158,12 @@ fn survey(rules: &Rules, job: Job<[u32]>) -> Result<(), Stop> {
             if forecast.doubt <= 1e5
                 && (forecast.work < subsets.min(NODE_WORK * nodes) || !is_walkable(nodes)) =>
         {
-            let Forecast { work, peak_states, doubt, .. } = *forecast;
+            let Forecast { work, states, peak_states, doubt, .. } = *forecast;
             job.foretell(Foretold::Bounds {
                 work,
                 peak_states,
                 peak_bytes: STATE_BYTES * peak_states,
+                layers: states / peak_states,
                 doubt,
             });
         }

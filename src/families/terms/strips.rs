@@ -38,7 +38,7 @@ impl StripTerms {
     pub fn new(template: &Template) -> Result<Result<Self, String>, InputError> {
         let Some(outline) = Outline::of(&template.arguments) else {
             return Ok(Err(
-                "it is not a strip, such as `tilings 4xn` or `pairings grid:4xn`".into()
+                "it is not a strip of tilings or pairings, such as `tilings 4xn` or `pairings grid:4xn`".into()
             ));
         };
         let with_n =

@@ -76,15 +76,17 @@ fn verified_shard(family: &dyn Erased, shard: Shard, run: &Run) -> Result<Part, 
         Origin::First if shard.index > 0 => first.clone(),
         Origin::First => check(family, &first.count, run).map(|()| first.clone())?,
         Origin::Repeated => verified(family, run).map(|_| first.clone())?,
-        Origin::Piece => match family.second_route(SHARDS_PRIME, &run.exactly())? {
-            Some((again, _)) => {
-                if run.modulus().is_some() {
-                    first = part(family, Some(shard), &run.exactly().unsaved())?;
+        Origin::Piece | Origin::ShortPiece => {
+            match family.second_route(SHARDS_PRIME, &run.exactly())? {
+                Some((again, _)) => {
+                    if run.modulus().is_some() {
+                        first = part(family, Some(shard), &run.exactly().unsaved())?;
+                    }
+                    Part::even_share(shard, &(again % SHARDS_PRIME)).modulo(SHARDS_PRIME.into())
                 }
-                Part::even_share(shard, &(again % SHARDS_PRIME)).modulo(SHARDS_PRIME.into())
+                None => Part::new(by_plain_walk(family, shard, run)?, "openings"),
             }
-            None => Part::new(by_plain_walk(family, shard, run)?, "openings"),
-        },
+        }
     };
     Ok(first.seconded(Some(second)))
 }

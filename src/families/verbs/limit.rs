@@ -28,7 +28,9 @@ pub(super) fn count_up_to(
     // The answers met, and if the list was broken off, the seconds that the rest would take.
     let list = |is_trial: bool| {
         let (mut met, mut first, mut rest) = (0u64, None, None);
-        family.select(run, &Selection::all().limit(wanted), &mut |_: &dyn Answer| {
+        // A find has shortcuts that a list has not.
+        let selection = if wanted == 1 { Selection::one() } else { Selection::all().limit(wanted) };
+        family.select(run, &selection, &mut |_: &dyn Answer| {
             met += 1;
             if is_trial && met < wanted && (met < 64 || met % 64 == 0) {
                 let time = first.get_or_insert_with(Instant::now).elapsed();

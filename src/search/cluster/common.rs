@@ -79,6 +79,9 @@ impl Run {
 
     /// Each rank's numbers.
     pub(crate) fn gather(&self, own: &[u64]) -> Result<Vec<Vec<u64>>, Stop> {
+        if !self.has_company() {
+            return Ok(vec![own.into()]);
+        }
         self.gather_by(|out| out.write_numbers(own.iter().copied()), |input| input.read_numbers())
     }
 

@@ -16,7 +16,7 @@ const BUCKETS: usize = 64;
 const SPARE_BITS: u32 = 5;
 
 /// The weight that one rank has in each bucket.
-pub(crate) struct Loads(Vec<u64>);
+pub(crate) struct Loads(pub(super) Vec<u64>);
 
 /// The owner of each bucket.
 pub(crate) struct Deal(Vec<u32>);
@@ -28,17 +28,21 @@ fn bucket(hash: u64, buckets: usize) -> usize {
 impl Run {
     /// The bits of a state that its hash should depend on, for a deal to be even.
     pub(crate) fn bits_for_a_deal(&self) -> u32 {
-        if self.has_company() {
-            self.place().count.next_power_of_two().ilog2() + SPARE_BITS
-        } else {
-            0
-        }
+        if self.has_company() { bits_for(self.place().count) } else { 0 }
     }
+}
+
+pub(super) fn bits_for(ranks: u32) -> u32 {
+    ranks.next_power_of_two().ilog2() + SPARE_BITS
 }
 
 impl Loads {
     pub fn new(run: &Run) -> Self {
-        Self(vec![0; BUCKETS * run.place().count as usize])
+        Self::of(run.place().count as usize)
+    }
+
+    pub(super) fn of(ranks: usize) -> Self {
+        Self(vec![0; BUCKETS * ranks])
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Barrier, Mutex};
 
 use super::rounds::{Network, Rounds, VERSION};
-use super::{Cluster, Rank};
+use super::{Cluster, Loads, Rank, balance, deal};
 use crate::search::{Run, lock};
 
 /// What each rank is sending, with where each receiver's stretch starts.
@@ -79,4 +79,47 @@ pub(crate) fn agreed<T: Send + PartialEq + std::fmt::Debug>(
     });
     assert!(all.iter().all(|it| *it == all[0]), "{all:?}");
     all.swap_remove(0)
+}
+
+/// How the layers of one process's sweep would be dealt to so many ranks.
+pub(crate) struct Survey {
+    ranks: usize,
+    /// The level of the next exchange.
+    until: usize,
+    exchanges: u64,
+    /// The states of all levels, of all exchanges, and of the heaviest part in each.
+    states: [u64; 3],
+}
+
+impl Survey {
+    pub fn for_each_size() -> [Self; 5] {
+        [2, 4, 16, 64, 1024].map(|ranks| Self { ranks, until: 0, exchanges: 0, states: [0; 3] })
+    }
+
+    /// Takes in a layer of so many `states`. `cut` is given the ranks and the bits for them, adds the states to
+    /// the loads, and returns the level at which it ends.
+    pub fn pass(
+        &mut self,
+        level: usize,
+        states: u64,
+        cut: impl FnOnce(u32, u32, &mut Loads) -> usize,
+    ) {
+        self.states[0] += states;
+        if level >= self.until {
+            let mut loads = Loads::of(self.ranks);
+            self.until = cut(self.ranks as u32, deal::bits_for(self.ranks as u32), &mut loads);
+            self.exchanges += 1;
+            self.states[1] += states;
+            self.states[2] += balance(&loads.0, self.ranks).1;
+        }
+    }
+
+    /// Prints its row of the table, and returns the heaviest part over the mean.
+    pub fn report(&self, problem: &str) -> f64 {
+        let Self { ranks, exchanges, states: [all, dealt, heaviest], .. } = *self;
+        let (stages, imbalance) =
+            (all as f64 / dealt as f64, (heaviest * ranks as u64) as f64 / dealt as f64);
+        println!("| {problem} | {ranks} | {exchanges} | {stages:.1} | {imbalance:.2} |");
+        imbalance
+    }
 }

@@ -37,6 +37,12 @@ const CORNER_ERROR: f64 = 3.0;
 pub(crate) const REACH_SECONDS: f64 = 365.25 * 86_400.0;
 const REACH_BYTES: f64 = (64u64 << 40) as f64;
 
+/// Measured in `docs/speed/ranks.md`: a rank's memory over its even share; the part of a stage's memory that
+/// is exchanged for it among two ranks; and the natural logarithm of the ranks that double that.
+const HEAVIEST_PART: f64 = 1.2;
+const EXCHANGED: f64 = 0.045;
+const MORE_OFTEN: f64 = 6.0;
+
 /// How to make an estimate.
 #[derive(Clone, Copy, Debug)]
 pub struct Probing {
@@ -80,6 +86,12 @@ pub struct Estimate {
     pub peak_states: Option<Figure>,
     /// For a sweep, the most bytes it holds at once.
     pub peak_bytes: Option<Figure>,
+    /// For a sweep, the ranks that would hold it if each had the run's memory.
+    pub ranks: Option<Figure>,
+    /// The bytes that those ranks would send each other, all told.
+    pub sent_bytes: Option<Figure>,
+    /// The run's memory.
+    rank_bytes: u64,
     /// The threads that the seconds are for.
     pub threads: usize,
     /// The limit at which `count` stops, if it does.
@@ -124,6 +136,10 @@ impl Estimate {
             peak_states: Option<FigureJson>,
             #[serde(skip_serializing_if = "Option::is_none")]
             peak_bytes: Option<FigureJson>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            ranks: Option<FigureJson>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            sent_bytes: Option<FigureJson>,
             threads: usize,
             answer_seen: bool,
             out_of_reach: bool,
@@ -135,6 +151,8 @@ impl Estimate {
             list_seconds: self.list_seconds.json(),
             peak_states: self.peak_states.as_ref().map(Figure::json),
             peak_bytes: self.peak_bytes.as_ref().map(Figure::json),
+            ranks: self.ranks.as_ref().map(Figure::json),
+            sent_bytes: self.sent_bytes.as_ref().map(Figure::json),
             threads: self.threads,
             answer_seen: self.answers.value() > 0.0,
             out_of_reach: self.is_out_of_reach(),
@@ -156,9 +174,29 @@ impl Estimate {
             list_seconds: Figure::at_least(0.0),
             peak_states: None,
             peak_bytes: None,
+            ranks: None,
+            sent_bytes: None,
+            rank_bytes: run.memory_left(),
             threads: run.thread_count(),
             limit: count.limit.clone(),
         }
+    }
+
+    /// Takes in a sweep's largest layer. All its layers together are `layers` times as large.
+    pub(crate) fn learn_peak(&mut self, states: Figure, bytes: Figure, layers: f64) {
+        let ranks = |ln_bytes: f64| {
+            let ln = ln_bytes + HEAVIEST_PART.ln() - (self.rank_bytes.max(1) as f64).ln();
+            if ln < 40.0 { ln.exp().ceil().max(1.0).ln() } else { ln }
+        };
+        let [value, low, high] = [bytes.ln_value, bytes.ln_low, bytes.ln_high].map(ranks);
+        // More ranks keep less at home, and must exchange sooner.
+        let exchanges = EXCHANGED * layers * (1.0 + value / MORE_OFTEN);
+        self.sent_bytes = Some(match 1.0 - (-value).exp() {
+            0.0 => Figure::exactly(0u32),
+            away => bytes.scaled(exchanges * away, 2.5),
+        });
+        self.ranks = Some(Figure::from_logarithms(value, low, high));
+        (self.peak_states, self.peak_bytes) = (Some(states), Some(bytes));
     }
 
     /// Takes in the nodes of the search that `count` began, and times them at its pace.
@@ -220,6 +258,15 @@ impl fmt::Display for Estimate {
             None => figure.to_string(),
         };
         let nodes = if self.nodes.is_unseen() { "unknown".into() } else { exactly(&self.nodes) };
+        let many =
+            self.ranks.as_ref().filter(|ranks| ranks.ln_value > 0.0 && !self.is_out_of_reach());
+        let each = |ranks| {
+            format!(
+                "{} of {} each, with --mpi",
+                words::interval(ranks, words::number),
+                format_bytes(self.rank_bytes)
+            )
+        };
         let rows = [
             ("answers", Some(exactly(&self.answers))),
             ("nodes", Some(nodes)),
@@ -227,6 +274,11 @@ impl fmt::Display for Estimate {
             ("list", Some(words::interval(&self.list_seconds, words::duration))),
             ("peak states", self.peak_states.as_ref().map(exactly)),
             ("memory", self.peak_bytes.as_ref().map(|peak| words::interval(peak, bytes))),
+            ("ranks", many.map(each)),
+            (
+                "they send",
+                many.and(self.sent_bytes.as_ref()).map(|sent| words::interval(sent, bytes)),
+            ),
         ];
         rows.into_iter().try_for_each(|(name, text)| match text {
             Some(text) => write!(f, "\n{name:<12} {text}"),

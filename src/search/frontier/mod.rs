@@ -36,6 +36,8 @@ pub use custom::Frontier;
 pub(crate) use custom::{Packed, Unmerged};
 pub(crate) use join::Halves;
 pub use pack::Pack;
+#[cfg(test)]
+pub(crate) use ranks::survey;
 pub(crate) use verbs::{best, perform};
 
 use super::Stop;

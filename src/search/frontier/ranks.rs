@@ -12,8 +12,7 @@ use super::store::Store;
 use super::{Description, Halves};
 use crate::search::cluster::{Cargo, Deal, Loads, exchange};
 use crate::search::run::wire::{
-    ReadWire, WriteWire, nonsense, pack, pack_rising, pack_words, unpack, unpack_rising,
-    unpack_words,
+    ReadWire, WriteWire, nonsense, pack, pack_rising, unpack, unpack_rising, unpack_words,
 };
 use crate::search::{Run, Stop};
 
@@ -24,15 +23,26 @@ pub(super) fn deal(
     store: &Store,
     run: &Run,
 ) -> Result<(Layer, usize), Stop> {
-    let every_bit = || (vec![u64::MAX; layer.words], layer.level + 1);
-    let (mask, until) =
-        description.cut(layer.level, run.bits_for_a_deal()).unwrap_or_else(every_bit);
-    let key = |high: &[u64]| {
-        high.iter().zip(&mask).fold(0, |key, (word, mask)| hash(&[key ^ word & mask]))
-    };
+    let (key, until) = cut(description, layer, run.bits_for_a_deal());
     let mut loads = Loads::new(run);
     layer.blocks().for_each(|block| loads.add(key(block.high), bytes(&block, layer)));
     Ok((dealt(layer, &key, &loads.deal(run)?, store, run)?, until))
+}
+
+/// A hash of high parts that depends on about so many `bits`, and the first level that may change it.
+fn cut(
+    description: &dyn Description,
+    layer: &Layer,
+    bits: u32,
+) -> (impl Fn(&[u64]) -> u64 + use<>, usize) {
+    let every_bit = || (vec![u64::MAX; layer.words], layer.level + 1);
+    let (mask, until) = description.cut(layer.level, bits).unwrap_or_else(every_bit);
+    (
+        move |high: &[u64]| {
+            high.iter().zip(&mask).fold(0, |key, (word, mask)| hash(&[key ^ word & mask]))
+        },
+        until,
+    )
 }
 
 /// This rank's parts of the two `layers`, in which the blocks that complete each other are together.
@@ -120,11 +130,10 @@ impl<'a> Cargo for Codec<'a> {
         let (lows, Blocks { highs, sets, spans, sums }) = self.parcel(blocks)?;
         out.write_number(lows.len() as u64)?;
         lows.into_iter().try_for_each(|lows| pack_rising(lows, out))?;
-        pack_words(&highs, out)?;
+        pack(&highs, 1, out)?;
         let spans = spans.iter().flat_map(|span| [span.first, span.lanes]);
-        pack_words(&Vec::from_iter(sets.into_iter().chain(spans).map(u64::from)), out)?;
-        let tops = sums.iter().skip(self.words - 1).step_by(self.words);
-        pack(&sums, self.words, tops.fold(0, |all, top| all | top), out)
+        pack(&Vec::from_iter(sets.into_iter().chain(spans).map(u64::from)), 1, out)?;
+        pack(&sums, self.words, out)
     }
 
     fn unpack(&self, mut message: &[u8]) -> io::Result<Parcel> {
@@ -143,4 +152,29 @@ impl<'a> Cargo for Codec<'a> {
             Err(nonsense())
         }
     }
+}
+
+/// How the layers up to `level` would be dealt.
+#[cfg(test)]
+pub(crate) fn survey(
+    description: &dyn Description,
+    level: usize,
+) -> [crate::search::cluster::simulated::Survey; 5] {
+    let (run, mut surveys) =
+        (&Run::new(), crate::search::cluster::simulated::Survey::for_each_size());
+    let mut stepper = super::step::Stepper::new(description, None, run);
+    let mut layer = Layer::first(description, super::sums::Carry::Modulo(2), false, run).unwrap();
+    while layer.level < level {
+        for survey in &mut surveys {
+            survey.pass(layer.level, layer.states() as u64, |_, bits, loads| {
+                let (key, until) = cut(description, &layer, bits);
+                layer
+                    .blocks()
+                    .for_each(|block| loads.add(key(block.high), block.states.len() as u64));
+                until
+            });
+        }
+        layer = stepper.step(&layer).unwrap();
+    }
+    surveys
 }

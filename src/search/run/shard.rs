@@ -95,6 +95,8 @@ pub(crate) struct Part {
 pub(crate) enum Origin {
     /// Its own piece of the search.
     Piece,
+    /// The same, where that takes hardly longer than preparing it.
+    ShortPiece,
     /// The whole search, like every other shard.
     Repeated,
     /// The whole search if it is the first shard, and else nothing.

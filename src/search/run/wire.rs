@@ -58,15 +58,19 @@ pub(crate) fn nonsense() -> io::Error {
     io::Error::other("its contents make no sense")
 }
 
-/// Appends numbers of `limbs` limbs each, whose highest limbs are at most `ceiling`: their count, their width
+/// The bits that the highest limb of any of the numbers has.
+pub(crate) fn highest_bits(values: &[u64], limbs: usize) -> u64 {
+    match limbs {
+        1 => values.iter().fold(0, |all, value| all | value),
+        2 => values.as_chunks::<2>().0.iter().fold(0, |all, value| all | value[1]),
+        _ => values.chunks_exact(limbs).fold(0, |all, value| all | value[limbs - 1]),
+    }
+}
+
+/// Appends numbers of `limbs` limbs each: their count, their width
 /// in bytes, and the numbers. On counts that shrinks more than a general compressor does, at nearly the speed
 /// of copying.
-pub(crate) fn pack(
-    values: &[u64],
-    limbs: usize,
-    ceiling: u64,
-    out: &mut Vec<u8>,
-) -> io::Result<()> {
+pub(crate) fn pack(values: &[u64], limbs: usize, out: &mut Vec<u8>) -> io::Result<()> {
     #[inline(always)]
     fn store(values: &[u64], limbs: usize, width: usize, bytes: &mut [u8]) {
         for (at, number) in values.chunks_exact(limbs).enumerate() {
@@ -76,7 +80,7 @@ pub(crate) fn pack(
             }
         }
     }
-    let count = values.len() / limbs;
+    let (count, ceiling) = (values.len() / limbs, highest_bits(values, limbs));
     let width = 8 * limbs - (ceiling | 1).leading_zeros() as usize / 8;
     out.write_number(count as u64)?;
     out.write_number(width as u64)?;
@@ -91,15 +95,10 @@ pub(crate) fn pack(
     Ok(())
 }
 
-/// Packs numbers of one limb.
-pub(crate) fn pack_words(words: &[u64], out: &mut Vec<u8>) -> io::Result<()> {
-    pack(words, 1, words.iter().fold(0, |all, word| all | word), out)
-}
-
 /// Packs the gaps between rising numbers.
 pub(crate) fn pack_rising(words: &[u64], out: &mut Vec<u8>) -> io::Result<()> {
     let before = [0].iter().chain(words);
-    pack_words(&Vec::from_iter(words.iter().zip(before).map(|(word, last)| word - last)), out)
+    pack(&Vec::from_iter(words.iter().zip(before).map(|(word, last)| word - last)), 1, out)
 }
 
 /// What [`pack`] wrote, which must not be empty: the limbs of each number, and the numbers. `bytes` is room

@@ -57,16 +57,17 @@ pub(crate) trait Vector:
     fn least_nonzero_byte(vectors: &[Self]) -> Self;
 }
 
-/// Asks for `word` to be brought into the cache, where the processor can be asked.
+/// Asks for what is at `address` to be brought into the cache, where the processor can be asked. Any address
+/// will do.
 #[inline(always)]
-pub(crate) fn prefetch(word: &u64) {
+pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it changes nothing that a program sees.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch(std::ptr::from_ref(word).cast(), _MM_HINT_T0);
+        _mm_prefetch(address.cast(), _MM_HINT_T0);
     }
-    let _ = word;
+    let _ = address;
 }
 
 /// Work to be compiled for each kind of processor. `run` and all it calls must be inlined.

@@ -11,7 +11,7 @@ use super::schedule::{Batch, schedule};
 use super::{Block, Counts, KeySet, Layer, Pattern};
 use crate::cover::sweep::step::Step;
 use crate::search::run::Reservation;
-use crate::search::vector::Isa;
+use crate::search::vector::{Isa, prefetch};
 use crate::search::{Run, Stop, lock};
 
 /// What a batch yields.
@@ -161,11 +161,14 @@ impl Shared<'_> {
         let mut shifts = shifts.chunks(source_count);
         let make = |_| {
             sources.extend(counts.by_ref().take(source_count));
+            let (next, later) =
+                counts.as_slice().split_at_checked(source_count).unwrap_or_default();
+            later.iter().take(source_count).for_each(|counts| prefetch(Arc::as_ptr(counts)));
             let shifts = shifts.next().unwrap_or_default();
             let shape = plan.shape(&sources, shifts);
             let most = shape.bytes(plan.keys.len());
             memory.reserve(most)?;
-            let (sum, shift, freed) = plan.apply(&mut sources, shifts, &shape);
+            let (sum, shift, freed) = plan.apply(&mut sources, shifts, &shape, next);
             memory.release(most + freed - sum.bytes());
             Ok((sum, shift))
         };

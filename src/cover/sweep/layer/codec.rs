@@ -42,7 +42,7 @@ impl Loose {
             numbers.into_iter().try_for_each(|number| out.write_number(number))?;
         }
         let counts = self.counts.unpacked();
-        pack(counts.values(), counts.limbs(), counts.ceiling(), out)
+        pack(counts.values(), counts.limbs(), out)
     }
 }
 

@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use super::residues;
 use super::wide::{self, Columns};
-use crate::search::vector::Isa;
+use crate::search::run::wire::highest_bits;
+use crate::search::vector::{Isa, prefetch};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::cover::sweep) struct Counts {
@@ -61,10 +62,36 @@ impl Mapping<'_> {
     }
 }
 
+/// The numbers that the same mapping will serve next: a source's, and those that it will be added to.
+///
+/// A block is too short for the processor to notice that it is read in order, so an addition would mostly
+/// wait for memory. Each therefore calls for the numbers of its twin in the next block.
+#[derive(Clone, Copy)]
+pub(super) struct Next {
+    terms: *const u64,
+    sums: *const u64,
+}
+
+impl Next {
+    /// Where nothing comes next, they are the present ones.
+    pub fn new(terms: &[u64], sums: &[u64]) -> Self {
+        Self { terms: terms.as_ptr(), sums: sums.as_ptr() }
+    }
+
+    /// The places are among numbers of type `T`.
+    #[inline(always)]
+    pub fn fetch<T>(self, term: usize, sum: usize) {
+        prefetch(self.terms.cast::<T>().wrapping_add(term));
+        prefetch(self.sums.cast::<T>().wrapping_add(sum));
+    }
+}
+
 /// What a sum of some sources must have room for.
 pub(super) struct Shape {
     form: Form,
     limbs: usize,
+    /// A ceiling of the sums, if it is so low that they need not be measured.
+    ceiling: Option<u64>,
     /// The sums of weights that a series may hold.
     pub sums: Range<i64>,
     /// The most numbers that a state of the sum, or of any source, has.
@@ -77,8 +104,10 @@ impl Shape {
     pub fn of(sources: &[Arc<Counts>], shifts: &[i64], terms: u64) -> Self {
         let sizes = sources.iter().map(|counts| (counts.limbs, counts.ceiling));
         let (limbs, ceiling) = sizes.max().unwrap_or((1, 0));
-        let limbs = limbs + usize::from((u128::from(ceiling) + 1) * u128::from(terms) > 1 << 64);
-        let mut shape = Self { form: sources[0].form, limbs, sums: 0..1, widest: 1 };
+        let bound = (u128::from(ceiling) + 1) * u128::from(terms);
+        let (limbs, ceiling) =
+            (limbs + usize::from(bound > 1 << 64), (bound < 1 << 52).then_some(bound as u64));
+        let mut shape = Self { form: sources[0].form, limbs, ceiling, sums: 0..1, widest: 1 };
         if let Form::Series { .. } = shape.form {
             let (mut start, mut end) = (i64::MAX, i64::MIN);
             for (source, shift) in sources.iter().zip(shifts.iter().chain([0].iter().cycle())) {
@@ -160,10 +189,6 @@ impl Counts {
         self.limbs
     }
 
-    pub(super) fn ceiling(&self) -> u64 {
-        self.ceiling
-    }
-
     pub fn values(&self) -> &[u64] {
         &self.values
     }
@@ -210,14 +235,21 @@ impl Counts {
 
     /// Adds states of `source`, whose shift is `shift` more than this one's. The sums must fit.
     #[inline]
-    pub(super) fn add(&mut self, isa: Isa, source: &Self, mapping: Mapping, shift: i64) {
+    pub(super) fn add(
+        &mut self,
+        isa: Isa,
+        source: &Self,
+        mapping: Mapping,
+        shift: i64,
+        next: Next,
+    ) {
         let (ours, terms) = (self.columns(), &source.values[..]);
         match &mut self.form {
             Form::Whole => {
-                wide::add((&mut self.values, self.limbs), (terms, source.limbs), mapping)
+                wide::add((&mut self.values, self.limbs), (terms, source.limbs), mapping, next)
             }
             Form::Residue { modulus, .. } => {
-                residues::add(isa, *modulus, &mut self.values, terms, mapping)
+                residues::add(isa, *modulus, &mut self.values, terms, mapping, next)
             }
             Form::Least => mapping.for_each(terms.len(), |from, to| {
                 self.values[to] = (self.values[to] as i64).min(terms[from] as i64 + shift) as u64;
@@ -237,8 +269,16 @@ impl Counts {
         }
     }
 
+    /// Makes it ready for use, after the additions that `shape` was for.
+    pub(super) fn settle(&mut self, shape: &Shape) {
+        match shape.ceiling.filter(|_| self.form == Form::Whole) {
+            Some(ceiling) => self.ceiling = ceiling,
+            None => self.trim(),
+        }
+    }
+
     /// Measures exact counts after additions, and drops the limbs and sums that none of them uses.
-    pub(super) fn trim(&mut self) {
+    fn trim(&mut self) {
         if matches!(self.form, Form::Residue { .. } | Form::Least) {
             return;
         }
@@ -255,11 +295,7 @@ impl Counts {
         }
         loop {
             let limbs = self.limbs;
-            self.ceiling = match limbs {
-                1 => self.values.iter().fold(0, |all, value| all | value),
-                2 => self.values.as_chunks::<2>().0.iter().fold(0, |all, value| all | value[1]),
-                _ => self.values.chunks_exact(limbs).fold(0, |all, value| all | value[limbs - 1]),
-            };
+            self.ceiling = highest_bits(&self.values, limbs);
             if self.ceiling != 0 || limbs == 1 {
                 return;
             }

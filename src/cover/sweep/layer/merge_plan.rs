@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::counts::{Counts, Mapping, Shape};
+use super::counts::{Counts, Mapping, Next, Shape};
 use super::merge;
 use super::{KeySet, Pattern};
 use crate::cover::sweep::layout::LOW_BITS;
@@ -154,12 +154,13 @@ impl MergePlan {
     }
 
     /// Empties `sources` into a block's counts. A source that nobody else holds may become the sum.
-    /// Returns its shift, and the bytes that were freed, as well.
+    /// Returns its shift, and the bytes that were freed, as well. `next` are the next block's sources, if any.
     pub fn apply(
         &self,
         sources: &mut Vec<Arc<Counts>>,
         shifts: &[i64],
         shape: &Shape,
+        next: &[Arc<Counts>],
     ) -> (Arc<Counts>, i64, u64) {
         let shift = |at: usize| shifts.get(at).copied().unwrap_or(0);
         let fitting = (0..sources.len())
@@ -183,10 +184,12 @@ impl MergePlan {
                 to: &self.to[span],
             };
             let mapping = span.clone().map_or(Mapping::Identity, pairs);
-            sum.add(self.isa, &source, mapping, shift(at) - own_shift);
+            let next_sum = base.and_then(|base| next.get(base)).map_or(&sum, |it| &**it);
+            let next = Next::new(next.get(at).unwrap_or(&source).values(), next_sum.values());
+            sum.add(self.isa, &source, mapping, shift(at) - own_shift, next);
             freed += Arc::into_inner(source).map_or(0, |source| source.bytes());
         }
-        sum.trim();
+        sum.settle(shape);
         (Arc::new(sum), own_shift, freed)
     }
 }
@@ -248,7 +251,7 @@ mod tests {
             for plan in &mut plans {
                 plan.build(&sources, &dead, true);
                 assert!(plan.keys.iter().eq(expected.keys()));
-                let sum = plan.apply(&mut counts.clone(), &[], &plan.shape(&counts, &[])).0;
+                let sum = plan.apply(&mut counts.clone(), &[], &plan.shape(&counts, &[]), &[]).0;
                 for (place, count) in expected.values().enumerate() {
                     assert_eq!(from_limbs(sum.get(place)), *count);
                 }

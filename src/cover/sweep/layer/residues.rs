@@ -3,7 +3,7 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use num_traits::{AsPrimitive, WrappingAdd, WrappingSub};
 
-use super::counts::Mapping;
+use super::counts::{Mapping, Next};
 use crate::search::vector::Isa;
 
 /// Does `$work` with `$lane` as the type of the residues of `$modulus`.
@@ -63,14 +63,21 @@ pub(super) fn reduce<'a>(
     packed
 }
 
-pub(super) fn add(isa: Isa, modulus: u64, sums: &mut [u64], terms: &[u64], mapping: Mapping) {
+pub(super) fn add(
+    isa: Isa,
+    modulus: u64,
+    sums: &mut [u64],
+    terms: &[u64],
+    mapping: Mapping,
+    next: Next,
+) {
     with_lane!(modulus, Lane => {
-        add_lanes::<Lane>(isa, modulus.as_(), cast_slice_mut(sums), cast_slice(terms), mapping)
+        add_lanes::<Lane>(isa, modulus.as_(), cast_slice_mut(sums), cast_slice(terms), mapping, next)
     })
 }
 
 /// A modulus that is one past the lane's largest number has wrapped to 0, and still works.
-fn add_lanes<L>(isa: Isa, modulus: L, sums: &mut [L], terms: &[L], mapping: Mapping)
+fn add_lanes<L>(isa: Isa, modulus: L, sums: &mut [L], terms: &[L], mapping: Mapping, next: Next)
 where
     L: Pod + Ord + WrappingAdd + WrappingSub,
 {
@@ -87,6 +94,7 @@ where
         ),
         Mapping::Pairs { from, to } => {
             for (&from, &to) in from.iter().zip(to) {
+                next.fetch::<L>(from as usize, to as usize);
                 add(&mut sums[to as usize], terms[from as usize], modulus);
             }
         }
@@ -105,7 +113,14 @@ fn residues_add_at_the_edges_of_every_lane() {
         for mapping in [Mapping::Identity, Mapping::Pairs { from: &places, to: &places }] {
             for isa in Isa::available() {
                 let mut sums = reduce(modulus, left.chunks(1));
-                add(isa, modulus, &mut sums, &reduce(modulus, right.chunks(1)), mapping);
+                add(
+                    isa,
+                    modulus,
+                    &mut sums,
+                    &reduce(modulus, right.chunks(1)),
+                    mapping,
+                    Next::new(&left, &right),
+                );
                 let expected = |at: usize| (left[at] + right[at]) % modulus;
                 assert!((0..25).all(|at| get(modulus, &sums, at) == expected(at)), "{modulus}");
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::counts::Mapping;
+use super::counts::{Mapping, Next};
 use crate::search::vector::Isa;
 
 /// Adds numbers of `terms` to those of `sums`, which are no narrower. The sums must fit.
@@ -10,15 +10,16 @@ pub(super) fn add(
     (sums, limbs): (&mut [u64], usize),
     (terms, fewer): (&[u64], usize),
     mapping: Mapping,
+    next: Next,
 ) {
     match (limbs, fewer) {
-        (1, 1) => add_fixed::<1, 1>(sums, terms, mapping),
-        (2, 1) => add_fixed::<2, 1>(sums, terms, mapping),
-        (2, 2) => add_fixed::<2, 2>(sums, terms, mapping),
-        (3, 2) => add_fixed::<3, 2>(sums, terms, mapping),
-        (3, 3) => add_fixed::<3, 3>(sums, terms, mapping),
-        (4, 3) => add_fixed::<4, 3>(sums, terms, mapping),
-        (4, 4) => add_fixed::<4, 4>(sums, terms, mapping),
+        (1, 1) => add_fixed::<1, 1>(sums, terms, mapping, next),
+        (2, 1) => add_fixed::<2, 1>(sums, terms, mapping, next),
+        (2, 2) => add_fixed::<2, 2>(sums, terms, mapping, next),
+        (3, 2) => add_fixed::<3, 2>(sums, terms, mapping, next),
+        (3, 3) => add_fixed::<3, 3>(sums, terms, mapping, next),
+        (4, 3) => add_fixed::<4, 3>(sums, terms, mapping, next),
+        (4, 4) => add_fixed::<4, 4>(sums, terms, mapping, next),
         _ => mapping.for_each(terms.len() / fewer, |from, to| {
             add_number(&mut sums[to * limbs..][..limbs], &terms[from * fewer..][..fewer])
         }),
@@ -72,6 +73,7 @@ pub(super) fn add_rows(
                 (&mut sums[into.of(to)], limbs),
                 (&terms[out_of.of(from)], fewer),
                 Mapping::Identity,
+                Next::new(terms, terms),
             )
         }),
     }
@@ -81,14 +83,21 @@ fn add_fixed<const SUM: usize, const TERM: usize>(
     sums: &mut [u64],
     terms: &[u64],
     mapping: Mapping,
+    next: Next,
 ) {
     let (sums, terms) = (sums.as_chunks_mut::<SUM>().0, terms.as_chunks::<TERM>().0);
     match mapping {
         Mapping::Identity => {
-            sums.iter_mut().zip(terms).for_each(|(sum, term)| add_number(sum, term))
+            for (at, (sums, terms)) in (0..).step_by(8).zip(sums.chunks_mut(8).zip(terms.chunks(8)))
+            {
+                (0..SUM)
+                    .for_each(|line| next.fetch::<u64>(at * TERM + 8 * line, at * SUM + 8 * line));
+                sums.iter_mut().zip(terms).for_each(|(sum, term)| add_number(sum, term));
+            }
         }
         Mapping::Pairs { from, to } => {
             for (&from, &to) in from.iter().zip(to) {
+                next.fetch::<u64>(from as usize * TERM, to as usize * SUM);
                 add_number(&mut sums[to as usize], &terms[from as usize]);
             }
         }

@@ -163,6 +163,10 @@ impl Spilled {
         run: &Run,
     ) -> Result<(), Stop> {
         let mut run = run.clone();
+        if chunker.next().is_none() {
+            // The other ranks wait for this one's samples.
+            pass.apply(old.load(&[], &run)?, &run)?;
+        }
         while let Some(chunk) = chunker.next() {
             let made = old.load(chunk, &run).and_then(|layer| {
                 let ahead = chunker.likely_after(chunk);

@@ -12,6 +12,8 @@ const STATE_WORK: f64 = 15.0;
 pub(in crate::families::routes) struct Forecast {
     /// The vertices of the widest frontier.
     pub width: usize,
+    /// Of all layers, and of the largest.
+    pub states: f64,
     pub peak_states: f64,
     /// In nanoseconds.
     pub work: f64,
@@ -26,7 +28,7 @@ impl Forecast {
     pub(super) fn new(rules: &Rules, stages: &Stages, is_planar: bool) -> Self {
         let (graph, mut work_before) = (&rules.graph, Vec::with_capacity(stages.all.len()));
         let mut taken = vec![0u32; graph.len()];
-        let (mut peak_states, mut work, mut choices) = (1.0f64, 0.0, 1.0);
+        let (mut all_states, mut peak_states, mut work, mut choices) = (1.0, 1.0f64, 0.0, 1.0);
         // A route of so many edges is taken to have no more pieces behind the frontier than a third of them.
         let longest = *rules.lengths.end();
         for (level, stage) in stages.all.iter().enumerate() {
@@ -57,7 +59,7 @@ impl Forecast {
             let later = f64::from(stage.heads.count_ones());
             choices = (choices + 1.0 + later * (later + 1.0) / 6.0) / 2.0;
             let each = if is_planar { PLANAR_STATE_WORK } else { STATE_WORK };
-            peak_states = peak_states.max(states);
+            (all_states, peak_states) = (all_states + states, peak_states.max(states));
             work_before.push(work);
             work += choices * (BLOCK_WORK * blocks + each * states);
         }
@@ -69,7 +71,15 @@ impl Forecast {
             (false, false) => 1e3,
             (false, true) => 1e5,
         };
-        Self { width: stages.width, peak_states, work, work_before, doubt, is_planar }
+        Self {
+            width: stages.width,
+            states: all_states,
+            peak_states,
+            work,
+            work_before,
+            doubt,
+            is_planar,
+        }
     }
 
     /// The nanoseconds that a step took, from its blocks and states.

@@ -135,3 +135,15 @@ fn a_frontier_too_wide_for_one_word_counts_alike() {
     let sweep = Sweep::in_order(&rules, (0..42).collect(), false, &Run::new()).unwrap().unwrap();
     assert_eq!((sweep.stages.width, sweep.count(&Run::new())), (40, Ok((40u32 * 39 / 2).into())));
 }
+
+#[test]
+#[ignore = "a measurement, for docs/speed/ranks.md"]
+fn real_layers_are_dealt_evenly() {
+    let rules = across("grid:18x18");
+    let surveys = frontier::survey(&sweep(&rules), 18 * 9);
+    assert!(
+        surveys.map(|survey| survey.report("paths across grid:18x18"))[..4]
+            .iter()
+            .all(|&it| it < 1.5)
+    );
+}

@@ -113,6 +113,12 @@ impl<'a> Fold<'a> {
         stabilisers
     }
 
+    /// Roughly the part of the work that the placements of this `stabiliser` lead to, once that is broken too.
+    pub fn share(&self, stabiliser: &Group) -> f64 {
+        let orbits = self.kept.values().filter(|&own| own == stabiliser).count();
+        (orbits * self.group.len() / stabiliser.len()) as f64 / self.placements as f64
+    }
+
     /// The other pieces' placements, and the pivot's kept ones whose stabiliser is `wanted`.
     pub fn restrict(&self, all: &[Placement], wanted: impl Fn(&Group) -> bool) -> Vec<Placement> {
         let stays = |placement: &Placement| {

@@ -52,8 +52,9 @@ pub(super) fn typed_board(lattice: Lattice, word: &str) -> Option<Source> {
 }
 
 fn typed_with(name: &str, word: &str, is_extra: &dyn Fn(char) -> bool) -> Option<Source> {
+    let is_cell = |c: char| "#.".contains(c) || (c != ' ' && is_extra(c));
     let is_picture =
-        word.contains(['#', '.']) && word.chars().all(|c| "#./|".contains(c) || is_extra(c));
+        word.contains(is_cell) && word.chars().all(|c| "#./|".contains(c) || is_extra(c));
     let lines = || word.replace('/', "\n").replace('|', "\n---\n");
     (is_picture && !Path::new(word).is_file()).then(|| Source::new(name, &lines()))
 }

@@ -111,8 +111,9 @@ impl Survey {
             estimate.seconds = seconds.plus(&Figure::about(count.end.seconds, 1.0));
         }
         let Some((largest, steps)) = largest else { return };
-        estimate.peak_states = Some(extrapolated(largest.peak_states, largest));
-        estimate.peak_bytes = Some(extrapolated(largest.peak_bytes, largest).scaled(1.0, 1.5));
+        let [states, bytes] =
+            [largest.peak_states, largest.peak_bytes].map(|it| extrapolated(it, largest));
+        estimate.learn_peak(states, bytes.scaled(1.0, 1.5), largest.states / largest.peak_states);
 
         let spent = Figure::about(count.end.seconds, 1.0);
         estimate.seconds = if count.end.nodes < largest.states_seen / 20.0

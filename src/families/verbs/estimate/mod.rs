@@ -82,15 +82,16 @@ fn predict(
         // Probes of so deep a tree miss nearly all of its answers.
         estimate.answers = estimate.answers.as_floor();
     }
-    if let Some(Foretold::Bounds { work, peak_states, peak_bytes, doubt }) = searched.foretold {
+    if let Some(Foretold::Bounds { work, peak_states, peak_bytes, layers, doubt }) =
+        searched.foretold
+    {
         let below = |bound: f64| {
             let (bound, doubt) = (bound.ln(), doubt.ln());
             Figure::from_logarithms(bound - doubt / 5.0, bound - doubt, bound + 1.0)
         };
         let spent = Figure::about(count.end.seconds, 1.0);
         estimate.seconds = below(work * 1e-9 / estimate.threads as f64).not_below(&spent);
-        (estimate.peak_states, estimate.peak_bytes) =
-            (Some(below(peak_states)), Some(below(peak_bytes)));
+        estimate.learn_peak(below(peak_states), below(peak_bytes), layers);
     } else if let Some(nodes) = count.nodes_by_fraction() {
         estimate.learn_nodes(&count, &nodes);
     } else if let Some(seconds) = count.seconds_until(|at| at.fraction, &Figure::about(1.0, 1.0)) {

@@ -203,7 +203,7 @@ impl Merger {
                         sums[..(later.sources as usize * own).min(64)]
                             .iter()
                             .step_by(8)
-                            .for_each(prefetch);
+                            .for_each(|word| prefetch(word));
                     }
                     let &Addition { part, from, sources, to, pairs, places, cost } = addition;
                     let states = from as usize..(from + sources) as usize;

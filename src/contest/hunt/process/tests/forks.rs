@@ -145,7 +145,7 @@ fn runs_go_on_after_their_server_has_died() {
 }
 
 #[test]
-#[ignore = "a measurement, for docs/programs.md"]
+#[ignore = "a measurement, for docs/speed/stress.md"]
 fn runs_a_second() {
     let sum = "print(sum(map(int, input().split())))";
     let usual = "import sys, math, heapq, random\nfrom collections import deque\n";
