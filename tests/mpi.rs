@@ -127,7 +127,7 @@ fn a_fault_on_one_rank_stops_all_with_one_message_and_no_count() {
         ("queens 20", "queens 20 --verify", 2, "rank 2 is not counting what rank 0 is"),
         ("covers here.dlx", "covers absent.dlx", 2, "rank 2: absent.dlx"),
         ("queens 8 --limit 3", "queens 8 --limit 3", 2, "--mpi cannot be used with --limit"),
-        (sweep, &format!("{sweep} --memory 2M"), 3, "out of memory"),
+        (sweep, &format!("{sweep} --memory 2M"), 3, "out of memory:"),
     ] {
         let ended = end(start(folder.path(), &[(2, first), (1, last)]));
         assert_eq!(

@@ -15,6 +15,7 @@ pub use error::InputError;
 pub use harmless::harmless;
 pub(crate) use harmless::{escape_markup, is_harmful};
 pub(crate) use normal::{compatible, composed};
+pub(crate) use quantities::range_ends;
 pub use quantities::{parse_size, parse_time};
 pub use source::Source;
 #[cfg(feature = "stress")]

@@ -1,4 +1,4 @@
-//! Times and sizes, as people type them after a flag.
+//! Times, sizes and ranges, as people type them after a flag.
 
 use std::ops::RangeBounds;
 use std::time::Duration;
@@ -30,6 +30,14 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
             Ok((number * 1024f64.powi(power as i32)) as u64)
         }
         _ => Err("expected a size such as 512M or 8G".into()),
+    }
+}
+
+/// The ends of `LO..HI` or `LO..=HI`, of which one may be left out. Any other text is both ends.
+pub(crate) fn range_ends(text: &str) -> [Option<&str>; 2] {
+    match text.split_once("..=").or(text.split_once("..")) {
+        Some((low, high)) => [low, high].map(|end| Some(end.trim()).filter(|end| !end.is_empty())),
+        None => [Some(text.trim()); 2],
     }
 }
 

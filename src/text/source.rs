@@ -82,18 +82,9 @@ impl Source {
 
     /// The texts from each line that `is_start` to the next. The first also has what precedes it.
     pub(crate) fn split(self, is_start: fn(&str) -> bool) -> impl Iterator<Item = Self> + Send {
-        let (mut at, mut lines_before) = (Some(0), self.lines_before);
-        std::iter::from_fn(move || {
-            let (rest, mut starts) = (&self.text[at?..], 0);
-            let lines = rest.split_inclusive('\n').take_while(|line| {
-                starts += usize::from(is_start(line.trim()));
-                starts < 2
-            });
-            let part = Self { name: self.name.clone(), text: lines.collect(), lines_before };
-            at = at.map(|at| at + part.text.len()).filter(|&at| at < self.text.len());
-            lines_before += part.text.matches('\n').count();
-            Some(part)
-        })
+        let starts = self.text.split_inclusive('\n').filter(|line| is_start(line.trim()));
+        let ends = starts.skip(1).map(|line| self.offset_of(line)).collect();
+        self.cut(ends)
     }
 
     /// The texts before each of `ends`, which are the starts of lines, and then the rest.

@@ -411,7 +411,7 @@ test("terms come as they are finished, and are saved as a b-file; a strip has it
   const page = await open(t, "#queens?n=n&ask=terms:1..25");
   await page.waitForSelector("#output:has-text('12 14200')");
   await page.click("#cancel");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#b-file")]);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#file")]);
   assert.ok(readFileSync(await download.path(), "utf8").startsWith(shell("wantam terms queens n --n 1..12")));
 
   const strip = await open(t, "#tilings?board=4xn&pieces=tetrominoes&ask=recurrence");
@@ -419,6 +419,14 @@ test("terms come as they are finished, and are saved as a b-file; a strip has it
   assert.match(await strip.textContent("#output"), /^order: 35\n/);
   await screenshot(strip, "recurrence");
   await assertAsNative(await open(t, "#tilings?board=4x1000000000000000000&pieces=tetrominoes&ask=mod"));
+});
+
+test("a cover is exported as the command exports it", async (t) => {
+  const page = await open(t, "#tilings?board=3x4&pieces=L3&ask=export");
+  await settled(page);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#file")]);
+  assert.equal(readFileSync(await download.path(), "utf8"), shell(await page.textContent("#command")));
+  assert.equal(download.suggestedFilename(), "cover.dlx");
 });
 
 test("the search is stepped through in the trace page", async (t) => {

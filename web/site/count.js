@@ -86,8 +86,9 @@ function shown({ name, value, having }, result) {
   switch (name) {
     case "oracle":
     case "recurrence":
+    case "export":
       byId("output").textContent = result;
-      return [say(name === "oracle" ? "output" : "recurrence")];
+      return [say(name === "oracle" ? "output" : name)];
     case "terms":
       return [say("terms", value)];
     case "mod":

@@ -12,6 +12,9 @@ import { saveSheets, showSheets, stopPrinting } from "./sheets.js";
 import { closeTrace, isTraceOpen, openTrace } from "./trace.js";
 import { about, either, language, say, title } from "./words.js";
 
+/** The questions whose output is a file, with its name. @type {Record<string, string>} */
+const FILES = { terms: "b-file.txt", export: "cover.dlx" };
+
 /** @typedef {import("./problem.js").Signature} Signature */
 
 /** The milliseconds that typing or drawing may pause without starting a search. */
@@ -63,7 +66,7 @@ function showControls() {
   const question = questionOf(problem);
   for (const id of ["random", "find", "any"]) byId(id).hidden = question.name !== "count";
   for (const id of ["solution", "another"]) byId(id).hidden = question.name !== "clues";
-  byId("b-file").hidden = question.name !== "terms" || isCounting() || !byId("output").firstChild;
+  byId("file").hidden = !Object.hasOwn(FILES, question.name) || isCounting() || !byId("output").firstChild;
   const { verb, flags } = typed(question, flagged);
   const lines = [command(problem, problem.signature.isJudge ? "oracle" : verb, flags)];
   if (!byId("answers").hidden && question.name === "count") lines.push(command(problem, wanted.verb, flagsFor(wanted)));
@@ -162,7 +165,7 @@ byId("find").onclick = () => want({ verb: "find" });
 byId("any").onclick = () => want({ verb: "find", seed: seed() });
 byId("solution").onclick = () => ((byId("solution").ariaPressed = String(byId("solution").ariaPressed !== "true")), want(wanted));
 byId("another").onclick = () => (problem.values.set("seed", String(seed())), changed());
-byId("b-file").onclick = () => download("b-file.txt", byId("output").textContent ?? "", "text/plain");
+byId("file").onclick = () => download(FILES[questionOf(problem).name], byId("output").textContent ?? "", "text/plain");
 byId("save").onclick = () => saveAnswer(problem.signature.name);
 byId("sheets").ontoggle = byId("sheets").oninput = showControls;
 byId("print").onclick = () => saveSheets(problem, wanted);

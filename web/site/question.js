@@ -19,6 +19,7 @@ const QUESTIONS = {
   clues: { verb: "clues", flag: "-n", first: "1", field: "puzzles" },
   terms: { verb: "terms", flag: "--n", first: "1..10", field: "range" },
   recurrence: { verb: "terms", switch: "--recurrence" },
+  export: { verb: "export" },
 };
 
 /** @typedef {{ name: string, value: string, having?: string, seed?: number }} Question */

@@ -2,6 +2,7 @@
 #![cfg(target_family = "wasm")]
 
 use std::error::Error;
+use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -18,9 +19,9 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 /// The nodes of a trace: enough to explore, and quick to make.
 const TRACED_NODES: u64 = 5_000;
-/// The best answers and a pack of puzzles are all drawn at once, and a b-file is shown whole.
+/// The best answers and a pack of puzzles are all drawn at once, and a file is shown whole.
 const MOST_BEST: u64 = 1000;
-const MOST_B_FILE_BYTES: usize = 2_000_000;
+const MOST_FILE_BYTES: usize = 2_000_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -69,6 +70,7 @@ enum Verb {
         range: String,
     },
     Recurrence,
+    Export,
     List {
         skip: String,
         limit: u64,
@@ -187,6 +189,7 @@ fn result(request: &str, run: &Run, warnings: &mut Vec<String>) -> Result<Value,
         }
         Verb::Terms { range } => terms(arguments().terms(range.parse()?, run)?)?,
         Verb::Recurrence => format!("{}\n", arguments().recurrence(run)?).into(),
+        Verb::Export => export(&*family()?, run)?.into(),
         Verb::List { skip, limit } => {
             let skip = skip.parse::<BigUint>()?;
             answers(&*family()?, &Selection::all().skip(skip.clone()).limit(limit), skip)?
@@ -225,6 +228,13 @@ fn give(arguments: Arguments, Given { name, value, file }: &Given) -> Arguments 
         (Some(typed), None) => arguments.with(name, typed),
         (Some(text), Some(file)) => arguments.with_source(name, Source::new(file, text)),
     }
+}
+
+fn export(family: &dyn Family, run: &Run) -> Result<String, Stop> {
+    let mut file = Cursor::new(vec![0; MOST_FILE_BYTES].into_boxed_slice());
+    let too_long = |_| Stop::Limit("the file is past the page's limit of 2 MB".into());
+    family.export(run, &mut file).map_err(|error| error.downcast().unwrap_or_else(too_long))?;
+    Ok(String::from_utf8_lossy(&file.get_ref()[..file.position() as usize]).into())
 }
 
 fn answers(family: &dyn Family, run: &Run, selection: &Selection) -> Result<Value, Stop> {
@@ -290,7 +300,7 @@ fn terms(terms: Terms) -> Result<Value, Stop> {
     for term in terms {
         let line = format!("{}\n", term?);
         bytes += line.len();
-        if bytes > MOST_B_FILE_BYTES {
+        if bytes > MOST_FILE_BYTES {
             return Err(Stop::Limit("the page shows 2 MB of terms; the command prints all".into()));
         }
         show_term(&line);

@@ -277,9 +277,9 @@ fn note_need(stop: &Stop, plan: &Plan, stage: u32, bytes: u64, run: &Run) {
     } else {
         "more than any machine has".into()
     };
-    let stages = plan.stage_count();
+    let (stages, each) = (plan.stage_count(), if run.has_company() { " on each rank" } else { "" });
     run.meter().remark(format!(
-        "the sweep ran out of memory at stage {stage} of {stages}; to finish it may need {whole}, \
+        "the sweep ran out of memory at stage {stage} of {stages}; to finish it may need {whole}{each}, \
          or room to spill in --scratch DIR"
     ));
 }

@@ -7,13 +7,14 @@ use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
+use super::outcomes::visit_best;
 use super::{Describe, Price};
 use crate::cover::{self, Cover, Engine, Names, format};
 use crate::graph::planar::Forecast;
 use crate::search::ranked::{self, Ranked};
 use crate::search::run::Fingerprint;
 use crate::search::tree::{self, Keyed, Lookup, Table, Walk};
-use crate::search::{Goal, Run, Stop, Verb, Visit, lock};
+use crate::search::{Goal, Run, Stop, Verb, Visit};
 
 /// A verb that waits for its description.
 pub(crate) struct Job<'a, A: ?Sized> {
@@ -157,11 +158,7 @@ impl Job<'_, [u32]> {
             Some(Request::Best(goal, price)) => {
                 let (podium, outcome) =
                     cover::best(cover, cover.exact_costs()?, goal, engine, run)?;
-                let _ = podium.into_answers().try_for_each(|(cost, options)| {
-                    *lock(price) = Some(Price { cost, is_proven: outcome.is_ok() });
-                    visit(&options)
-                });
-                outcome?;
+                visit_best(podium, outcome, price, visit)?;
             }
             Some(Request::Survey(searched)) => {
                 searched.covers.push((cover.clone(), 1.0));

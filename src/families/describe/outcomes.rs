@@ -1,11 +1,12 @@
 //! For a family that scores its answers itself: the way to hand over what it found.
 
 use std::borrow::Borrow;
+use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
 use super::{Job, Price, Request};
-use crate::search::{Goal, Podium, Stop, lock};
+use crate::search::{Goal, Podium, Stop, Visit, lock};
 
 impl<A: ToOwned + ?Sized> Job<'_, A> {
     /// Which answers are wanted, if the best are.
@@ -26,12 +27,20 @@ impl<A: ToOwned + ?Sized> Job<'_, A> {
         podium: Podium<A::Owned>,
         outcome: Result<(), Stop>,
     ) -> Result<(), Stop> {
-        if let Some(Request::Best(_, price)) = self.request {
-            let _ = podium.into_answers().try_for_each(|(cost, answer)| {
-                *lock(price) = Some(Price { cost, is_proven: outcome.is_ok() });
-                (self.visit)(answer.borrow())
-            });
-        }
-        outcome
+        let Some(Request::Best(_, price)) = self.request else { return outcome };
+        visit_best(podium, outcome, price, self.visit)
     }
+}
+
+pub(super) fn visit_best<A: ToOwned + ?Sized>(
+    podium: Podium<A::Owned>,
+    outcome: Result<(), Stop>,
+    price: &Mutex<Option<Price>>,
+    visit: Visit<A>,
+) -> Result<(), Stop> {
+    let _ = podium.into_answers().try_for_each(|(cost, answer)| {
+        *lock(price) = Some(Price { cost, is_proven: outcome.is_ok() });
+        visit(answer.borrow())
+    });
+    outcome
 }

@@ -82,14 +82,11 @@ fn read(arguments: &Arguments, shape: Shape) -> Result<Routes, InputError> {
 
 /// Both ends belong to it.
 fn range(text: &str) -> Option<RangeInclusive<usize>> {
-    let (least, most) = text.split_once("..").unwrap_or((text, text));
-    let end = |typed: &str, open| match typed.trim() {
-        "" => text.contains("..").then_some(open),
-        // A size such as n-3 may fall below 0.
-        typed => Some(typed.parse::<i128>().ok()?.clamp(0, usize::MAX as i128) as usize),
-    };
-    let is_rising = |range: &RangeInclusive<usize>| !range.is_empty();
-    Some(end(least, 0)?..=end(most.trim_start_matches('='), usize::MAX)?).filter(is_rising)
+    // A size such as n-3 may fall below 0.
+    let number = |end: &str| Some(end.parse::<i128>().ok()?.clamp(0, usize::MAX as i128) as usize);
+    let [least, most] = crate::text::range_ends(text);
+    let range = least.map_or(Some(0), number)?..=most.map_or(Some(usize::MAX), number)?;
+    Some(range).filter(|range| !range.is_empty())
 }
 
 /// The vertex that was typed for `flag`.

@@ -38,11 +38,10 @@ impl FromStr for TermRange {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let (first, last) = text.split_once("..").unwrap_or((text, text));
         let number = |end| Size::parse(end).filter(|size| !size.has_n())?.at(0);
-        match (number(first), number(last.strip_prefix('=').unwrap_or(last))) {
+        match crate::text::range_ends(text).map(|end| end.and_then(number)) {
             // `1-5` is a range that was written with a dash.
-            (Some(first), Some(last))
+            [Some(first), Some(last)]
                 if first >= 0 || text.starts_with('-') || text.contains("..") =>
             {
                 Self::checked(first, last, &text)

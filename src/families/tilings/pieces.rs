@@ -181,12 +181,8 @@ fn read_entry(
 /// Reads `3` or `1..3`. Either end of a range may be left out.
 pub(super) fn read_copies(source: &Source, count: &str, what: &str) -> Result<Bounds, InputError> {
     let number = |text: &str| text::read_number(text).map(|n| n.min(u32::MAX as usize) as u32);
-    let end = |text: &str, open| if text.trim().is_empty() { Some(open) } else { number(text) };
-    let ends = match count.split_once("..") {
-        Some((low, high)) => end(low, 0).zip(end(high.trim_start_matches('='), u32::MAX)),
-        None => number(count).map(|exactly| (exactly, exactly)),
-    };
-    match ends {
+    let [low, high] = crate::text::range_ends(count);
+    match low.map_or(Some(0), number).zip(high.map_or(Some(u32::MAX), number)) {
         Some((low, high)) if low <= high => Ok(Bounds { low, high }),
         Some(_) => Err(source.error_at(count, format!("the range of {what} runs backwards"))),
         None => {

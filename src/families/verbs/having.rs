@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use num_bigint::BigUint;
 
-use crate::text::InputError;
+use crate::text::{InputError, range_ends};
 
 /// The counts whose rows [`count_by_having`](super::Family::count_by_having) keeps. It is read from `N`
 /// or `LO..HI`, where either end may be left out.
@@ -25,13 +25,10 @@ impl FromStr for Having {
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         let fault = |cause| InputError::new(format!("the count to keep, `{text}`, {cause}"));
-        let end = |typed: &str| match typed.trim() {
-            "" if text.contains("..") => Ok(None),
-            typed => typed.parse().map(Some).map_err(|_| fault("is not a whole number or LO..HI")),
-        };
-        let (least, most) =
-            text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
-        let having = Self { least: end(least)?.unwrap_or_default(), most: end(most)? };
+        let number =
+            |typed: &str| typed.parse().map_err(|_| fault("is not a whole number or LO..HI"));
+        let [least, most] = range_ends(text).map(|end| end.map(number).transpose());
+        let having = Self { least: least?.unwrap_or_default(), most: most? };
         match &having.most {
             Some(most) if *most < having.least => Err(fault("ends before it starts")),
             Some(most) if most.bits() == 0 => {
