@@ -84,32 +84,28 @@ pub(crate) fn add_up(
     if !sum.divides()? {
         return Part::left_to_the_first(shard, run, whole);
     }
-    // Where a term has no second count, its engine has checked it whole.
-    let (mut sums, mut is_cut) =
-        ([(); 2].map(|()| Part { divisor: *divisor, ..Part::new(BigUint::ZERO, "") }), false);
-    let sharing = Sharing { shard, is_short: Cell::new(false) };
+    let (sharing, mut origin) = (Sharing { shard, is_short: Cell::new(false) }, Origin::Repeated);
+    let mut sums = [(); 2].map(|()| Part { divisor: *divisor, ..Part::new(BigUint::ZERO, "") });
     each_term(sum, Some(&sharing), run, &mut |Term { cover, weight, team, .. }| {
-        let part = count_shard(&cover, engine, run, team.unwrap_or(shard))?;
-        let (is_first, is_named) = (sums[0].cut.is_empty(), !sharing.is_short.get());
-        is_cut |= matches!(part.origin, Origin::Piece | Origin::ShortPiece);
+        let (team, is_first) = (team.unwrap_or(shard), sums[0].cut.is_empty());
+        let part = count_shard(&cover, engine, run, team)?;
+        let name = (team == shard).then(|| cover.fingerprint("term").value());
+        origin = origin.max(part.origin);
+        // Where a term has no second count, its engine has checked it whole.
         for (sum, part) in sums.iter_mut().zip([&part, part.second.as_deref().unwrap_or(&part)]) {
-            sum.cut.extend(
-                is_named.then(|| format!("{:x} {};", cover.fingerprint("term").value(), part.cut)),
-            );
+            sum.cut.extend(name.map(|name| format!("{name:x} {};", part.cut)));
             sum.count += &part.count * u64::try_from(weight).expect("none is subtracted");
         }
-        if is_first
-            && part.origin == Origin::ShortPiece
-            && shard.count >= Sharing::FEWEST.at(run.scale())
-        {
+        let are_many = shard.count >= Sharing::FEWEST.at(run.scale());
+        if is_first && are_many && part.origin == Origin::ShortPiece {
             sharing.is_short.set(true);
-            sums[0].cut += "in teams";
+            sums[0].cut += &format!("teams with {engine:?};");
         }
         Ok(())
     })?;
     let [first, second] = sums.map(|sum| Part { count: run.reduced(sum.count) * factor, ..sum });
-    let origin = if is_cut { Origin::Piece } else { Origin::Repeated };
-    Ok(Part { origin, ..first }.seconded((is_cut && run.is_verifying()).then_some(second)))
+    let has_second = origin >= Origin::Piece && run.is_verifying();
+    Ok(Part { origin, ..first }.seconded(has_second.then_some(second)))
 }
 
 /// How to divide a sum: times a factor and over a divisor, with its terms counted under that run.

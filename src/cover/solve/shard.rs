@@ -24,6 +24,9 @@ const SMALL_ENTRIES: usize = 200_000;
 const SHORT_NODES: Threshold<(f64, f64)> =
     Threshold { full: (3000.0, 2e6), miniature: (0.1, 10.0) };
 
+/// A second look overrules the first only by so many times, since it changes how the shards are cut.
+const SURELY_LONGER: f64 = 20.0;
+
 /// The nanoseconds past which a sweep is left to the first shard, rather than repeated by all.
 const LONG_SWEEP: f64 = 1e9;
 
@@ -140,10 +143,11 @@ fn short_walk(
         return Ok(None);
     }
     let walk = Walk::new(cover, engine, run)?;
-    let cutter = walk.cutter(run)?;
+    let mut cutter = walk.cutter(run)?;
     let (for_each_entry, in_all) = SHORT_NODES.at(run.scale());
     let most = (for_each_entry * cover.entry_count() as f64).min(in_all);
-    if cutter.nodes > most * f64::from(shard.count) {
+    let most = most * f64::from(shard.count);
+    if cutter.nodes > most || cutter.nodes_by_a_beam(run)? > SURELY_LONGER * most {
         return Ok(None);
     }
     super::note_walk(run, &walk, "a shard of the walk is short");

@@ -28,8 +28,12 @@ pub(super) fn tally(components: &[Plans], scores: &Scores, run: &Run) -> Result<
         let by_series = |series: &Arc<Weights>| {
             count::weighted(plan(plans, series), series, &run.in_memory(), &finish)
         };
+        let remarks = run.remarks();
         let own = match series.as_ref().map(by_series) {
-            Some(Err(Stop::Memory { .. })) if run.scratch_folder().is_some() => None,
+            Some(Err(Stop::Memory { .. })) if run.scratch_folder().is_some() => {
+                run.meter().restore_remarks(remarks);
+                None
+            }
             own => own,
         };
         let own = own.unwrap_or_else(|| count::weighted(&plans.whole, &in_key, run, &finish))?;

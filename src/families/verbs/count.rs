@@ -35,11 +35,15 @@ pub(super) fn unchecked(family: &dyn Erased, run: &Run) -> Result<BigUint, Stop>
 fn part(family: &dyn Erased, shard: Option<Shard>, run: &Run) -> Result<Part, Stop> {
     let mut part = Part::new(BigUint::ZERO, "nothing");
     family.perform(Request::Verb(Verb::Count { shard, part: &mut part }), run)?;
+    // What an earlier run has finished may have been a sweep.
+    if run.nodes() == 0 || run.meter().has_note("resumed from") {
+        return Ok(part);
+    }
     let has_swept = ["frontier bits", "peak blocks"].iter().any(|note| run.meter().has_note(note));
-    if run.scratch_folder().is_some() && run.nodes() > 0 && !has_swept {
+    if run.scratch_folder().is_some() && !has_swept {
         run.meter().remark("--scratch had no effect: only a sweep spills, and none ran");
     }
-    if run.has_company() && run.nodes() > 0 && !run.meter().has_note("ranks") {
+    if run.has_company() && !run.meter().has_note("ranks") {
         run.meter().remark("this count does not divide among ranks, so each did all of it");
     }
     Ok(part)
@@ -75,7 +79,7 @@ fn verified_shard(family: &dyn Erased, shard: Shard, run: &Run) -> Result<Part, 
         Origin::First | Origin::Repeated if run.is_checked() => first.clone(),
         Origin::First if shard.index > 0 => first.clone(),
         Origin::First => check(family, &first.count, run).map(|()| first.clone())?,
-        Origin::Repeated => verified(family, run).map(|_| first.clone())?,
+        Origin::Repeated => Part::even_share(shard, &run.reduced(verified(family, run)?)),
         Origin::Piece | Origin::ShortPiece => {
             match family.second_route(SHARDS_PRIME, &run.exactly())? {
                 Some((again, _)) => {

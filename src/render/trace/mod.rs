@@ -156,9 +156,7 @@ impl<'a> Trace<'a> {
     fn written(self, run: &Run, form: Form) -> Result<String, Stop> {
         let mut text = Vec::new();
         let written = self.write(run, form, &mut text);
-        written.map_err(|error| {
-            error.downcast().unwrap_or_else(|error| Stop::Disk(error.to_string()))
-        })?;
+        written.map_err(|error| Stop::within(error, |error| Stop::Disk(error.to_string())))?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 }

@@ -166,6 +166,5 @@ impl Run {
 
 /// A message that cannot be read, or the [`Stop`] that its error carries.
 pub(crate) fn garbled(error: io::Error) -> Stop {
-    let cause = |error| Stop::Disk(format!("cannot read another rank's message: {error}"));
-    error.downcast().unwrap_or_else(cause)
+    Stop::within(error, |error| Stop::Disk(format!("cannot read another rank's message: {error}")))
 }

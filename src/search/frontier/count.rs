@@ -87,7 +87,9 @@ pub(super) fn totals(last: &Layer, run: &Run) -> Result<Histogram, Stop> {
     for block in last.blocks() {
         let counts = last.sums(block.part, block.states, &mut spare)?;
         for (count, lane) in counts.chunks(last.carry.words()).zip(i64::from(block.span.first)..) {
-            totals.insert((block.high[last.words - 1] as i64 + 2 * lane).into(), from_limbs(count));
+            let score = block.high[last.words - 1] as i64 + 2 * lane;
+            // A layer that was saved by several ranks has a block from each.
+            *totals.entry(score.into()).or_default() += from_limbs(count);
         }
         claim.resize(histogram_bytes(&totals))?;
     }

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 
 use crate::families::checks::{assert_answers_in, assert_uniform, runs, texts};
 use crate::families::{Family, Layered, Selection};
+use crate::search::cluster::simulated::on_ranks;
 use crate::search::run::in_fits;
 use crate::search::{Frontier, Goal, MistakeKind, Modulus, Random, Run, Stop, audit_frontier};
 
@@ -109,6 +110,17 @@ fn counts_of_many_limbs_are_exact_and_resume() {
     assert_eq!(maze.family().count(&reduced), Ok(&count % ((1u64 << 63) - 1)));
     let last = |run| texts(&maze.family(), &run, Selection::all().skip(&count - 3u32));
     assert_eq!((last(Run::miniature().threads(3)), last(Run::new()).len()), (last(Run::new()), 3));
+}
+
+#[test]
+fn a_save_by_several_ranks_at_any_level_resumes_alone() {
+    let (maze, count) = long_maze(7);
+    for nodes in 0..60 {
+        let folder = tempfile::tempdir().unwrap();
+        let saving = || Run::miniature().checkpoint(folder.path().join("saved"));
+        on_ranks(3, |cluster| maze.family().count(&saving().node_budget(nodes).across(cluster)));
+        assert_eq!(maze.family().count(&saving()), Ok(count.clone()), "{nodes}");
+    }
 }
 
 #[test]

@@ -272,7 +272,14 @@ impl Run {
         let run = &Self { rank: self.wanted_rank.clone(), ..self.clone() };
         let flags = [self.must_verify, self.scratch.is_some(), self.wants_a_checkpoint()];
         let numbers = [self.engine as u64, self.wanted_modulus.map_or(0, Modulus::get)];
-        run.together(|| name().numbers(flags.map(u64::from)).numbers(numbers), || work(run))
+        run.together(
+            || name().numbers(flags.map(u64::from)).numbers(numbers),
+            || {
+                // With equal memory, what ranks repeat fits on all of them or on none.
+                let least = run.has_company().then(|| run.common_memory_left()).transpose()?;
+                work(&least.into_iter().fold(run.clone(), Self::memory))
+            },
+        )
     }
 
     pub(crate) fn rank(&self) -> Option<&Rank> {

@@ -31,7 +31,6 @@ impl Scratch {
 
     /// A failure of the file, or the [`Stop`] that it carries.
     pub fn stop(error: io::Error) -> Stop {
-        let cause = |error| Stop::Disk(format!("cannot use the scratch folder: {error}"));
-        error.downcast().unwrap_or_else(cause)
+        Stop::within(error, |error| Stop::Disk(format!("cannot use the scratch folder: {error}")))
     }
 }

@@ -90,17 +90,17 @@ pub(crate) struct Part {
     pub second: Option<Box<Part>>,
 }
 
-/// What a shard has done for its part.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a shard has done for its part. For a sum it is the last of these that any term has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
-    /// Its own piece of the search.
-    Piece,
-    /// The same, where that takes hardly longer than preparing it.
-    ShortPiece,
     /// The whole search, like every other shard.
     Repeated,
     /// The whole search if it is the first shard, and else nothing.
     First,
+    /// Its own piece of the search.
+    Piece,
+    /// The same, where that takes hardly longer than preparing it.
+    ShortPiece,
 }
 
 impl Part {

@@ -59,6 +59,16 @@ impl fmt::Display for Stop {
 
 impl std::error::Error for Stop {}
 
+impl Stop {
+    /// The stop that `error` carries, or else what `otherwise` makes of it.
+    pub(crate) fn within(
+        error: std::io::Error,
+        otherwise: impl FnOnce(std::io::Error) -> Self,
+    ) -> Self {
+        error.downcast().unwrap_or_else(otherwise)
+    }
+}
+
 /// Lets a stop pass through code that reads and writes files.
 impl From<Stop> for std::io::Error {
     fn from(stop: Stop) -> Self {

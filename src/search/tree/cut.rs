@@ -49,6 +49,11 @@ impl<T: Tree> Cutter<T> {
         Ok(Self { cursor, nodes, gains })
     }
 
+    /// The nodes by a beam, which a lopsided tree misleads less than it does the probes.
+    pub fn nodes_by_a_beam(&mut self, run: &Run) -> Result<f64, Stop> {
+        Ok(Probes::new(0).beam(&mut self.cursor, PROBES, run)?.0)
+    }
+
     /// The size at which the top of the tree ends, and the pieces it should then have.
     fn threshold(&self, shards: f64, run: &Run) -> (u32, f64) {
         let (fewest, most) = PIECES_PER_SHARD.at(run.scale());

@@ -142,6 +142,9 @@ fn verified_shards_are_compared_when_they_are_merged() {
         );
         assert!(ran.stderr.contains("verified"), "{problem}: {ran:?}");
     }
+    // Only shard 0 sweeps this.
+    let long = "count tilings 21x60 --pieces L3 --verify --stats --shard 1/2";
+    assert!(run(long, "").stderr.contains("nodes: 0"));
     let (verified, plain) = (lines("queens 9 --verify", "", 2), lines("queens 9", "", 2));
     let mixed = run("merge -", format!("{}{}", verified[0], plain[1]));
     assert!(mixed.stdout == "352\n" && !mixed.stderr.contains("verified"), "{mixed:?}");
@@ -150,4 +153,15 @@ fn verified_shards_are_compared_when_they_are_merged() {
         verified.concat().replace(r#"{"count":""#, r#"{"count":"1"#),
         &["damaged"],
     );
+}
+
+#[test]
+fn shards_are_not_lost_in_a_lopsided_walk() {
+    for problem in ["independent-sets king:8x8", "independent-sets grid:8x9", "matchings grid:7x7"]
+    {
+        assert_eq!(
+            output("merge -", lines(problem, "", 3).concat()).trim_end(),
+            count(problem, "")
+        );
+    }
 }

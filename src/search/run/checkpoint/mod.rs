@@ -96,17 +96,18 @@ impl Checkpoint {
         unfinished.filter(|&(saved, _)| saved == job).map(|(_, place)| place)
     }
 
-    /// Here and below, `cause` may carry a [`Stop`] of its own.
     fn refusal(&self, cause: io::Error) -> Stop {
         let path = self.path.display();
-        let refusal = |cause| Stop::Refused(format!("{path}: cannot use this checkpoint: {cause}"));
-        cause.downcast().unwrap_or_else(refusal)
+        Stop::within(cause, |cause| {
+            Stop::Refused(format!("{path}: cannot use this checkpoint: {cause}"))
+        })
     }
 
     fn cannot_save(&self, cause: io::Error) -> Stop {
         let path = self.path.display();
-        let failure = |cause| Stop::Disk(format!("{path}: cannot save the checkpoint: {cause}"));
-        cause.downcast().unwrap_or_else(failure)
+        Stop::within(cause, |cause| {
+            Stop::Disk(format!("{path}: cannot save the checkpoint: {cause}"))
+        })
     }
 
     fn write(&self, unfinished: Option<(u128, State)>) -> io::Result<()> {
@@ -148,6 +149,9 @@ impl Run {
         };
         let job = job().value();
         if let Some(result) = checkpoint.contents().head.finished.get(&job) {
+            if checkpoint.is_old {
+                self.meter.note("resumed from", checkpoint.path.display());
+            }
             return Ok(result.clone());
         }
         let result = count(&Slot { run: self, place: Some((checkpoint, job)) })?;
@@ -295,10 +299,11 @@ impl<'a> Slot<'a> {
             return self.save(write);
         }
         self.timed(&mut |checkpoint, job| {
-            let generation = match checkpoint.contents().head.unfinished {
+            // After a job that rank 0 saved alone, the ranks remember different files.
+            let [generation] = run.most([match checkpoint.contents().head.unfinished {
                 Some((_, Place::Parts(last, _))) => last + 1,
                 _ => 0,
-            };
+            }])?;
             let (parts, rank) = (checkpoint.parts(), run.place().index as usize);
             let checksums =
                 run.gather(&[parts.write(generation, rank, job, &mut write)?])?.concat();
