@@ -65,7 +65,7 @@ fn spills() {
         "times slower",
         "peak / --memory",
     ]);
-    let problems = ["tilings 24x27 --pieces L3", "tilings 13x16 --pieces tetrominoes"];
+    let problems = ["tilings 13x16 --pieces tetrominoes", "tilings 14x14 --pieces tetrominoes"];
     for (problem, threads) in problems.into_iter().flat_map(|problem| [(problem, 1), (problem, 2)])
     {
         let count = |arguments: &str| count_on(threads, arguments);

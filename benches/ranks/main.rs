@@ -31,8 +31,11 @@ fn main() {
     ]);
     for problem in PROBLEMS.into_iter().filter(|problem| selected(problem)) {
         let count = format!("count {problem} --threads 1 --stats");
-        let [alone, two, four] =
-            [measure(&mut wantam(&count)), on_ranks(2, &count), on_ranks(4, &count)];
+        // They take turns, since the machine's own pace drifts.
+        let both = || [measure(&mut wantam(&count)), on_ranks(2, &count)];
+        let ([alone, two], [again, two_again], four) = (both(), both(), on_ranks(4, &count));
+        let faster = |a: Measured, b: Measured| if a.seconds < b.seconds { a } else { b };
+        let (alone, two) = (faster(alone, again), faster(two, two_again));
         assert!(alone.stdout == two.stdout && alone.stdout == four.stdout, "{problem}");
         let sent = |ranks: &Measured| {
             let figure = |name| ranks.stat(name).parse::<f64>().expect("a number");

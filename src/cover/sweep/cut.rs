@@ -84,15 +84,16 @@ fn ones(words: &[u64]) -> u32 {
 
 /// The low items that should become high, at most `most` of them, for the join's cut to have `bits` bits.
 pub(super) fn items_to_lift(progress: &Progress, bits: u32, most: u32) -> Vec<u32> {
-    let is_low = |item: &u32| progress.layout.field(*item).is_low();
-    let (high, others): (Vec<_>, Vec<_>) =
-        swapped_pairs(progress).into_iter().partition(|pair| !pair.iter().any(is_low));
-    let lacking = (bits as usize / 2 + 1).saturating_sub(high.len());
-    others.into_iter().take(lacking).flatten().filter(is_low).take(most as usize).collect()
+    let items = swapped_pairs(progress)
+        .into_iter()
+        .flat_map(|[item, image]| [item].into_iter().chain((image != item).then_some(image)));
+    let wanted = items.take((bits as usize + 1).next_multiple_of(2));
+    wanted.filter(|&item| progress.layout.field(item).is_low()).take(most as usize).collect()
 }
 
 /// The pairs of the last frontier of which a state covers just what its partner leaves open, since no middle
-/// option holds them. Those that both halves are as likely to cover come first.
+/// option holds them. An item on a mirror's axis is its own pair. Those that both halves are as likely to
+/// cover come first.
 fn swapped_pairs(Progress { plan, layout, .. }: &Progress) -> Vec<[u32; 2]> {
     let (Some(turn), component) = (&plan.turn, &plan.component) else { return Vec::new() };
     let is_plain = |item: u32| {
@@ -100,7 +101,7 @@ fn swapped_pairs(Progress { plan, layout, .. }: &Progress) -> Vec<[u32; 2]> {
         component.kind(item) == Kind::NEEDED && !turn.middle.iter().any(holds)
     };
     let pairs = layout.fields().iter().map(|&(item, _)| [item, turn.items[item as usize]]);
-    let mut pairs = Vec::from_iter(pairs.filter(|&[item, image]| item < image && is_plain(item)));
+    let mut pairs = Vec::from_iter(pairs.filter(|&[item, image]| item <= image && is_plain(item)));
     pairs.shared_sort_by_key(|&[item, _]| {
         let holders = &component.holders[item];
         let swept = holders.iter().filter(|&&option| plan.stage_of[option as usize] != BEYOND);

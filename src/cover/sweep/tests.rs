@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::cut::Cut;
+use super::layer::LayerBuilder;
 use super::strips::bits_by_stage;
 use super::sweeper::Sweeper;
 use super::trend::extrapolate;
@@ -413,6 +414,43 @@ fn a_spilling_sweep_counts_the_same() {
         );
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn ranks_share_the_join_of_a_half_turn_and_of_a_mirror() {
+    let mut cover = l_trominoes(&region(15, 15, |_, _| true));
+    let mirror = (0..225).map(|cell| (14 - cell / 15) * 15 + cell % 15).collect();
+    for symmetry in [cover.hints.symmetries[0].clone(), mirror] {
+        cover.hints.symmetries = vec![symmetry];
+        let (sweep, run) =
+            (Sweep::tuned(&cover, TINY, &Run::new()).unwrap(), Run::new().threads(1));
+        let mut last =
+            Sweeper::start(sweep.components.as_ref().unwrap()[0].counting(), true, &run).unwrap();
+        while !last.is_finished() {
+            last = last.advance(&run).unwrap().0;
+        }
+        let (size, none) = (last.layer.size, |run: &Run| {
+            LayerBuilder::new(last.layer.high_words(), run)?.finish()
+        });
+        let largest = agreed(
+            4,
+            || Run::new().threads(1),
+            |run| {
+                let layer = if run.place().index == 0 { last.layer.share(run) } else { none(run) };
+                let own = Sweeper { progress: last.progress.clone(), layer: layer.unwrap() };
+                run.most([own.deal_for_the_join(size, run).unwrap().layer.size.states]).unwrap()[0]
+            },
+        );
+        assert!(
+            last.progress.awaits_a_join() && 3 * largest < size.states,
+            "{largest} of {size:?}"
+        );
+        // OEIS A233807
+        assert_eq!(
+            agreed(3, Run::new, |run| sweep.count(run)).unwrap().to_string(),
+            "458324092996867592192"
+        );
+    }
 }
 
 #[test]
