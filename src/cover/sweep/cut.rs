@@ -16,6 +16,8 @@ use crate::search::sort::SharedSort;
 /// A pass ends before its chunks are expected to grow by more than this many bits of entropy.
 const MOST_GROWTH_BITS: f32 = 2.0;
 
+const MOST_STAGES: u32 = 64;
+
 #[derive(Clone)]
 pub(super) struct Cut {
     /// High bits that no stage before `until` touches.
@@ -58,13 +60,19 @@ impl Cut {
         Self { mask: mask.split_off(1), pairs: Vec::new(), until }
     }
 
-    /// The same, unless its one stage leaves too few bits to tell so many `parts` apart. Then it cuts
-    /// between all blocks, and some states will be made twice.
-    pub fn for_at_least(mut self, parts: u32, progress: &Progress) -> Self {
-        if self.until == progress.stage + 1 && parts > 1 && ones(&self.mask) < parts.ilog2() + 2 {
-            self.mask.fill(u64::MAX);
+    /// The same for as long as it can be. Without `bits` it is for one stage, and cuts between all blocks, so
+    /// that some states will be made twice.
+    pub fn lasting(progress: &Progress, bits: Option<u32>) -> Self {
+        let mut cut = Self::new(progress, bits.unwrap_or(u32::MAX), MOST_STAGES);
+        if bits.is_none() {
+            cut.mask.fill(u64::MAX);
         }
-        self
+        cut
+    }
+
+    /// Whether it has bits enough to tell so many `parts` apart, or must not be cut otherwise.
+    pub fn serves(&self, parts: u32, progress: &Progress) -> bool {
+        parts == 1 || self.until != progress.stage + 1 || ones(&self.mask) >= parts.ilog2() + 2
     }
 
     /// Equal for the high words of blocks that must stay together.

@@ -6,11 +6,9 @@ use std::io;
 use super::cut::Cut;
 use super::layer::{Codec, Layer, LayerBuilder, Loose, Size};
 use super::pass::Pass;
-use super::sweeper::{Progress, Sweeper};
-use crate::search::cluster::{Cargo, Loads, exchange};
+use super::sweeper::Sweeper;
+use crate::search::cluster::{Cargo, Deal, Loads, exchange};
 use crate::search::{Run, Stop};
-
-const MOST_STAGES: u32 = 64;
 
 impl Sweeper {
     /// Takes one step that moves items, or else a pass. `size` is that of all parts.
@@ -20,9 +18,13 @@ impl Sweeper {
             let layer = layer.advance(&step, &[], progress.tuning().grain, run)?;
             return Ok(Self { progress, layer });
         }
-        let cut = Cut::new(&progress, run.bits_for_a_deal(), MOST_STAGES);
-        let cut = cut.for_at_least(run.place().count, &progress);
-        let layer = dealt(layer, &cut, &progress, run)?;
+        let cut = &mut |bits, loads: &mut Loads| {
+            let cut = Cut::lasting(&progress, bits);
+            weigh(&layer, &cut, loads);
+            cut
+        };
+        let (deal, cut) = Deal::even(cut, run)?;
+        let layer = dealt(layer, &cut, &deal, progress.codec(run), run)?;
         let pass = Pass::new(progress, cut.until, size);
         let (layer, _) = pass.apply(layer, run)?;
         Ok(Self { progress: pass.finish(), layer })
@@ -33,16 +35,16 @@ impl Sweeper {
         let mut pass = Pass::new(self.progress.clone(), self.progress.stage, size);
         pass.prepare_the_join(run.bits_for_a_deal());
         let (layer, progress) = (pass.apply(self.layer, run)?.0, pass.finish());
-        let layer = dealt(layer, &Cut::new(&progress, 0, 0), &progress, run)?.merged(run)?;
+        let (cut, mut loads) = (Cut::new(&progress, 0, 0), Loads::new(run));
+        weigh(&layer, &cut, &mut loads);
+        let layer = dealt(layer, &cut, &loads.deal(run)?, progress.codec(run), run)?.merged(run)?;
         Ok(Self { progress, layer })
     }
 }
 
-fn dealt(layer: Layer, cut: &Cut, progress: &Progress, run: &Run) -> Result<Layer, Stop> {
-    let (mut loads, codec) = (Loads::new(run), progress.codec(run));
-    weigh(&layer, cut, &mut loads);
+fn dealt(layer: Layer, cut: &Cut, deal: &Deal, codec: Codec, run: &Run) -> Result<Layer, Stop> {
     let mut builder = LayerBuilder::new(codec.high_words, run)?;
-    deal(layer.into_loose().map(Ok), cut, &loads, codec, &mut |block| builder.push(block), run)?;
+    send(layer.into_loose().map(Ok), cut, deal, codec, &mut |block| builder.push(block), run)?;
     builder.finish()
 }
 
@@ -53,15 +55,14 @@ pub(super) fn weigh(layer: &Layer, cut: &Cut, loads: &mut Loads) {
 }
 
 /// Of all ranks' `blocks`, hands `take` those that fall to this one.
-pub(super) fn deal(
+pub(super) fn send(
     blocks: impl Iterator<Item = Result<Loose, Stop>>,
     cut: &Cut,
-    loads: &Loads,
+    deal: &Deal,
     codec: Codec,
     take: &mut dyn FnMut(Loose) -> Result<(), Stop>,
     run: &Run,
 ) -> Result<(), Stop> {
-    let deal = loads.deal(run)?;
     let blocks =
         blocks.map(|block| block.map(|it| (deal.owner(cut.hash(&it.high)), it.bytes(), it)));
     exchange(&codec, blocks, &mut |parcel| parcel.into_iter().try_for_each(&mut *take), run)

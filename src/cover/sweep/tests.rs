@@ -541,8 +541,8 @@ fn real_layers_are_dealt_evenly() {
         while !sweeper.is_finished() {
             let Sweeper { progress, layer } = &sweeper;
             for survey in surveys.iter_mut().filter(|_| progress.short_side(layer.size).is_none()) {
-                survey.pass(progress.stage as usize, layer.size.states, |ranks, bits, loads| {
-                    let cut = Cut::new(progress, bits, 64).for_at_least(ranks, progress);
+                survey.pass(progress.stage as usize, layer.size.states, &mut |bits, loads| {
+                    let cut = Cut::lasting(progress, bits);
                     (0..layer.blocks.len()).for_each(|at| {
                         loads.add(cut.hash(layer.high(at)), layer.lows(at).len() as u64)
                     });
@@ -551,6 +551,6 @@ fn real_layers_are_dealt_evenly() {
             }
             sweeper = sweeper.advance(&run).unwrap().0;
         }
-        assert!(surveys.map(|survey| survey.report(problem))[..4].iter().all(|&it| it < 1.5));
+        assert!(surveys.map(|survey| survey.report(problem)).iter().all(|&it| it < 1.5));
     }
 }

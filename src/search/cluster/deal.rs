@@ -12,14 +12,26 @@ use crate::search::{Run, Stop};
 /// The buckets of a rank.
 const BUCKETS: usize = 64;
 
-/// The bits that a hash should depend on, beyond those that number the ranks. Real bits are not even.
-const SPARE_BITS: u32 = 5;
+/// The bits that a hash should depend on, beyond those that number the ranks. Real bits are far from even, so
+/// more are tried until a deal is even, though ranks must then exchange sooner.
+const SPARE_BITS: [u32; 4] = [5, 7, 10, 15];
+
+/// The largest part over the mean: of an even deal, and of one that is worse than making some states twice.
+const EVEN: f64 = 1.15;
+const LOPSIDED: f64 = 1.5;
 
 /// The weight that one rank has in each bucket.
-pub(crate) struct Loads(pub(super) Vec<u64>);
+pub(crate) struct Loads(Vec<u64>);
 
-/// The owner of each bucket.
-pub(crate) struct Deal(Vec<u32>);
+pub(crate) struct Deal {
+    /// Of each bucket.
+    owners: Vec<u32>,
+    /// The weight of the heaviest part times the ranks, and that of all parts.
+    pub(super) weights: [u64; 2],
+}
+
+/// Adds each block to the loads, by a hash of so many bits that last or else of all its bits.
+pub(crate) type Weigh<'a, C> = &'a mut dyn FnMut(Option<u32>, &mut Loads) -> C;
 
 fn bucket(hash: u64, buckets: usize) -> usize {
     (((hash >> 32) * buckets as u64) >> 32) as usize
@@ -32,8 +44,8 @@ impl Run {
     }
 }
 
-pub(super) fn bits_for(ranks: u32) -> u32 {
-    ranks.next_power_of_two().ilog2() + SPARE_BITS
+fn bits_for(ranks: u32) -> u32 {
+    ranks.next_power_of_two().ilog2() + SPARE_BITS[0]
 }
 
 impl Loads {
@@ -41,7 +53,7 @@ impl Loads {
         Self::of(run.place().count as usize)
     }
 
-    pub(super) fn of(ranks: usize) -> Self {
+    fn of(ranks: usize) -> Self {
         Self(vec![0; BUCKETS * ranks])
     }
 
@@ -51,29 +63,65 @@ impl Loads {
         self.0[at] += weight;
     }
 
-    /// Each rank adds up a stretch of the buckets, so that none needs the loads of all.
     pub fn deal(&self, run: &Run) -> Result<Deal, Stop> {
+        Ok(Deal::of(&self.of_all_ranks(run)?).noted(run))
+    }
+
+    /// Each rank adds up a stretch of the buckets, so that none needs the loads of all.
+    fn of_all_ranks(&self, run: &Run) -> Result<Self, Stop> {
         let bytes = Vec::from_iter(self.0.iter().flat_map(|load| load.to_le_bytes()));
         let mut stretch = [0; BUCKETS];
         for loads in run.swap(&Vec::from_iter(bytes.chunks(8 * BUCKETS)))? {
             let loads = stretch.iter_mut().zip(loads.as_chunks().0);
             loads.for_each(|(sum, &load)| *sum += u64::from_le_bytes(load));
         }
-        let (weights, ranks) = (run.gather(&stretch)?.concat(), run.place().count as usize);
-        let (owners, heaviest) = balance(&weights, ranks);
-        let meter = run.meter();
-        let [heaviest, all] = [("heaviest", heaviest), ("all", weights.iter().sum())]
-            .map(|(name, weight)| meter.add_to(name, weight) as f64);
-        meter.note("largest part / mean", format!("{:.3}", heaviest * ranks as f64 / all.max(1.0)));
-        meter.note("exchanges", meter.add_to("exchanges", 1));
-        Ok(Deal(owners))
+        Ok(Self(run.gather(&stretch)?.concat()))
     }
 }
 
 impl Deal {
+    fn of(Loads(loads): &Loads) -> Self {
+        let ranks = loads.len() / BUCKETS;
+        let (owners, heaviest) = balance(loads, ranks);
+        Self { owners, weights: [heaviest * ranks as u64, loads.iter().sum()] }
+    }
+
+    /// An even deal that lasts long, with what `weigh` gave for it.
+    pub fn even<C>(weigh: Weigh<C>, run: &Run) -> Result<(Self, C), Stop> {
+        let (deal, cut) = Self::among(run.place().count, weigh, &|loads| loads.of_all_ranks(run))?;
+        Ok((deal.noted(run), cut))
+    }
+
+    pub(super) fn among<C>(
+        ranks: u32,
+        weigh: Weigh<C>,
+        of_all_ranks: &dyn Fn(Loads) -> Result<Loads, Stop>,
+    ) -> Result<(Self, C), Stop> {
+        let mut deal_by = |bits| {
+            let mut loads = Loads::of(ranks as usize);
+            let cut = weigh(bits, &mut loads);
+            Ok((Self::of(&of_all_ranks(loads)?), cut))
+        };
+        for (spare, most) in SPARE_BITS.into_iter().zip([EVEN, EVEN, EVEN, LOPSIDED]) {
+            let (deal, cut) = deal_by(Some(bits_for(ranks) - SPARE_BITS[0] + spare))?;
+            if deal.weights[0] as f64 <= most * deal.weights[1] as f64 {
+                return Ok((deal, cut));
+            }
+        }
+        deal_by(None)
+    }
+
+    fn noted(self, run: &Run) -> Self {
+        let (meter, [heaviest, all]) = (run.meter(), self.weights);
+        let [heaviest, all] = [meter.add_to("heaviest", heaviest), meter.add_to("all", all).max(1)];
+        meter.note("largest part / mean", format!("{:.3}", heaviest as f64 / all as f64));
+        meter.note("exchanges", meter.add_to("exchanges", 1));
+        self
+    }
+
     #[inline]
     pub fn owner(&self, hash: u64) -> usize {
-        self.0[bucket(hash, self.0.len())] as usize
+        self.owners[bucket(hash, self.owners.len())] as usize
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, Barrier, Mutex};
 
+use super::deal::Weigh;
 use super::rounds::{Network, Rounds, VERSION};
-use super::{Cluster, Loads, Rank, balance, deal};
+use super::{Cluster, Deal, Rank};
 use crate::search::{Run, lock};
 
 /// What each rank is sending, with where each receiver's stretch starts.
@@ -87,38 +88,31 @@ pub(crate) struct Survey {
     /// The level of the next exchange.
     until: usize,
     exchanges: u64,
-    /// The states of all levels, of all exchanges, and of the heaviest part in each.
-    states: [u64; 3],
+    /// Of all levels, of all exchanges, and of the heaviest part in each times the ranks.
+    weights: [u64; 3],
 }
 
 impl Survey {
     pub fn for_each_size() -> [Self; 5] {
-        [2, 4, 16, 64, 1024].map(|ranks| Self { ranks, until: 0, exchanges: 0, states: [0; 3] })
+        [2, 4, 16, 64, 1024].map(|ranks| Self { ranks, until: 0, exchanges: 0, weights: [0; 3] })
     }
 
-    /// Takes in a layer of so many `states`. `cut` is given the ranks and the bits for them, adds the states to
-    /// the loads, and returns the level at which it ends.
-    pub fn pass(
-        &mut self,
-        level: usize,
-        states: u64,
-        cut: impl FnOnce(u32, u32, &mut Loads) -> usize,
-    ) {
-        self.states[0] += states;
+    /// Takes in a layer of this `weight`. `weigh` also gives the level at which its cut ends.
+    pub fn pass(&mut self, level: usize, weight: u64, weigh: Weigh<usize>) {
+        self.weights[0] += weight;
         if level >= self.until {
-            let mut loads = Loads::of(self.ranks);
-            self.until = cut(self.ranks as u32, deal::bits_for(self.ranks as u32), &mut loads);
-            self.exchanges += 1;
-            self.states[1] += states;
-            self.states[2] += balance(&loads.0, self.ranks).1;
+            let (deal, until) = Deal::among(self.ranks as u32, weigh, &Ok).unwrap();
+            let [heaviest, all] = deal.weights;
+            (self.until, self.exchanges) = (until, self.exchanges + 1);
+            self.weights[1] += all;
+            self.weights[2] += heaviest;
         }
     }
 
     /// Prints its row of the table, and returns the heaviest part over the mean.
     pub fn report(&self, problem: &str) -> f64 {
-        let Self { ranks, exchanges, states: [all, dealt, heaviest], .. } = *self;
-        let (stages, imbalance) =
-            (all as f64 / dealt as f64, (heaviest * ranks as u64) as f64 / dealt as f64);
+        let Self { ranks, exchanges, weights: [all, dealt, heaviest], .. } = *self;
+        let (stages, imbalance) = (all as f64 / dealt as f64, heaviest as f64 / dealt as f64);
         println!("| {problem} | {ranks} | {exchanges} | {stages:.1} | {imbalance:.2} |");
         imbalance
     }

@@ -37,11 +37,12 @@ const CORNER_ERROR: f64 = 3.0;
 pub(crate) const REACH_SECONDS: f64 = 365.25 * 86_400.0;
 const REACH_BYTES: f64 = (64u64 << 40) as f64;
 
-/// Measured in `docs/speed/ranks.md`: a rank's memory over its even share; the part of a stage's memory that
-/// is exchanged for it among two ranks; and the natural logarithm of the ranks that double that.
+/// Fitted to `docs/speed/ranks.md`: a rank's memory over its even share; and the part of a stage's memory that is
+/// exchanged for it, which grows as this power of the ranks until every stage has an exchange.
 const HEAVIEST_PART: f64 = 1.2;
-const EXCHANGED: f64 = 0.045;
-const MORE_OFTEN: f64 = 6.0;
+const EXCHANGED: f64 = 0.028;
+const MORE_OFTEN: f64 = 0.3;
+const MOST_EXCHANGED: f64 = 0.5;
 
 /// How to make an estimate.
 #[derive(Clone, Copy, Debug)]
@@ -190,10 +191,10 @@ impl Estimate {
         };
         let [value, low, high] = [bytes.ln_value, bytes.ln_low, bytes.ln_high].map(ranks);
         // More ranks keep less at home, and must exchange sooner.
-        let exchanges = EXCHANGED * layers * (1.0 + value / MORE_OFTEN);
+        let exchanges = layers * (EXCHANGED * (MORE_OFTEN * value).exp()).min(MOST_EXCHANGED);
         self.sent_bytes = Some(match 1.0 - (-value).exp() {
             0.0 => Figure::exactly(0u32),
-            away => bytes.scaled(exchanges * away, 2.5),
+            away => bytes.scaled(exchanges * away, 3.0),
         });
         self.ranks = Some(Figure::from_logarithms(value, low, high));
         (self.peak_states, self.peak_bytes) = (Some(states), Some(bytes));

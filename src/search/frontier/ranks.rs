@@ -23,26 +23,28 @@ pub(super) fn deal(
     store: &Store,
     run: &Run,
 ) -> Result<(Layer, usize), Stop> {
-    let (key, until) = cut(description, layer, run.bits_for_a_deal());
-    let mut loads = Loads::new(run);
-    layer.blocks().for_each(|block| loads.add(key(block.high), bytes(&block, layer)));
-    Ok((dealt(layer, &key, &loads.deal(run)?, store, run)?, until))
+    let (deal, (mask, until)) =
+        Deal::even(&mut |bits, loads| weigh(description, layer, bits, loads), run)?;
+    Ok((dealt(layer, &|high| masked(high, &mask), &deal, store, run)?, until))
 }
 
-/// A hash of high parts that depends on about so many `bits`, and the first level that may change it.
-fn cut(
+/// Adds the blocks to the loads, by a mask of about so many `bits`. Returns that, and the first level at which
+/// the states of two ranks may meet.
+fn weigh(
     description: &dyn Description,
     layer: &Layer,
-    bits: u32,
-) -> (impl Fn(&[u64]) -> u64 + use<>, usize) {
+    bits: Option<u32>,
+    loads: &mut Loads,
+) -> (Vec<u64>, usize) {
     let every_bit = || (vec![u64::MAX; layer.words], layer.level + 1);
-    let (mask, until) = description.cut(layer.level, bits).unwrap_or_else(every_bit);
-    (
-        move |high: &[u64]| {
-            high.iter().zip(&mask).fold(0, |key, (word, mask)| hash(&[key ^ word & mask]))
-        },
-        until,
-    )
+    let (mask, until) =
+        bits.and_then(|bits| description.cut(layer.level, bits)).unwrap_or_else(every_bit);
+    layer.blocks().for_each(|block| loads.add(masked(block.high, &mask), bytes(&block, layer)));
+    (mask, until)
+}
+
+fn masked(high: &[u64], mask: &[u64]) -> u64 {
+    high.iter().zip(mask).fold(0, |key, (word, mask)| hash(&[key ^ word & mask]))
 }
 
 /// This rank's parts of the two `layers`, in which the blocks that complete each other are together.
@@ -166,12 +168,9 @@ pub(crate) fn survey(
     let mut layer = Layer::first(description, super::sums::Carry::Modulo(2), false, run).unwrap();
     while layer.level < level {
         for survey in &mut surveys {
-            survey.pass(layer.level, layer.states() as u64, |_, bits, loads| {
-                let (key, until) = cut(description, &layer, bits);
-                layer
-                    .blocks()
-                    .for_each(|block| loads.add(key(block.high), block.states.len() as u64));
-                until
+            let all = layer.blocks().map(|block| bytes(&block, &layer)).sum();
+            survey.pass(layer.level, all, &mut |bits, loads| {
+                weigh(description, &layer, bits, loads).1
             });
         }
         layer = stepper.step(&layer).unwrap();

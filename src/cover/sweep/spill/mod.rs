@@ -68,9 +68,10 @@ impl Spilled {
     }
 
     fn in_room(progress: &Progress, footprint: u64, room: Room, run: &Run) -> Result<Self, Stop> {
-        let cut = Cut::new(progress, room.bits(footprint, run), 64);
+        let cut = Some(Cut::lasting(progress, Some(room.bits(footprint, run))));
+        let cut = cut.filter(|cut| cut.serves(run.place().count, progress));
         let (cut, buckets) =
-            (cut.for_at_least(run.place().count, progress), 16 * room.chunks(footprint));
+            (cut.unwrap_or_else(|| Cut::lasting(progress, None)), 16 * room.chunks(footprint));
         let file = ScratchFile::new(progress.codec(run), cut, buckets as usize, run)?;
         Ok(Self { file, room, loads: Loads::new(run) })
     }
@@ -101,7 +102,7 @@ impl Spilled {
             builder.push(block)?;
             if builder.bytes() > most { next.add(&builder.take(run)?, run) } else { Ok(()) }
         };
-        ranks::deal(blocks, cut, &self.loads, *codec, take, run)?;
+        ranks::send(blocks, cut, &self.loads.deal(run)?, *codec, take, run)?;
         next.add(&builder.finish()?, run).map(|()| next)
     }
 

@@ -142,8 +142,6 @@ fn real_layers_are_dealt_evenly() {
     let rules = across("grid:18x18");
     let surveys = frontier::survey(&sweep(&rules), 18 * 9);
     assert!(
-        surveys.map(|survey| survey.report("paths across grid:18x18"))[..4]
-            .iter()
-            .all(|&it| it < 1.5)
+        surveys.map(|survey| survey.report("paths across grid:18x18")).iter().all(|&it| it < 1.5)
     );
 }
