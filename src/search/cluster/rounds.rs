@@ -12,6 +12,7 @@ use crate::search::run::wire::{ReadWire, WriteWire};
 use crate::search::{Stop, lock};
 
 /// Ranks of unequal versions refuse each other. A change to what they send must change the number.
+#[cfg(any(feature = "mpi", test))]
 pub(super) const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), ", protocol 1");
 
 /// The one thing that is asked of MPI.
@@ -50,6 +51,7 @@ struct State {
 }
 
 impl Rounds {
+    #[cfg(any(feature = "mpi", test))]
     pub fn new(network: Box<dyn Network>, size: usize, version: &str, limit: usize) -> Self {
         let version = Fingerprint::new(version).value() as u64;
         let (place, failure, have_parted) = (1, None, false);
