@@ -6,7 +6,6 @@ mod bits;
 mod builder;
 mod cells;
 mod dimers;
-mod every_order;
 pub(crate) mod format;
 mod groups;
 mod model;
@@ -23,6 +22,7 @@ mod sum;
 pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
+mod textbook;
 mod walk;
 #[cfg(test)]
 mod weighted_tests;
@@ -32,12 +32,13 @@ pub use builder::{BuildError, Builder};
 pub(crate) use groups::Groups;
 pub use model::Cover;
 pub(crate) use model::{Bounds, Entry, Visit};
-pub(crate) use names::{Names, textbook_tree};
+pub(crate) use names::Names;
 pub(crate) use reduce::why_no_answer;
 pub(crate) use solve::{Completions, determinant};
 pub(crate) use solve::{Outlook, best, count, count_shard, find, outlook, perform, sample, tally};
 pub(crate) use statistics::unknown_statistic;
 pub(crate) use sum::{Sharing, Term, WeightedSum, add_up, add_up_by};
+pub(crate) use textbook::textbook_tree;
 pub(crate) use walk::first_answers;
 
 pub use crate::search::run::Engine;

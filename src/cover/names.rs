@@ -1,9 +1,6 @@
 //! What a family calls a cover's items and options, for traces and exported files.
 
-use super::every_order::EveryOrder;
-use super::walk::Walk;
-use super::{Cover, Engine};
-use crate::search::{Order, Picture, Run, Textbook};
+use crate::search::Picture;
 
 pub(crate) trait Names: Sync {
     fn item(&self, item: u32) -> String {
@@ -38,16 +35,3 @@ pub(crate) trait Names: Sync {
 
 /// Calls them by their numbers.
 impl Names for () {}
-
-/// The search of `cover` that a trace shows.
-pub(crate) fn textbook_tree<'a>(
-    cover: &'a Cover,
-    names: &'a dyn Names,
-    order: Order,
-    run: &Run,
-) -> Textbook<'a> {
-    Ok(Some(match order {
-        Order::Canonical => Box::new(Walk::new(cover, Engine::Auto, run)?.into_tree(names, run)?),
-        Order::Every => Box::new(EveryOrder::tree(cover, names, run)?),
-    }))
-}

@@ -79,18 +79,33 @@ impl Trial {
         Ok(())
     }
 
-    /// Goes on for about `work` nanoseconds, or to the next answer. It does not count.
-    pub fn seek(&mut self, work: f64, run: &Run) -> Result<Wandered<u32>, Stop> {
-        let (mut left, mut answer) = (work as u64, None);
-        while left > 0 && answer.is_none() && !self.is_done() {
+    /// Shows `visit` the answers of about `work` more nanoseconds, until it breaks. It does not count.
+    fn list(
+        &mut self,
+        work: f64,
+        run: &Run,
+        visit: &mut dyn FnMut(&WalkTree) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        let (mut left, mut goes_on) = (work as u64, true);
+        while left > 0 && goes_on && !self.is_done() {
             run.check()?;
-            let keep = &mut |tree: &WalkTree| {
-                answer = Some(tree.chosen().collect());
-                ControlFlow::Break(())
-            };
             let slice = left.min(SLICE.at(run.scale()));
-            left = left.saturating_sub(self.cursor.advance(&mut self.rest, slice, run, keep).work);
+            let tally = self.cursor.advance(&mut self.rest, slice, run, &mut |tree: &WalkTree| {
+                goes_on = visit(tree).is_continue();
+                go_on(goes_on)
+            });
+            left = left.saturating_sub(tally.work);
         }
+        Ok(())
+    }
+
+    /// Goes on for about `work` nanoseconds, or to the next answer.
+    pub fn seek(&mut self, work: f64, run: &Run) -> Result<Wandered<u32>, Stop> {
+        let mut answer = None;
+        self.list(work, run, &mut |tree| {
+            answer = Some(tree.chosen().collect());
+            ControlFlow::Break(())
+        })?;
         let otherwise = if self.is_done() { Wandered::NoAnswer } else { Wandered::GaveUp };
         Ok(answer.map_or(otherwise, Wandered::Answer))
     }
@@ -137,22 +152,11 @@ impl Trial {
 impl Walk {
     /// Whether about `work` nanoseconds of listing meet `wanted` answers, or all there are.
     pub fn is_fruitful(&self, wanted: u64, work: f64, run: &Run) -> Result<bool, Stop> {
-        let _memory = run.reserve_for_problem(self.tree_bytes() as usize)?;
-        let (mut cursor, mut task) = (Cursor::new(self.tree()), Task::whole_tree());
-        let (mut met, mut left) = (0, work as u64);
-        while left > 0 && met < wanted && !task.is_done() {
-            run.check()?;
-            let tally = cursor.advance(
-                &mut task,
-                left.min(SLICE.at(run.scale())),
-                run,
-                &mut |_: &WalkTree| {
-                    met += 1;
-                    go_on(met < wanted)
-                },
-            );
-            left = left.saturating_sub(tally.work);
-        }
-        Ok(met >= wanted || task.is_done())
+        let (mut trial, mut met) = (Trial::new(self, run)?, 0);
+        trial.list(work, run, &mut |_| {
+            met += 1;
+            go_on(met < wanted)
+        })?;
+        Ok(met >= wanted || trial.is_done())
     }
 }

@@ -10,7 +10,6 @@ mod trial;
 pub(crate) mod words;
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 pub use figure::Figure;
@@ -21,8 +20,8 @@ pub(crate) use prober::{Method, Prober, Size};
 use serde::Serialize;
 pub(crate) use trial::Trial;
 
+use super::Run;
 use super::run::format_bytes;
-use super::{Problem, ProblemTree, Run, Search, Stop};
 use crate::text::to_json;
 
 /// The parts of an estimate's time. The trial of `count` is first, so a cheap count is exact.
@@ -97,25 +96,6 @@ pub struct Estimate {
     pub threads: usize,
     /// The limit at which `count` stops, if it does.
     limit: Option<String>,
-}
-
-pub(super) fn of_problem<P>(problem: &P, run: &Run, time: Duration) -> Result<Estimate, Stop>
-where
-    P: Problem<Choice: Send> + Clone + Send,
-{
-    let run = &run.declining_to_save();
-    let count = Trial::of(run, time.mul_f64(COUNT_SHARE), |run| problem.count(run))?;
-    let mut estimate = Estimate::after(&count, run);
-    if count.result.is_none() {
-        let (mut tree, time) = (ProblemTree::new(problem.clone()), time.mul_f64(PROBE_SHARE));
-        let size = Prober::new(run, Method::Population, 0).probe(&mut tree, time)?;
-        estimate.learn(&count, size, 1.0);
-    }
-    let visit = |run: &Run| problem.visit(run, |_, _| ControlFlow::Continue(()));
-    let list = Trial::of(run, time.mul_f64(LIST_SHARE), visit)?;
-    let paced = list.result.is_none().then(|| list.seconds_until(|at| at.nodes, &estimate.nodes));
-    estimate.list_seconds = paced.flatten().unwrap_or(list.seconds());
-    Ok(estimate)
 }
 
 impl Estimate {

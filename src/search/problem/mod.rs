@@ -3,6 +3,7 @@
 mod best;
 mod breadth_first;
 mod dive;
+mod estimate;
 mod gauge;
 #[cfg(test)]
 mod tests;

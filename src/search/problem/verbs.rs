@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::{Problem, ProblemTree, Root, best, breadth_first};
+use super::{Problem, ProblemTree, Root, best, breadth_first, estimate};
 use crate::search::run::Fingerprint;
 use crate::search::tree::{self, Cursor, Keyed, Lookup, Start, Table, Task, Walk};
-use crate::search::{Estimate, Random, Run, Stop, Visit, estimate, go_on};
+use crate::search::{Estimate, Random, Run, Stop, Visit, go_on};
 
 /// An answer of a [`Problem`].
 #[derive(Clone, Debug)]
@@ -182,7 +182,7 @@ pub trait Search: Problem + Clone {
     where
         Self: Send + Problem<Choice: Send>,
     {
-        estimate::of_problem(self, run, time)
+        estimate::estimate(self, run, time)
     }
 }
 

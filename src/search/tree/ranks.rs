@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::threads::{Deliver, Slice, Turn, share_for};
+use super::threads::{Deliver, Slice, Turn, share, share_for};
 use super::{Start, Task, Walk, saved};
 use crate::search::cluster::garbled;
 use crate::search::run::{Instant, Slot};
@@ -13,7 +13,7 @@ use crate::search::{Count, Run, Stop};
 const TURNS: u32 = 128;
 const TURN: [Duration; 2] = [Duration::from_micros(500), Duration::from_millis(500)];
 
-/// As [`share`](super::share), from this rank's own `start`, and with only the answers that it has met. If
+/// As [`share`], from this rank's own `start`, and with only the answers that it has met. If
 /// `deliver` breaks, the caller must fail, to stop the other ranks.
 pub(super) fn share_among_ranks<W: Walk, Y: Send>(
     walk: &W,
@@ -23,6 +23,9 @@ pub(super) fn share_among_ranks<W: Walk, Y: Send>(
     slice: Slice<W::Tree, Y>,
     deliver: Deliver<Y>,
 ) -> Result<Count, Stop> {
+    if !run.has_company() {
+        return share(walk, start, slot.is_kept().then_some(slot), run, slice, deliver);
+    }
     let began = Instant::now();
     for round in 0.. {
         let pause = Instant::now() + (began.elapsed() / TURNS).clamp(TURN[0], TURN[1]);

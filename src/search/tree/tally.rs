@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashMap;
 
 use super::ranks::share_among_ranks;
-use super::{Cursor, Start, Task, Walk, share};
+use super::{Cursor, Start, Task, Walk};
 use crate::search::run::{Fingerprint, Slot};
 use crate::search::{Histogram, Run, Scores, Stop, go_on, histogram_bytes};
 
@@ -41,10 +41,7 @@ pub(crate) fn tally<W: Walk<Choice = u32>>(
                 go_on(claimed.is_ok())
             };
             let start = Start::at_the_root().on_the_first_rank(run);
-            match run.has_company() {
-                true => share_among_ranks(walk, start, &Slot::none(run), run, &slice, &mut add)?,
-                false => share(walk, start, None, run, &slice, &mut add)?,
-            };
+            share_among_ranks(walk, start, &Slot::none(run), run, &slice, &mut add)?;
             claimed.and_then(|()| run.sum_histograms(histogram))
         },
     )

@@ -103,10 +103,7 @@ pub(crate) fn count_within<W: Walk>(
             gave_up = true;
             ControlFlow::Break(())
         };
-        let count = match run.has_company() {
-            true => share_among_ranks(walk, start, slot, run, &slice, give_up)?,
-            false => share(walk, start, slot.is_kept().then_some(slot), run, &slice, give_up)?,
-        };
+        let count = share_among_ranks(walk, start, slot, run, &slice, give_up)?;
         if gave_up { Err(Stop::Budget) } else { run.sum_counts(count.to_big()) }
     };
     let count = run.shared_job(job, walk_on);

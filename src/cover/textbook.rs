@@ -1,10 +1,24 @@
-//! The search that takes any option that fits, and so meets each answer in every order.
+//! The searches of a cover that a trace shows.
 
-use super::{Cover, Entry, Names, plain};
+use super::walk::Walk;
+use super::{Cover, Engine, Entry, Names, plain};
 use crate::search::run::Reservation;
-use crate::search::{Picture, Problem, ProblemTree, Run, Stop};
+use crate::search::{Order, Picture, Problem, ProblemTree, Run, Stop, Textbook};
 
-pub(super) struct EveryOrder<'a> {
+pub(crate) fn textbook_tree<'a>(
+    cover: &'a Cover,
+    names: &'a dyn Names,
+    order: Order,
+    run: &Run,
+) -> Textbook<'a> {
+    Ok(Some(match order {
+        Order::Canonical => Box::new(Walk::new(cover, Engine::Auto, run)?.into_tree(names, run)?),
+        Order::Every => Box::new(EveryOrder::tree(cover, names, run)?),
+    }))
+}
+
+/// Takes any option that fits, and so meets each answer in every order.
+struct EveryOrder<'a> {
     cover: &'a Cover,
     names: &'a dyn Names,
     chosen: Vec<u32>,
@@ -14,11 +28,7 @@ pub(super) struct EveryOrder<'a> {
 }
 
 impl<'a> EveryOrder<'a> {
-    pub fn tree(
-        cover: &'a Cover,
-        names: &'a dyn Names,
-        run: &Run,
-    ) -> Result<ProblemTree<Self>, Stop> {
+    fn tree(cover: &'a Cover, names: &'a dyn Names, run: &Run) -> Result<ProblemTree<Self>, Stop> {
         let _memory = run.reserve_for_problem(cover.bytes_at([0, 0, 48]))?;
         let uses = vec![Vec::new(); cover.item_count()];
         Ok(ProblemTree::new(Self { cover, names, chosen: Vec::new(), uses, _memory }))
