@@ -4,7 +4,7 @@
 //! blocks share their key sets, and makes blocks large enough to pay for their bookkeeping.
 
 use super::layer::Size;
-use super::layout::{Field, Layout};
+use super::layout::{Field, Layout, Side};
 use super::plan::Component;
 use crate::search::sort::SharedSort;
 
@@ -16,12 +16,6 @@ const SLACK: u64 = 2;
 /// The work on key sets grows with the block and the work on blocks shrinks with it.
 fn ideal_block(component: &Component, size: Size) -> u64 {
     (size.states.isqrt() / 2).clamp(component.tuning.smallest_block, 16_384)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
-    Low,
-    High,
 }
 
 /// Gives a new item a field, beside the item it shares most options with.
@@ -67,18 +61,14 @@ pub(super) fn shift(component: &Component, layout: &mut Layout, side: Side) -> V
     );
     let (mut moves, mut bits) = (Vec::new(), 0);
     for ((item, from), _) in ranked {
-        let room = if side == Side::High {
-            Some(layout.high_room(from.bits))
-        } else {
-            layout.low_room(from.bits)
-        };
-        if let Some(to) = room.filter(|_| bits < 2 && bits + from.bits <= MOST_BITS_MOVED) {
-            layout.assign(item, Field { rank: from.rank, ..to });
-            moves.push((from, to));
+        if bits < 2
+            && bits + from.bits <= MOST_BITS_MOVED
+            && let Some(fields) = layout.relocate(item, side)
+        {
+            moves.push(fields);
             bits += from.bits;
         }
     }
-    moves.iter().for_each(|&(from, _)| layout.release(from));
     moves
 }
 

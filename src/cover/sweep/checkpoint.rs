@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::sync::Arc;
 
 use super::count::Finished;
-use super::layer::LayerBuilder;
+use super::layer::{Codec, LayerBuilder};
 use super::layout::{Field, LOW_BITS, Layout};
 use super::plan::{Component, HalfTurn, Plan};
 use super::spill::Spilled;
@@ -37,7 +37,8 @@ pub(super) fn write(
     for list in [&finished.names[..], &place, &plan.order, turn, &fields] {
         out.write_numbers(list.iter().map(|&number| number.into()))?;
     }
-    stored.write(out, run)
+    stored.for_each(run, &mut |layer| layer.write(out))?;
+    Codec::write_end(out)
 }
 
 /// This rank's share of the saved state, if there is one.

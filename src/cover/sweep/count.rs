@@ -11,7 +11,7 @@ use super::plan::{Plan, Plans, power_of_two};
 use super::spill::Spilled;
 use super::stored::Stored;
 use super::sweeper::{Progress, Sweeper};
-use super::weights::Weights;
+use super::weights::{Carry, Weights};
 use crate::cover::Cover;
 use crate::search::run::{Fingerprint, Slot, Threshold, format_bytes};
 use crate::search::{Run, Stop};
@@ -63,7 +63,11 @@ pub(super) fn weighted<T>(
         job.sweep(progress, Stored::Memory(layer), &nothing, finish)
     };
     let name = || Fingerprint::new("weighted sweep");
-    run.divided(name, || CountJob::new(plans, &Slot::none(run), run).with_room(attempt))
+    let slot = Slot::none(run);
+    let mut job = CountJob::new(plans, &slot, run);
+    // One block of series may itself be too large for the memory of a sweep that has to spill.
+    job.may_spill &= !matches!(weights.carry, Carry::Series);
+    run.divided(name, || job.with_room(attempt))
 }
 
 /// The other ranks start with no state.
@@ -78,6 +82,7 @@ struct CountJob<'a> {
     plans: &'a [Arc<Plan>],
     slot: &'a Slot<'a>,
     run: &'a Run,
+    may_spill: bool,
     /// The component and the stage last begun in memory, and those found not to fit there.
     last_in_memory: Option<(u32, u32)>,
     too_large: Vec<(u32, u32)>,
@@ -90,9 +95,18 @@ struct CountJob<'a> {
 
 impl<'a> CountJob<'a> {
     fn new(plans: &'a [Arc<Plan>], slot: &'a Slot, run: &'a Run) -> Self {
-        let cost = plans.iter().map(|plan| plan.cost).sum();
-        let (last_in_memory, too_large, done, peak_states, peak_limbs) = Default::default();
-        Self { plans, slot, run, last_in_memory, too_large, cost, done, peak_states, peak_limbs }
+        Self {
+            plans,
+            slot,
+            run,
+            may_spill: run.scratch_folder().is_some(),
+            last_in_memory: None,
+            too_large: Vec::new(),
+            cost: plans.iter().map(|plan| plan.cost).sum(),
+            done: 0.0,
+            peak_states: 0,
+            peak_limbs: 0,
+        }
     }
 
     fn count(self) -> Result<BigUint, Stop> {
@@ -103,7 +117,7 @@ impl<'a> CountJob<'a> {
     fn with_room<T>(mut self, attempt: impl Fn(&mut Self) -> Result<T, Stop>) -> Result<T, Stop> {
         // A sweep that may spill fills its memory for hours, so it leaves some for the program
         // itself, for buffers and for the allocator's waste.
-        let spare = self.run.scratch_folder().map(|_| self.run.memory_left());
+        let spare = self.may_spill.then(|| self.run.memory_left());
         let _spare =
             self.run.reserve(spare.map_or(0, |free| free / 16 + (free / 8).min(8 << 20)))?;
         let Self { run, plans, .. } = self;
@@ -117,7 +131,7 @@ impl<'a> CountJob<'a> {
             }
             // A step that outgrows memory has consumed its layer: start again, and spill in time.
             match (&counted, self.last_in_memory.take()) {
-                (Err(Stop::Memory { .. }), Some(place)) if self.run.scratch_folder().is_some() => {
+                (Err(Stop::Memory { .. }), Some(place)) if self.may_spill => {
                     self.too_large.push(place);
                 }
                 _ => return counted,
@@ -243,7 +257,7 @@ impl<'a> CountJob<'a> {
 
     fn census(&self, stored: &Stored, place: (u32, u32)) -> Result<Census, Stop> {
         // A step takes about half as much again as its layer, more while layers grow.
-        let must_spill = self.run.scratch_folder().is_some()
+        let must_spill = self.may_spill
             && matches!(stored, Stored::Memory(layer)
                 if layer.bytes() > self.run.memory_left().min(MOST_IN_MEMORY.at(self.run.scale())) || self.too_large.contains(&place));
         let Size { states, blocks } = stored.size();
@@ -290,7 +304,7 @@ fn total(progress: &Progress, stored: &Stored, run: &Run) -> Result<BigUint, Sto
         return Ok(products.total());
     }
     let mut total = BigUint::ZERO;
-    stored.for_each(run, &mut |layer| {
+    stored.for_each::<Stop>(run, &mut |layer| {
         total += layer.total();
         Ok(())
     })?;

@@ -18,7 +18,7 @@ const MOST_GROWTH_BITS: f32 = 2.0;
 
 const MOST_STAGES: u32 = 64;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Cut {
     /// High bits that no stage before `until` touches.
     mask: Vec<u64>,

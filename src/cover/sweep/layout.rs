@@ -34,6 +34,12 @@ impl Field {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Low,
+    High,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Layout {
     /// Sorted by item.
@@ -94,7 +100,6 @@ impl Layout {
         fields.find(|field| field.mask() & self.used[word] == 0)
     }
 
-    /// Gives `item` a field. One that it had stays in use until it is released.
     pub fn assign(&mut self, item: u32, field: Field) {
         self.used.resize(self.words().max(field.word + 1), 0);
         self.used[field.word] |= field.mask();
@@ -104,13 +109,22 @@ impl Layout {
         }
     }
 
-    pub fn release(&mut self, field: Field) {
-        self.used[field.word] &= !field.mask();
+    /// Moves `item` over to `side`, if that has room, and returns its old and new fields.
+    pub fn relocate(&mut self, item: u32, side: Side) -> Option<(Field, Field)> {
+        let from = self.field(item);
+        let room = match side {
+            Side::Low => self.low_room(from.bits)?,
+            Side::High => self.high_room(from.bits),
+        };
+        let to = Field { rank: from.rank, ..room };
+        self.remove(item);
+        self.assign(item, to);
+        Some((from, to))
     }
 
     pub fn remove(&mut self, item: u32) {
         let at = self.position(item).expect("the item is in the frontier");
         let (_, field) = self.fields.remove(at);
-        self.release(field);
+        self.used[field.word] &= !field.mask();
     }
 }

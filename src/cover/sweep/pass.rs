@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::balance::Side;
 use super::cut::{Cut, items_to_lift};
 use super::layer::{Layer, Pattern, Size};
+use super::layout::Side;
 use super::plan::power_of_two;
 use super::prune::{dead_patterns, sample};
 use super::step::Step;
@@ -62,7 +62,10 @@ impl Pass {
             let least = self.size.blocks * self.progress.tuning().smallest_block / 8;
             let most = (self.size.states / least.max(1)).max(1).ilog2();
             for items in items_to_lift(&self.progress, bits, most).chunks(3) {
-                self.steps.push(self.progress.lift(items));
+                let layout = &mut self.progress.layout;
+                let moves =
+                    Vec::from_iter(items.iter().filter_map(|&it| layout.relocate(it, Side::High)));
+                self.steps.push(Step::of_moves(layout.words(), &moves));
             }
         }
     }

@@ -18,12 +18,8 @@ impl Sweeper {
             let layer = layer.advance(&step, &[], progress.tuning().grain, run)?;
             return Ok(Self { progress, layer });
         }
-        let cut = &mut |bits, loads: &mut Loads| {
-            let cut = Cut::lasting(&progress, bits);
-            weigh(&layer, &cut, loads);
-            cut
-        };
-        let (deal, cut) = Deal::even(cut, run)?;
+        let cut_of = |bits| Cut::lasting(&progress, bits);
+        let (deal, cut) = Deal::even(&cut_of, &|cut, loads| weigh(&layer, cut, loads), run)?;
         let layer = dealt(layer, &cut, &deal, progress.codec(run), run)?;
         let pass = Pass::new(progress, cut.until, size);
         let (layer, _) = pass.apply(layer, run)?;

@@ -1,9 +1,7 @@
 //! Where a count's layer is, or this rank's part of it.
 
-use std::io::{self, Write};
-
 use super::join::Complement;
-use super::layer::{Codec, Layer, Size};
+use super::layer::{Layer, Size};
 use super::products::Products;
 use super::spill::Spilled;
 use super::sweeper::Progress;
@@ -23,11 +21,11 @@ impl Stored {
     }
 
     /// Visits it a chunk at a time.
-    pub fn for_each(
+    pub fn for_each<E: From<Stop>>(
         &self,
         run: &Run,
-        visit: &mut dyn FnMut(&Layer) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
+        visit: &mut dyn FnMut(&Layer) -> Result<(), E>,
+    ) -> Result<(), E> {
         match self {
             Self::Memory(layer) => visit(layer),
             Self::Disk(spilled) => spilled.layers(run).try_for_each(|layer| visit(&layer?)),
@@ -42,13 +40,5 @@ impl Stored {
             (Self::Disk(spilled), complement) => spilled.join(&complement, run),
         };
         turn.map(join).transpose()
-    }
-
-    pub fn write(&self, out: &mut dyn Write, run: &Run) -> io::Result<()> {
-        match self {
-            Self::Memory(layer) => layer.write(out)?,
-            Self::Disk(spilled) => spilled.layers(run).try_for_each(|chunk| chunk?.write(out))?,
-        }
-        Codec::write_end(out)
     }
 }

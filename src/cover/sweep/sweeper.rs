@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::balance::{self, Side};
+use super::balance;
 use super::layer::{Codec, Form, Layer, Pattern, Size};
-use super::layout::{Field, Layout};
+use super::layout::{Layout, Side};
 use super::plan::Plan;
 use super::prune::{dead_patterns, sample};
 use super::step::Step;
@@ -86,19 +86,6 @@ impl Progress {
     pub fn shift(&mut self, side: Side) -> Option<Step> {
         let moves = balance::shift(&self.plan.component, &mut self.layout, side);
         (!moves.is_empty()).then(|| Step::of_moves(self.layout.words(), &moves))
-    }
-
-    /// The step that makes some low `items` high.
-    pub fn lift(&mut self, items: &[u32]) -> Step {
-        let lift = |&item: &u32| {
-            let from = self.layout.field(item);
-            let to = Field { rank: from.rank, ..self.layout.high_room(from.bits) };
-            self.layout.assign(item, to);
-            self.layout.release(from);
-            (from, to)
-        };
-        let moves = Vec::from_iter(items.iter().map(lift));
-        Step::of_moves(self.layout.words(), &moves)
     }
 
     /// The step of the next stage.

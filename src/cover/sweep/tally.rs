@@ -24,19 +24,13 @@ pub(super) fn tally(components: &[Plans], scores: &Scores, run: &Run) -> Result<
     let finish = |progress: &Progress, stored: &Stored| histogram(progress, stored, rule, run);
     let mut product = Histogram::from([(0.into(), 1u32.into())]);
     for plans in components {
-        // A block of series may itself be too large for the memory of a sweep that has to spill.
-        let by_series = |series: &Arc<Weights>| {
-            count::weighted(plan(plans, series), series, &run.in_memory(), &finish)
-        };
-        let remarks = run.remarks();
+        let by_series =
+            |series: &Arc<Weights>| count::weighted(plan(plans, series), series, run, &finish);
+        let may_spill = run.scratch_folder().is_some();
         let own = match series.as_ref().map(by_series) {
-            Some(Err(Stop::Memory { .. })) if run.scratch_folder().is_some() => {
-                run.meter().restore_remarks(remarks);
-                None
-            }
-            own => own,
+            Some(own) if !(may_spill && matches!(own, Err(Stop::Memory { .. }))) => own?,
+            _ => count::weighted(&plans.whole, &in_key, run, &finish)?,
         };
-        let own = own.unwrap_or_else(|| count::weighted(&plans.whole, &in_key, run, &finish))?;
         product = rule.product(&product, &run.sum_histograms(own)?, run)?;
         if product.is_empty() {
             break;
@@ -92,6 +86,6 @@ fn histogram(
         }
         Ok(())
     };
-    stored.for_each(run, &mut add)?;
+    stored.for_each::<Stop>(run, &mut add)?;
     Ok(histogram)
 }

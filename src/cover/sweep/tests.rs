@@ -184,11 +184,11 @@ fn assert_agrees_with_plain(cover: &Cover) {
 
 /// Half of the time an option weighs as its image under the hinted half turn does.
 fn assert_weighs_as_plain(cover: &Cover, seed: u64) {
-    let (random, mut answers) = (&mut Random::new(seed), Vec::new());
-    let listed = plain::list(cover, &Run::new().node_budget(20_000), &mut |answer| {
-        answers.push(Vec::from_iter(BTreeSet::from_iter(answer.iter().copied())));
-        ControlFlow::Continue(())
-    });
+    let Ok(answers) = collect(|visit| plain::list(cover, &Run::new().node_budget(20_000), visit))
+    else {
+        return;
+    };
+    let random = &mut Random::new(seed);
     let mut weights = random_weights(cover, random);
     for turn in cover.hints.symmetries.iter().filter(|_| seed.is_multiple_of(2)) {
         let items = |option| cover.option(option).iter().map(|entry| entry.item);
@@ -199,10 +199,7 @@ fn assert_weighs_as_plain(cover: &Cover, seed: u64) {
         }
     }
     let all = [Scores::whole(weights.iter().copied()), random_sets(cover, random)];
-    for (tuning, run) in [(TINY, &*THREE_THREADS), (Tuning::MEASURED, &Run::new())]
-        .into_iter()
-        .filter(|_| listed.is_ok())
-    {
+    for (tuning, run) in [(TINY, &*THREE_THREADS), (Tuning::MEASURED, &Run::new())] {
         let sweep = Sweep::tuned(cover, tuning, run).unwrap();
         for scores in &all {
             assert_eq!(sweep.tally(scores, run), Ok(plain_histogram(&answers, scores)));
@@ -541,13 +538,17 @@ fn real_layers_are_dealt_evenly() {
         while !sweeper.is_finished() {
             let Sweeper { progress, layer } = &sweeper;
             for survey in surveys.iter_mut().filter(|_| progress.short_side(layer.size).is_none()) {
-                survey.pass(progress.stage as usize, layer.size.states, &mut |bits, loads| {
-                    let cut = Cut::lasting(progress, bits);
-                    (0..layer.blocks.len()).for_each(|at| {
-                        loads.add(cut.hash(layer.high(at)), layer.lows(at).len() as u64)
-                    });
-                    cut.until as usize
-                });
+                survey.pass(
+                    progress.stage as usize,
+                    layer.size.states,
+                    &|bits| Cut::lasting(progress, bits),
+                    &|cut, loads| {
+                        (0..layer.blocks.len()).for_each(|at| {
+                            loads.add(cut.hash(layer.high(at)), layer.lows(at).len() as u64)
+                        })
+                    },
+                    |cut| cut.until as usize,
+                );
             }
             sweeper = sweeper.advance(&run).unwrap().0;
         }

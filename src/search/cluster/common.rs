@@ -58,11 +58,8 @@ impl Run {
 
     /// Gives each rank its message, and returns each one's to this.
     pub(crate) fn swap(&self, messages: &[impl AsRef<[u8]>]) -> Result<Vec<Vec<u8>>, Stop> {
-        let messages = Vec::from_iter(messages.iter().map(AsRef::as_ref));
-        match self.rank() {
-            Some(rank) => rank.rounds.swap(&messages),
-            None => Ok(messages.into_iter().map(Vec::from).collect()),
-        }
+        let rank = self.rank().expect("a run that is alone sends nothing");
+        rank.rounds.swap(&Vec::from_iter(messages.iter().map(AsRef::as_ref)))
     }
 
     /// What `read` makes of what each rank would `write`.

@@ -30,8 +30,11 @@ pub(crate) struct Deal {
     pub(super) weights: [u64; 2],
 }
 
-/// Adds each block to the loads, by a hash of so many bits that last or else of all its bits.
-pub(crate) type Weigh<'a, C> = &'a mut dyn FnMut(Option<u32>, &mut Loads) -> C;
+/// The cut that keeps so many bits for as long as it can, or else all bits. It is the same on all ranks.
+pub(crate) type CutOf<'a, C> = &'a dyn Fn(Option<u32>) -> C;
+
+/// Adds each block to the loads, by its hash under a cut.
+pub(crate) type Weigh<'a, C> = &'a dyn Fn(&C, &mut Loads);
 
 fn bucket(hash: u64, buckets: usize) -> usize {
     (((hash >> 32) * buckets as u64) >> 32) as usize
@@ -40,12 +43,12 @@ fn bucket(hash: u64, buckets: usize) -> usize {
 impl Run {
     /// The bits of a state that its hash should depend on, for a deal to be even.
     pub(crate) fn bits_for_a_deal(&self) -> u32 {
-        if self.has_company() { bits_for(self.place().count) } else { 0 }
+        if self.has_company() { bits_for(self.place().count) + SPARE_BITS[0] } else { 0 }
     }
 }
 
 fn bits_for(ranks: u32) -> u32 {
-    ranks.next_power_of_two().ilog2() + SPARE_BITS[0]
+    ranks.next_power_of_two().ilog2()
 }
 
 impl Loads {
@@ -86,29 +89,41 @@ impl Deal {
         Self { owners, weights: [heaviest * ranks as u64, loads.iter().sum()] }
     }
 
-    /// An even deal that lasts long, with what `weigh` gave for it.
-    pub fn even<C>(weigh: Weigh<C>, run: &Run) -> Result<(Self, C), Stop> {
-        let (deal, cut) = Self::among(run.place().count, weigh, &|loads| loads.of_all_ranks(run))?;
+    /// An even deal that lasts long, with its cut.
+    pub fn even<C: PartialEq>(
+        cut_of: CutOf<C>,
+        weigh: Weigh<C>,
+        run: &Run,
+    ) -> Result<(Self, C), Stop> {
+        let (deal, cut) =
+            Self::among(run.place().count, cut_of, weigh, &|it| it.of_all_ranks(run))?;
         Ok((deal.noted(run), cut))
     }
 
-    pub(super) fn among<C>(
+    pub(super) fn among<C: PartialEq>(
         ranks: u32,
+        cut_of: CutOf<C>,
         weigh: Weigh<C>,
         of_all_ranks: &dyn Fn(Loads) -> Result<Loads, Stop>,
     ) -> Result<(Self, C), Stop> {
-        let mut deal_by = |bits| {
+        // More bits often give the same cut again.
+        let deal_by = |cut: C, last: Option<(Self, C)>| {
+            if let Some(same) = last.filter(|last| last.1 == cut) {
+                return Ok(same);
+            }
             let mut loads = Loads::of(ranks as usize);
-            let cut = weigh(bits, &mut loads);
+            weigh(&cut, &mut loads);
             Ok((Self::of(&of_all_ranks(loads)?), cut))
         };
+        let mut last = None;
         for (spare, most) in SPARE_BITS.into_iter().zip([EVEN, EVEN, EVEN, LOPSIDED]) {
-            let (deal, cut) = deal_by(Some(bits_for(ranks) - SPARE_BITS[0] + spare))?;
+            let (deal, cut) = deal_by(cut_of(Some(bits_for(ranks) + spare)), last)?;
             if deal.weights[0] as f64 <= most * deal.weights[1] as f64 {
                 return Ok((deal, cut));
             }
+            last = Some((deal, cut));
         }
-        deal_by(None)
+        deal_by(cut_of(None), last)
     }
 
     fn noted(self, run: &Run) -> Self {

@@ -13,7 +13,7 @@ use crate::search::{Stop, lock};
 
 /// Ranks of unequal versions refuse each other. A change to what they send must change the number.
 #[cfg(any(feature = "mpi", test))]
-pub(super) const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), ", protocol 1");
+pub(super) const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), ", protocol 2");
 
 /// The one thing that is asked of MPI.
 pub(super) trait Network: Send {

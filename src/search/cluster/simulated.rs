@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Barrier, Mutex};
 
-use super::deal::Weigh;
+use super::deal::{CutOf, Weigh};
 use super::rounds::{Network, Rounds, VERSION};
 use super::{Cluster, Deal, Rank};
 use crate::search::{Run, lock};
@@ -97,13 +97,20 @@ impl Survey {
         [2, 4, 16, 64, 1024].map(|ranks| Self { ranks, until: 0, exchanges: 0, weights: [0; 3] })
     }
 
-    /// Takes in a layer of this `weight`. `weigh` also gives the level at which its cut ends.
-    pub fn pass(&mut self, level: usize, weight: u64, weigh: Weigh<usize>) {
+    /// Takes in a layer of this `weight`. `end` gives the level at which a cut ends.
+    pub fn pass<C: PartialEq>(
+        &mut self,
+        level: usize,
+        weight: u64,
+        cut_of: CutOf<C>,
+        weigh: Weigh<C>,
+        end: fn(&C) -> usize,
+    ) {
         self.weights[0] += weight;
         if level >= self.until {
-            let (deal, until) = Deal::among(self.ranks as u32, weigh, &Ok).unwrap();
+            let (deal, cut) = Deal::among(self.ranks as u32, cut_of, weigh, &Ok).unwrap();
             let [heaviest, all] = deal.weights;
-            (self.until, self.exchanges) = (until, self.exchanges + 1);
+            (self.until, self.exchanges) = (end(&cut), self.exchanges + 1);
             self.weights[1] += all;
             self.weights[2] += heaviest;
         }

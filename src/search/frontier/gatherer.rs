@@ -1,9 +1,8 @@
 //! A layer made of blocks that come from a checkpoint or from other ranks.
 
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::layer::{Layer, Part, SetTable};
+use super::layer::{Layer, Part, SetTable, find_set};
 use super::series::Span;
 use super::store::Store;
 use crate::search::{Run, Stop};
@@ -39,12 +38,8 @@ impl<'a> Gatherer<'a> {
 
     /// The number of the set of these `lows`.
     pub fn set(&mut self, lows: &[u64]) -> Result<u32, Stop> {
-        let (table, digest) = (&mut self.layer.tables[0], xxh3_64(bytemuck::cast_slice(lows)));
-        let fresh = table.sets.len() as u32;
-        match *self.by_digest.entry(digest).or_insert(fresh) {
-            known if known != fresh && table.sets[known] == *lows => Ok(known),
-            _ => table.push(lows),
-        }
+        let table = &mut self.layer.tables[0];
+        find_set(&table.sets, &mut self.by_digest, lows).map_or_else(|| table.push(lows), Ok)
     }
 
     pub fn add(&mut self, Blocks { mut highs, sets, spans, sums }: Blocks) -> Result<(), Stop> {

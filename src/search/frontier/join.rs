@@ -5,16 +5,15 @@
 //! the same two sets, and the same turn.
 
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::layer::{Block, Layer};
-use super::step::{on_threads, turns};
+use super::step::turns;
 use crate::search::run::Threshold;
-use crate::search::{Rows, Run, Stop, lock};
+use crate::search::{Rows, Run, Stop};
 
 /// The states of the later block, and the pairs of blocks, that a thread takes at a time.
 const TILE: Threshold<[usize; 2]> = Threshold { full: [128, 4096], miniature: [2, 2] };
@@ -69,20 +68,19 @@ pub(super) fn join(
             tiles.extend(group.pairs.chunks(pairs).map(|pairs| (&group.turn, pairs, rows.clone())));
         }
     }
-    let (next, total) = (AtomicUsize::new(0), Mutex::new(BigUint::ZERO));
-    on_threads(run.thread_count().min(tiles.len() / 16), run, &|_| {
+    let (next, threads) = (AtomicUsize::new(0), (tiles.len() / 16).clamp(1, run.thread_count()));
+    let totals = run.map_in_parallel(vec![BigUint::ZERO; threads], |mut total| {
         for (turn, pairs, rows) in turns(&next, tiles.len()).map(|at| &tiles[at]) {
             run.check()?;
             let [earlier, later] = pairs[0].map(|block| block.lows);
             let _partners = run.reserve((earlier.len() * (64 + 8 * rows.len())) as u64)?;
             let partners = halves.partners(turn, earlier, &later[rows.clone()]);
-            let sum = add_products(layers, pairs, rows.clone(), &partners)?;
-            *lock(&total) += sum;
+            total += add_products(layers, pairs, rows.clone(), &partners)?;
         }
-        Ok(())
+        Ok(total)
     })?;
     run.meter().note("met in the middle", format!("at level {}", layers[1].level));
-    run.sum_counts(std::mem::take(&mut *lock(&total))).map(Some)
+    run.sum_counts(totals.into_iter().sum()).map(Some)
 }
 
 fn group<'a>(halves: &dyn Halves, blocks: &'a [Vec<Block<'a>>; 2]) -> Vec<Group<'a>> {

@@ -3,6 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::Description;
 use super::series::Span;
 use super::store::Buffer;
@@ -201,4 +204,17 @@ impl SetTable {
         self.sets.push(lows.iter().copied());
         Ok(self.sets.len() as u32 - 1)
     }
+}
+
+/// The row of `sets` that holds `lows`. If there is none, the caller must push them as the next.
+///
+/// Two sets with one digest are only kept apart, at the cost of some planning.
+pub(super) fn find_set(
+    sets: &Rows<u64>,
+    by_digest: &mut FxHashMap<u64, u32>,
+    lows: &[u64],
+) -> Option<u32> {
+    let fresh = sets.len() as u32;
+    let known = *by_digest.entry(xxh3_64(bytemuck::cast_slice(lows))).or_insert(fresh);
+    (known != fresh && sets[known] == *lows).then_some(known)
 }

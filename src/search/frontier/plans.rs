@@ -4,9 +4,8 @@
 //! images that lead to it. Sets are known here by their contents, so plans serve from step to step.
 
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::layer::{Layer, SetName, SetTable};
+use super::layer::{Layer, SetName, SetTable, find_set};
 use super::sums::Targets;
 use super::{Change, DEAD, Description, KEEP, apply};
 use crate::search::run::Reservation;
@@ -188,16 +187,12 @@ impl Plans {
         Ok(self.exported[set as usize])
     }
 
-    /// Two sets with one digest are only kept apart, at the cost of some planning.
     fn intern(&mut self, lows: &[u64]) -> u32 {
-        let fresh = self.sets.len() as u32;
-        let known = *self.by_digest.entry(xxh3_64(bytemuck::cast_slice(lows))).or_insert(fresh);
-        if known != fresh && self.sets[known] == *lows {
-            return known;
-        }
-        self.sets.push(lows.iter().copied());
-        self.exported.push(NO_ROW);
-        fresh
+        find_set(&self.sets, &mut self.by_digest, lows).unwrap_or_else(|| {
+            self.sets.push(lows.iter().copied());
+            self.exported.push(NO_ROW);
+            self.sets.len() as u32 - 1
+        })
     }
 }
 

@@ -23,24 +23,21 @@ pub(super) fn deal(
     store: &Store,
     run: &Run,
 ) -> Result<(Layer, usize), Stop> {
-    let (deal, (mask, until)) =
-        Deal::even(&mut |bits, loads| weigh(description, layer, bits, loads), run)?;
+    let cut_of = |bits| cut(description, layer, bits);
+    let (deal, (mask, until)) = Deal::even(&cut_of, &|cut, loads| weigh(layer, cut, loads), run)?;
     Ok((dealt(layer, &|high| masked(high, &mask), &deal, store, run)?, until))
 }
 
-/// Adds the blocks to the loads, by a mask of about so many `bits`. Returns that, and the first level at which
-/// the states of two ranks may meet.
-fn weigh(
-    description: &dyn Description,
-    layer: &Layer,
-    bits: Option<u32>,
-    loads: &mut Loads,
-) -> (Vec<u64>, usize) {
+/// A mask of the high parts, and the first level at which the states of two ranks may meet.
+type Cut = (Vec<u64>, usize);
+
+fn cut(description: &dyn Description, layer: &Layer, bits: Option<u32>) -> Cut {
     let every_bit = || (vec![u64::MAX; layer.words], layer.level + 1);
-    let (mask, until) =
-        bits.and_then(|bits| description.cut(layer.level, bits)).unwrap_or_else(every_bit);
-    layer.blocks().for_each(|block| loads.add(masked(block.high, &mask), bytes(&block, layer)));
-    (mask, until)
+    bits.and_then(|bits| description.cut(layer.level, bits)).unwrap_or_else(every_bit)
+}
+
+fn weigh(layer: &Layer, (mask, _): &Cut, loads: &mut Loads) {
+    layer.blocks().for_each(|block| loads.add(masked(block.high, mask), bytes(&block, layer)));
 }
 
 fn masked(high: &[u64], mask: &[u64]) -> u64 {
@@ -169,9 +166,9 @@ pub(crate) fn survey(
     while layer.level < level {
         for survey in &mut surveys {
             let all = layer.blocks().map(|block| bytes(&block, &layer)).sum();
-            survey.pass(layer.level, all, &mut |bits, loads| {
-                weigh(description, &layer, bits, loads).1
-            });
+            let cut_of = |bits| cut(description, &layer, bits);
+            survey
+                .pass(layer.level, all, &cut_of, &|it, loads| weigh(&layer, it, loads), |it| it.1);
         }
         layer = stepper.step(&layer).unwrap();
     }

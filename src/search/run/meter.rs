@@ -84,11 +84,6 @@ impl Meter {
         }
     }
 
-    /// Withdraws those of a try that was given up.
-    pub fn restore_remarks(&self, remarks: Vec<String>) {
-        *lock(&self.remarks) = remarks;
-    }
-
     pub fn take_remarks(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.remarks))
     }

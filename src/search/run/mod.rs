@@ -255,11 +255,9 @@ impl Run {
             node_budget: None,
             must_verify: false,
             prime: None,
-            wanted_modulus: None,
-            modulus: None,
             wanted_rank: None,
             rank: None,
-            ..self.unsaved()
+            ..self.unsaved().exactly()
         }
     }
 
@@ -291,14 +289,9 @@ impl Run {
         Self { checkpoint_path: None, checkpoint: None, ..self.clone() }
     }
 
-    /// The same run, for work that cannot spill.
-    pub(crate) fn in_memory(&self) -> Self {
-        Self { scratch: None, ..self.clone() }
-    }
-
     /// As `aside`, on one thread and in `bytes` of memory, so that it ends alike on every machine.
     pub(crate) fn standard(&self, bytes: u64) -> Self {
-        self.aside().in_memory().threads(1).memory(bytes)
+        Self { scratch: None, ..self.aside() }.threads(1).memory(bytes)
     }
 
     /// The same run, deaf to cancellation and the clock, for work that cannot be saved halfway.

@@ -80,7 +80,7 @@ struct Line {
     second: Option<Terms>,
 }
 
-/// A part's own fields.
+/// A part's own fields. A [`Line`] has them too, in between its others, so it cannot flatten this.
 #[derive(Serialize, Deserialize)]
 struct Terms {
     count: String,
@@ -107,17 +107,18 @@ impl Terms {
 impl fmt::Display for ShardResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { problem, shard, part, modulo, title } = self;
+        let Terms { count, divisor, modulus, cut } = Terms::of(part);
         let line = Line {
             format: FORMAT.into(),
             version: if part.second.is_some() { VERSION } else { 1 + u64::from(modulo.is_some()) },
             shard: shard.index,
             shards: shard.count,
-            count: part.count.to_string(),
-            divisor: part.divisor,
-            modulus: part.modulus.as_ref().map(BigUint::to_string),
+            count,
+            divisor,
+            modulus,
             modulo: modulo.map(|modulo| modulo.to_string()),
             problem: problem.clone(),
-            cut: part.cut.clone(),
+            cut,
             checksum: self.checksum(),
             title: title.clone(),
             second: part.second.as_deref().map(Terms::of),

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 
 use super::{Matrix, Transfer};
 use crate::search::run::Reservation;
+use crate::search::run::wire::from_limbs;
 use crate::search::{Run, Stop};
 
 const WORDS: usize = 4;
@@ -90,8 +91,7 @@ impl Sweep {
 
 impl Planes {
     fn value(&self, state: u32) -> BigUint {
-        let words = self.planes.iter().flat_map(|plane| plane[state as usize]);
-        BigUint::new(words.flat_map(|word| [word as u32, (word >> 32) as u32]).collect())
+        from_limbs(&Vec::from_iter(self.planes.iter().flat_map(|plane| plane[state as usize])))
     }
 
     fn step(&mut self, matrix: &Matrix, memory: &mut Reservation, run: &Run) -> Result<(), Stop> {

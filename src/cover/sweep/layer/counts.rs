@@ -174,11 +174,7 @@ impl Counts {
 
     /// The one state that has been reached in one way, at no cost.
     pub fn start(form: Form) -> Self {
-        let value = u64::from(form != Form::Least);
-        match form {
-            Form::Residue { .. } => Self::new(form, 1, vec![1]),
-            _ => Self { form, limbs: 1, ceiling: value, values: vec![value] },
-        }
+        Self::new(form, 1, vec![u64::from(form != Form::Least)])
     }
 
     pub fn form(&self) -> Form {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{BLOCK_BYTES, Block, Counts, KeySet, Layer};
+use super::{Block, Counts, KeySet, Layer, block_bytes};
 use crate::search::run::Reservation;
 use crate::search::{Run, Stop};
 
@@ -19,7 +19,7 @@ pub(in crate::cover::sweep) struct Loose {
 impl Loose {
     /// Its memory in a layer, apart from its key set.
     pub fn bytes(&self) -> u64 {
-        self.counts.bytes() + BLOCK_BYTES + 16 * self.high.len() as u64
+        block_bytes(Some(&self.counts), self.high.len())
     }
 }
 

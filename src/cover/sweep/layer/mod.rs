@@ -101,8 +101,12 @@ pub(super) struct Layer {
     held: Reservation,
 }
 
-/// A block's entries in the tables and the allocator's headers, apart from its high words.
-const BLOCK_BYTES: u64 = 144;
+/// The memory of a block, apart from its key set.
+fn block_bytes(counts: Option<&Counts>, high_words: usize) -> u64 {
+    /// Its entries in the tables and the allocator's headers, apart from its high words.
+    const OVERHEAD: u64 = 144;
+    counts.map_or(0, Counts::bytes) + OVERHEAD + 16 * high_words as u64
+}
 
 impl Layer {
     /// The grain that keeps a step on one thread.
@@ -157,10 +161,8 @@ impl Layer {
         self.held.bytes()
     }
 
-    /// The memory of a block, apart from its key set.
     pub fn block_bytes(&self, block: usize) -> u64 {
-        let counts = self.blocks[block].counts.as_ref().map_or(0, |counts| counts.bytes());
-        counts + BLOCK_BYTES + 16 * self.high_words as u64
+        block_bytes(self.blocks[block].counts.as_deref(), self.high_words)
     }
 
     pub fn high_words(&self) -> usize {

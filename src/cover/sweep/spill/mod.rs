@@ -10,10 +10,11 @@ use std::cmp::Reverse;
 use chunker::{Chunker, fitting, footprint};
 use scratch_file::{Extent, ScratchFile};
 
-use super::balance::{self, Side};
+use super::balance;
 use super::cut::Cut;
 use super::join::Complement;
 use super::layer::{Layer, LayerBuilder, Size};
+use super::layout::Side;
 use super::pass::Pass;
 use super::products::Products;
 use super::ranks;
@@ -31,7 +32,7 @@ const WORTH_READING_AHEAD: u64 = 1 << 20;
 pub(super) struct Spilled {
     file: ScratchFile,
     room: Room,
-    /// What it would bring to a deal among ranks.
+    /// Its weight in each bucket of a partition among ranks, until they have exchanged it.
     loads: Loads,
 }
 
@@ -47,6 +48,10 @@ struct Room {
 impl Room {
     fn chunks(self, footprint: u64) -> u64 {
         (4 * footprint / self.bytes.max(1)).max(2)
+    }
+
+    fn extent_bytes(self, run: &Run) -> u64 {
+        (self.bytes / (32 * run.thread_count() as u64)).min(1 << 20)
     }
 
     fn bits(self, footprint: u64, run: &Run) -> u32 {
@@ -68,10 +73,11 @@ impl Spilled {
     }
 
     fn in_room(progress: &Progress, footprint: u64, room: Room, run: &Run) -> Result<Self, Stop> {
-        let cut = Some(Cut::lasting(progress, Some(room.bits(footprint, run))));
-        let cut = cut.filter(|cut| cut.serves(run.place().count, progress));
-        let (cut, buckets) =
-            (cut.unwrap_or_else(|| Cut::lasting(progress, None)), 16 * room.chunks(footprint));
+        let mut cut = Cut::lasting(progress, Some(room.bits(footprint, run)));
+        if !cut.serves(run.place().count, progress) {
+            cut = Cut::lasting(progress, None);
+        }
+        let buckets = 16 * room.chunks(footprint);
         let file = ScratchFile::new(progress.codec(run), cut, buckets as usize, run)?;
         Ok(Self { file, room, loads: Loads::new(run) })
     }
@@ -80,8 +86,7 @@ impl Spilled {
         if run.has_company() {
             ranks::weigh(layer, &self.file.cut, &mut self.loads);
         }
-        let largest = self.room.bytes / (32 * run.thread_count() as u64);
-        self.file.add(layer, largest.min(1 << 20), run)
+        self.file.add(layer, self.room.extent_bytes(run), run)
     }
 
     pub fn size(&self) -> Size {
@@ -91,8 +96,7 @@ impl Spilled {
     /// This rank's part, once all have exchanged their blocks by the cut.
     pub fn dealt(&self, run: &Run) -> Result<Self, Stop> {
         let (ScratchFile { codec, cut, extents, .. }, most) = (&self.file, self.room.bytes / 4);
-        let mut next =
-            Self { file: self.file.emptied(run)?, room: self.room, loads: Loads::new(run) };
+        let (mut file, largest) = (self.file.emptied(run)?, self.room.extent_bytes(run));
         let blocks = self.chunks(extents, most, run).flat_map(|chunk| {
             let stop = chunk.as_ref().err().cloned();
             chunk.into_iter().flat_map(Layer::into_loose).map(Ok).chain(stop.map(Err))
@@ -100,10 +104,15 @@ impl Spilled {
         let mut builder = LayerBuilder::new(codec.high_words, run)?;
         let take = &mut |block| {
             builder.push(block)?;
-            if builder.bytes() > most { next.add(&builder.take(run)?, run) } else { Ok(()) }
+            if builder.bytes() > most {
+                file.add(&builder.take(run)?, largest, run)
+            } else {
+                Ok(())
+            }
         };
         ranks::send(blocks, cut, &self.loads.deal(run)?, *codec, take, run)?;
-        next.add(&builder.finish()?, run).map(|()| next)
+        file.add(&builder.finish()?, largest, run)?;
+        Ok(Self { file, room: self.room, loads: Loads::new(run) })
     }
 
     /// The layer and the progress after the next pass, where `size` is that of all ranks' parts. `self` is

@@ -13,7 +13,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use merge::Merger;
 use post::Outbox;
-use rayon::prelude::*;
 
 use super::Description;
 use super::layer::{Layer, Part, SetTable};
@@ -78,10 +77,10 @@ impl<'a> Stepper<'a> {
             self.mergers.push(Merger::new(run)?);
         }
         let mut step = Step { description, score, old, parts, carry: old.carry, run };
-        let outboxes = Vec::from_iter(self.outboxes[..threads].iter_mut().map(Mutex::new));
+        let outboxes = Vec::from_iter(self.outboxes[..threads].iter_mut().enumerate());
         let next = AtomicUsize::new(0);
-        on_threads(threads, run, &|thread| {
-            lock(&outboxes[thread]).post(step, thread, turns(&next, old.parts.len()))
+        run.map_in_parallel(outboxes, |(thread, outbox)| {
+            outbox.post(step, thread, turns(&next, old.parts.len()))
         })?;
         loop {
             let merged = self.merge(step, threads);
@@ -101,12 +100,11 @@ impl<'a> Stepper<'a> {
         let Step { old, carry, run, .. } = step;
         let (outboxes, store, next) = (&self.outboxes[..threads], &self.store, AtomicUsize::new(0));
         let mut tables = (0..threads).map(|_| SetTable::new(run)).collect::<Result<Vec<_>, _>>()?;
-        let benches = Vec::from_iter(self.mergers.iter_mut().zip(&mut tables).map(Mutex::new));
+        let mergers = Vec::from_iter(self.mergers.iter_mut().zip(&mut tables).enumerate());
         let parts: Mutex<Option<Vec<Part>>> = Mutex::new(Some(Vec::new()));
         // Where no set recurs, plans are of no use, and are best kept within the cache.
         let room = (old.bytes() / 4).clamp(16 << 20, 1 << 30).min(run.memory_left() / 8);
-        on_threads(threads, run, &|thread| {
-            let (merger, table) = &mut *lock(&benches[thread]);
+        run.map_in_parallel(mergers, |(thread, (merger, table))| {
             merger.plans.begin_step();
             for number in turns(&next, step.parts) {
                 if merger.plans.bytes() > room / threads.min(4) as u64 {
@@ -131,17 +129,6 @@ impl<'a> Stepper<'a> {
 /// The numbers below `end` that no other thread has taken.
 pub(super) fn turns(next: &AtomicUsize, end: usize) -> impl Iterator<Item = usize> {
     std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(move |&number| number < end)
-}
-
-pub(super) fn on_threads(
-    threads: usize,
-    run: &Run,
-    work: &(dyn Fn(usize) -> Result<(), Stop> + Sync),
-) -> Result<(), Stop> {
-    if threads <= 1 || !crate::search::run::HAS_THREADS {
-        return work(0);
-    }
-    run.in_parallel(|| (0..threads).into_par_iter().with_max_len(1).try_for_each(work))?
 }
 
 /// The top half picks a part, and the bottom half a place in its table.

@@ -49,6 +49,12 @@ impl Head {
         Self { version: VERSION, finished: Finished::new(), unfinished: None, checksum: 0 }
     }
 
+    /// That of the saved state, if it is in parts.
+    pub fn generation(&self) -> Option<u64> {
+        let Some((_, Place::Parts(generation, _))) = self.unfinished else { return None };
+        Some(generation)
+    }
+
     /// Refuses a file that is damaged, or is not of `problem`.
     pub fn read(path: &Path, problem: u128) -> io::Result<Self> {
         let file = File::open(path)?;

@@ -112,16 +112,15 @@ impl Checkpoint {
 
     fn write(&self, unfinished: Option<(u128, State)>) -> io::Result<()> {
         let head = &mut self.contents().head;
-        let parts = match &unfinished {
-            Some((job, State::Parts(generation, sums))) => Some((*job, *generation, sums.clone())),
-            _ => None,
-        };
         if self.is_own {
             head.write(&self.path, self.problem, unfinished)?;
-            self.parts().keep_only(parts.map(|(_, generation, _)| generation));
+            self.parts().keep_only(head.generation());
         } else {
             head.version = file::VERSION;
-            head.unfinished = parts.map(|(job, number, sums)| (job, Place::Parts(number, sums)));
+            head.unfinished = match unfinished {
+                Some((job, State::Parts(number, sums))) => Some((job, Place::Parts(number, sums))),
+                _ => None,
+            };
         }
         Ok(())
     }
@@ -300,10 +299,8 @@ impl<'a> Slot<'a> {
         }
         self.timed(&mut |checkpoint, job| {
             // After a job that rank 0 saved alone, the ranks remember different files.
-            let [generation] = run.most([match checkpoint.contents().head.unfinished {
-                Some((_, Place::Parts(last, _))) => last + 1,
-                _ => 0,
-            }])?;
+            let last = checkpoint.contents().head.generation();
+            let [generation] = run.most([last.map_or(0, |last| last + 1)])?;
             let (parts, rank) = (checkpoint.parts(), run.place().index as usize);
             let checksums =
                 run.gather(&[parts.write(generation, rank, job, &mut write)?])?.concat();
