@@ -28,7 +28,7 @@ mod subgraph;
 mod subgraph_tests;
 mod terms;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod verbs;
 
 // The families.

@@ -68,7 +68,7 @@ const PROBLEMS: &[(&str, &[&str], usize)] = &[
     ("inputs", &["spec<n in 1..9\np[n] permutation", "max=n=4"], 33),
 ];
 
-fn read(family: &str, arguments: &[&str]) -> Box<dyn Family> {
+pub(crate) fn read(family: &str, arguments: &[&str]) -> Box<dyn Family> {
     let give = |so_far: Arguments, argument: &&str| match argument.find(['=', '<']) {
         None => so_far.switch(argument),
         Some(at) => match argument.split_at(at) {

@@ -1,10 +1,10 @@
-//! A strip's count at any length: by sweeping on from the last, or by leaping with a recurrence,
+//! A strip's count at any length: by sweeping on from the last, or by a recurrence,
 //! whichever takes fewer steps.
 
 use num_bigint::BigUint;
 
 use super::Strip;
-use crate::search::recurrence::{self, Leap};
+use crate::search::recurrence::{self, NthTerm};
 use crate::search::run::{Engine, Part, Shard, Threshold};
 use crate::search::transfer::{Sweep, Transfer};
 use crate::search::{Run, Stop};
@@ -21,29 +21,31 @@ pub(crate) struct Lengths {
     modulus: Option<u64>,
     sweep: Option<Sweep>,
     /// With the recurrence's length.
-    leap: Option<(Box<dyn Leap>, usize)>,
+    proven: Option<(Box<dyn NthTerm>, usize)>,
     /// The steps in which no recurrence was proven.
     wasted: u64,
-    has_leapt: bool,
+    uses_proven: bool,
 }
 
 impl Lengths {
     pub fn new(transfer: Transfer, modulus: Option<u64>) -> Self {
-        Self { transfer, modulus, sweep: None, leap: None, wasted: 0, has_leapt: false }
+        Self { transfer, modulus, sweep: None, proven: None, wasted: 0, uses_proven: false }
     }
 
     /// After an error there is no more to be had.
     pub fn count(&mut self, length: u64, run: &Run) -> Result<BigUint, Stop> {
         self.sweep.take_if(|sweep| sweep.length() > length);
         let gap = length - self.sweep.as_ref().map_or(0, Sweep::length);
-        if gap >= FAR.at(run.scale()) && gap / 2 > self.transfer.states() as u64 && !self.has_leapt
+        if gap >= FAR.at(run.scale())
+            && gap / 2 > self.transfer.states() as u64
+            && !self.uses_proven
         {
-            self.has_leapt = self.should_leap(gap, length, run)?;
+            self.uses_proven = self.recurrence_pays(gap, length, run)?;
         }
-        if let Some((leap, order)) = self.leap.as_mut().filter(|_| self.has_leapt) {
+        if let Some((proven, order)) = self.proven.as_mut().filter(|_| self.uses_proven) {
             run.meter().note("engine", "recurrence");
             run.meter().note("order", order);
-            return leap.term(length, run);
+            return proven.term(length, run);
         }
         run.meter().note("engine", "transfer matrix");
         let sweep = match &mut self.sweep {
@@ -54,18 +56,18 @@ impl Lengths {
     }
 
     /// Seeks the recurrence for as many steps as it could save.
-    fn should_leap(&mut self, gap: u64, length: u64, run: &Run) -> Result<bool, Stop> {
+    fn recurrence_pays(&mut self, gap: u64, length: u64, run: &Run) -> Result<bool, Stop> {
         // Exact counts grow by a few bits a column.
         let words = if self.modulus.is_some() { 1 } else { length / 32 + 1 };
         let sweeping = gap.saturating_mul(self.transfer.step_cost()).saturating_mul(words / 8 + 1);
-        if self.leap.is_none() && sweeping / 2 > self.wasted {
-            match recurrence::leap(&self.transfer, self.modulus, &run.within_nodes(sweeping)) {
-                Ok(leap) => self.leap = Some(leap),
+        if self.proven.is_none() && sweeping / 2 > self.wasted {
+            match recurrence::nth_term(&self.transfer, self.modulus, &run.within_nodes(sweeping)) {
+                Ok(proven) => self.proven = Some(proven),
                 Err(Stop::Budget) => self.wasted = run.spend(0).map(|()| sweeping)?,
                 Err(stop) => return Err(stop),
             }
         }
-        Ok(self.leap.as_ref().is_some_and(|&(_, order)| {
+        Ok(self.proven.as_ref().is_some_and(|&(_, order)| {
             let products = (order as u64).pow(2);
             let each = match self.modulus {
                 Some(_) => u64::from(length.ilog2()) / 2,

@@ -67,7 +67,7 @@ pub(super) fn weighted<T>(
     let mut job = CountJob::new(plans, &slot, run);
     // One block of series may itself be too large for the memory of a sweep that has to spill.
     job.may_spill &= !matches!(weights.carry, Carry::Series);
-    run.divided(name, || job.with_room(attempt))
+    run.divided(name, || job.retrying(attempt))
 }
 
 /// The other ranks start with no state.
@@ -110,11 +110,11 @@ impl<'a> CountJob<'a> {
     }
 
     fn count(self) -> Result<BigUint, Stop> {
-        self.with_room(Self::attempt)
+        self.retrying(Self::attempt)
     }
 
     /// Repeats `attempt` until it spills in time.
-    fn with_room<T>(mut self, attempt: impl Fn(&mut Self) -> Result<T, Stop>) -> Result<T, Stop> {
+    fn retrying<T>(mut self, attempt: impl Fn(&mut Self) -> Result<T, Stop>) -> Result<T, Stop> {
         // A sweep that may spill fills its memory for hours, so it leaves some for the program
         // itself, for buffers and for the allocator's waste.
         let spare = self.may_spill.then(|| self.run.memory_left());
@@ -186,10 +186,10 @@ impl<'a> CountJob<'a> {
             self.slot.save_share(|out| checkpoint::write(out, finished, progress, stored, run))
         };
         // Whether the ranks' parts are as the next pass on disk, or the join, needs them.
-        let (mut reported, mut is_dealt) = (0, false);
+        let (mut reported, mut is_partitioned) = (0, false);
         loop {
             let place = (plan.component.name(), progress.stage);
-            let Census { size, is_due, must_spill } = self.census(&stored, place)?;
+            let Status { size, is_due, must_spill } = self.status(&stored, place)?;
             if is_due {
                 save(&progress, &stored)?;
                 run.check()?;
@@ -200,8 +200,8 @@ impl<'a> CountJob<'a> {
             run.meter().set_fraction((self.done / self.cost).min(1.0));
             self.peak_states = self.peak_states.max(size.states);
             let is_over = progress.stage == plan.stage_count() || size.states == 0;
-            let must_deal =
-                run.has_company() && !is_dealt && (!is_over || progress.awaits_a_join());
+            let must_exchange =
+                run.has_company() && !is_partitioned && (!is_over || progress.awaits_a_join());
             self.last_in_memory = matches!(stored, Stored::Memory(_)).then_some(place);
 
             let name = || Fingerprint::new("stage").number(progress.stage.into());
@@ -215,7 +215,7 @@ impl<'a> CountJob<'a> {
                     stored = Stored::Disk(spilled);
                     continue;
                 }
-                _ if is_over && !must_deal => {
+                _ if is_over && !must_exchange => {
                     match run.together(name, || finish(&progress, &stored)) {
                         Ok(result) => return Ok(result),
                         Err(stop) => stop,
@@ -224,25 +224,25 @@ impl<'a> CountJob<'a> {
                 Stored::Memory(layer) => {
                     let (stage, bytes, sweeper) =
                         (progress.stage, layer.bytes(), Sweeper { progress, layer });
-                    let sweeper = match (must_deal, is_over) {
+                    let sweeper = match (must_exchange, is_over) {
                         (false, _) => sweeper.step_or_pass(steady),
                         (true, false) => sweeper.step_among_ranks(size, steady),
-                        (true, true) => sweeper.deal_for_the_join(size, steady),
+                        (true, true) => sweeper.partition_for_the_join(size, steady),
                     };
                     let sweeper =
                         sweeper.inspect_err(|stop| note_need(stop, &plan, stage, bytes, run))?;
                     self.peak_limbs = self.peak_limbs.max(sweeper.layer.limbs());
-                    (progress, stored, is_dealt) =
+                    (progress, stored, is_partitioned) =
                         (sweeper.progress, Stored::Memory(sweeper.layer), is_over);
                     continue;
                 }
-                Stored::Disk(ref spilled) if must_deal => {
-                    (stored, is_dealt) = (Stored::Disk(spilled.dealt(steady)?), true);
+                Stored::Disk(ref spilled) if must_exchange => {
+                    (stored, is_partitioned) = (Stored::Disk(spilled.exchanged(steady)?), true);
                     continue;
                 }
                 Stored::Disk(ref spilled) => match spilled.pass(&progress, size, run) {
                     Ok((next, spilled)) => {
-                        (progress, stored, is_dealt) = (next, Stored::Disk(spilled), false);
+                        (progress, stored, is_partitioned) = (next, Stored::Disk(spilled), false);
                         continue;
                     }
                     Err(stop) => stop,
@@ -255,7 +255,7 @@ impl<'a> CountJob<'a> {
         }
     }
 
-    fn census(&self, stored: &Stored, place: (u32, u32)) -> Result<Census, Stop> {
+    fn status(&self, stored: &Stored, place: (u32, u32)) -> Result<Status, Stop> {
         // A step takes about half as much again as its layer, more while layers grow.
         let must_spill = self.may_spill
             && matches!(stored, Stored::Memory(layer)
@@ -263,12 +263,12 @@ impl<'a> CountJob<'a> {
         let Size { states, blocks } = stored.size();
         let [states, blocks, due, spilling] =
             self.run.sum([states, blocks, self.slot.is_due().into(), must_spill.into()])?;
-        Ok(Census { size: Size { states, blocks }, is_due: due > 0, must_spill: spilling > 0 })
+        Ok(Status { size: Size { states, blocks }, is_due: due > 0, must_spill: spilling > 0 })
     }
 }
 
 /// What all ranks know before a step.
-struct Census {
+struct Status {
     size: Size,
     is_due: bool,
     must_spill: bool,

@@ -91,7 +91,7 @@ fn ones(words: &[u64]) -> u32 {
 }
 
 /// The low items that should become high, at most `most` of them, for the join's cut to have `bits` bits.
-pub(super) fn items_to_lift(progress: &Progress, bits: u32, most: u32) -> Vec<u32> {
+pub(super) fn items_to_make_high(progress: &Progress, bits: u32, most: u32) -> Vec<u32> {
     let items = swapped_pairs(progress)
         .into_iter()
         .flat_map(|[item, image]| [item].into_iter().chain((image != item).then_some(image)));

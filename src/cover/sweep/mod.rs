@@ -93,19 +93,19 @@ impl<'a> Sweep<'a> {
 
     fn tuned(cover: &'a Cover, tuning: Tuning, run: &Run) -> Result<Self, Stop> {
         let planning = run.reserve_for_problem(cover.bytes_at(PLANNING_BYTES))?;
-        let islands = plan::islands(cover);
-        let count = islands.as_ref().map_or(0, |islands| islands.len());
-        let for_islands = run.reserve_for_problem(count * COMPONENT_BYTES)?;
-        let components = islands.map(|islands| {
+        let options = plan::options_by_component(cover);
+        let count = options.as_ref().map_or(0, |options| options.len());
+        let tables = run.reserve_for_problem(count * COMPONENT_BYTES)?;
+        let components = options.map(|options| {
             let mut numbers = vec![u32::MAX; cover.item_count()];
             let plans = |options: &[u32]| {
                 Plans::new(cover, Component::new(cover, options.to_vec(), &mut numbers, tuning))
             };
-            let mut components: Vec<Plans> = islands.iter().map(plans).collect();
+            let mut components: Vec<Plans> = options.iter().map(plans).collect();
             components.shared_sort_by(|a, b| a.whole.cost.total_cmp(&b.whole.cost));
             components
         });
-        drop((planning, for_islands));
+        drop((planning, tables));
         let _memory = run.reserve_for_problem(Self::bytes(cover, count))?;
         Ok(Self { cover, components, tuning, refuted: OnceLock::new(), _memory })
     }

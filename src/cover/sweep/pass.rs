@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::cut::{Cut, items_to_lift};
+use super::cut::{Cut, items_to_make_high};
 use super::layer::{Layer, Pattern, Size};
 use super::layout::Side;
 use super::plan::power_of_two;
@@ -58,10 +58,10 @@ impl Pass {
     /// If a join comes next, adds the steps after which its cut has `bits` bits.
     pub fn prepare_the_join(&mut self, bits: u32) {
         if self.progress.awaits_a_join() {
-            // Each item that is lifted halves the blocks.
+            // Each item that becomes high halves the blocks.
             let least = self.size.blocks * self.progress.tuning().smallest_block / 8;
             let most = (self.size.states / least.max(1)).max(1).ilog2();
-            for items in items_to_lift(&self.progress, bits, most).chunks(3) {
+            for items in items_to_make_high(&self.progress, bits, most).chunks(3) {
                 let layout = &mut self.progress.layout;
                 let moves =
                     Vec::from_iter(items.iter().filter_map(|&it| layout.relocate(it, Side::High)));

@@ -1,13 +1,13 @@
-//! A layer of which each rank holds a part. The parts are dealt anew for each pass, along the bits that its
+//! A layer of which each rank holds a part. It is partitioned anew for each pass, along the bits that its
 //! stages leave alone, as in Jensen's parallel transfer matrix.
 
 use std::io;
 
 use super::cut::Cut;
-use super::layer::{Codec, Layer, LayerBuilder, Loose, Size};
+use super::layer::{Codec, Layer, LayerBuilder, OwnedBlock, Size};
 use super::pass::Pass;
 use super::sweeper::Sweeper;
-use crate::search::cluster::{Cargo, Deal, Loads, exchange};
+use crate::search::cluster::{BlockCodec, Loads, Partition, exchange};
 use crate::search::{Run, Stop};
 
 impl Sweeper {
@@ -19,28 +19,35 @@ impl Sweeper {
             return Ok(Self { progress, layer });
         }
         let cut_of = |bits| Cut::lasting(&progress, bits);
-        let (deal, cut) = Deal::even(&cut_of, &|cut, loads| weigh(&layer, cut, loads), run)?;
-        let layer = dealt(layer, &cut, &deal, progress.codec(run), run)?;
+        let (owners, cut) = Partition::even(&cut_of, &|cut, loads| weigh(&layer, cut, loads), run)?;
+        let layer = exchanged(layer, &cut, &owners, progress.codec(run), run)?;
         let pass = Pass::new(progress, cut.until, size);
         let (layer, _) = pass.apply(layer, run)?;
         Ok(Self { progress: pass.finish(), layer })
     }
 
     /// Brings each state of the last layer to the rank that has its partners.
-    pub fn deal_for_the_join(self, size: Size, run: &Run) -> Result<Self, Stop> {
+    pub fn partition_for_the_join(self, size: Size, run: &Run) -> Result<Self, Stop> {
         let mut pass = Pass::new(self.progress.clone(), self.progress.stage, size);
-        pass.prepare_the_join(run.bits_for_a_deal());
+        pass.prepare_the_join(run.partition_bits());
         let (layer, progress) = (pass.apply(self.layer, run)?.0, pass.finish());
         let (cut, mut loads) = (Cut::new(&progress, 0, 0), Loads::new(run));
         weigh(&layer, &cut, &mut loads);
-        let layer = dealt(layer, &cut, &loads.deal(run)?, progress.codec(run), run)?.merged(run)?;
+        let layer = exchanged(layer, &cut, &loads.partition(run)?, progress.codec(run), run)?
+            .merged(run)?;
         Ok(Self { progress, layer })
     }
 }
 
-fn dealt(layer: Layer, cut: &Cut, deal: &Deal, codec: Codec, run: &Run) -> Result<Layer, Stop> {
+fn exchanged(
+    layer: Layer,
+    cut: &Cut,
+    owners: &Partition,
+    codec: Codec,
+    run: &Run,
+) -> Result<Layer, Stop> {
     let mut builder = LayerBuilder::new(codec.high_words, run)?;
-    send(layer.into_loose().map(Ok), cut, deal, codec, &mut |block| builder.push(block), run)?;
+    send(layer.into_blocks().map(Ok), cut, owners, codec, &mut |block| builder.push(block), run)?;
     builder.finish()
 }
 
@@ -52,31 +59,31 @@ pub(super) fn weigh(layer: &Layer, cut: &Cut, loads: &mut Loads) {
 
 /// Of all ranks' `blocks`, hands `take` those that fall to this one.
 pub(super) fn send(
-    blocks: impl Iterator<Item = Result<Loose, Stop>>,
+    blocks: impl Iterator<Item = Result<OwnedBlock, Stop>>,
     cut: &Cut,
-    deal: &Deal,
+    owners: &Partition,
     codec: Codec,
-    take: &mut dyn FnMut(Loose) -> Result<(), Stop>,
+    take: &mut dyn FnMut(OwnedBlock) -> Result<(), Stop>,
     run: &Run,
 ) -> Result<(), Stop> {
     let blocks =
-        blocks.map(|block| block.map(|it| (deal.owner(cut.hash(&it.high)), it.bytes(), it)));
-    exchange(&codec, blocks, &mut |parcel| parcel.into_iter().try_for_each(&mut *take), run)
+        blocks.map(|block| block.map(|it| (owners.owner(cut.hash(&it.high)), it.bytes(), it)));
+    exchange(&codec, blocks, &mut |packet| packet.into_iter().try_for_each(&mut *take), run)
 }
 
-impl Cargo for Codec {
-    type Block = Loose;
-    type Parcel = Vec<Loose>;
+impl BlockCodec for Codec {
+    type Block = OwnedBlock;
+    type Packet = Vec<OwnedBlock>;
 
-    fn keep(&self, blocks: Vec<Loose>) -> Result<Vec<Loose>, Stop> {
+    fn keep(&self, blocks: Vec<OwnedBlock>) -> Result<Vec<OwnedBlock>, Stop> {
         Ok(blocks)
     }
 
-    fn pack(&self, blocks: Vec<Loose>, out: &mut Vec<u8>) -> io::Result<()> {
+    fn pack(&self, blocks: Vec<OwnedBlock>, out: &mut Vec<u8>) -> io::Result<()> {
         Self::write(blocks.into_iter(), out).and_then(|()| Self::write_end(out))
     }
 
-    fn unpack(&self, mut message: &[u8]) -> io::Result<Vec<Loose>> {
+    fn unpack(&self, mut message: &[u8]) -> io::Result<Vec<OwnedBlock>> {
         let mut blocks = Vec::new();
         self.read(&mut message, &mut |block| {
             blocks.push(block);

@@ -435,7 +435,8 @@ fn ranks_share_the_join_of_a_half_turn_and_of_a_mirror() {
             |run| {
                 let layer = if run.place().index == 0 { last.layer.share(run) } else { none(run) };
                 let own = Sweeper { progress: last.progress.clone(), layer: layer.unwrap() };
-                run.most([own.deal_for_the_join(size, run).unwrap().layer.size.states]).unwrap()[0]
+                run.most([own.partition_for_the_join(size, run).unwrap().layer.size.states])
+                    .unwrap()[0]
             },
         );
         assert!(

@@ -1,7 +1,7 @@
 //! Moving the blocks of a layer to their owners, for the cover's sweep and the frontier alike.
 //!
-//! Blocks wait in a queue for each rank. When one queue is full, all are packed into *parcels* and sent, so
-//! no rank sends or receives more than a *batch* in a round. Threads pack and unpack a parcel each.
+//! Blocks wait in a queue for each rank. When one queue is full, all are packed into *packets* and sent, so
+//! no rank sends or receives more than a *batch* in a round. Threads pack and unpack a packet each.
 
 use std::io;
 
@@ -18,25 +18,25 @@ const BATCH_BYTES: Threshold<[u64; 2]> =
 const COPIES: u64 = 4;
 
 /// How a driver's blocks travel.
-pub(crate) trait Cargo: Sync {
+pub(crate) trait BlockCodec: Sync {
     type Block: Send;
     /// Some blocks that have arrived.
-    type Parcel: Send;
+    type Packet: Send;
 
     /// For blocks that stay on this rank.
-    fn keep(&self, blocks: Vec<Self::Block>) -> Result<Self::Parcel, Stop>;
+    fn keep(&self, blocks: Vec<Self::Block>) -> Result<Self::Packet, Stop>;
 
     /// Appends a message that can be read without any other.
     fn pack(&self, blocks: Vec<Self::Block>, out: &mut Vec<u8>) -> io::Result<()>;
 
-    fn unpack(&self, message: &[u8]) -> io::Result<Self::Parcel>;
+    fn unpack(&self, message: &[u8]) -> io::Result<Self::Packet>;
 }
 
 /// Sends each of `blocks`, which comes after its owner and its bytes, and hands `take` what arrives.
-pub(crate) fn exchange<C: Cargo>(
-    cargo: &C,
+pub(crate) fn exchange<C: BlockCodec>(
+    codec: &C,
     blocks: impl Iterator<Item = Result<(usize, u64, C::Block), Stop>>,
-    take: &mut dyn FnMut(C::Parcel) -> Result<(), Stop>,
+    take: &mut dyn FnMut(C::Packet) -> Result<(), Stop>,
     run: &Run,
 ) -> Result<(), Stop> {
     let (ranks, threads) = (run.place().count as usize, run.thread_count());
@@ -54,14 +54,14 @@ pub(crate) fn exchange<C: Cargo>(
                 break;
             }
         }
-        let own = parcels_of(std::mem::take(&mut queues[run.place().index as usize].1), threads);
-        run.map_in_parallel(own, |own| cargo.keep(own))?.into_iter().try_for_each(&mut *take)?;
-        let messages = pack(cargo, queues, blocks.peek().is_some(), run)?;
+        let own = packets_of(std::mem::take(&mut queues[run.place().index as usize].1), threads);
+        run.map_in_parallel(own, |own| codec.keep(own))?.into_iter().try_for_each(&mut *take)?;
+        let messages = pack(codec, queues, blocks.peek().is_some(), run)?;
         sent += messages.iter().map(|message| message.len() as u64).sum::<u64>();
         let messages = run.swap(&{ messages })?;
-        let (parcels, has_more) = open(&messages).map_err(garbled)?;
-        let parcels = run.map_in_parallel(parcels, |it| cargo.unpack(it).map_err(garbled))?;
-        parcels.into_iter().try_for_each(&mut *take)?;
+        let (packets, has_more) = open(&messages).map_err(garbled)?;
+        let packets = run.map_in_parallel(packets, |it| codec.unpack(it).map_err(garbled))?;
+        packets.into_iter().try_for_each(&mut *take)?;
         if !has_more {
             run.meter().note("bytes sent", run.meter().add_to("sent", run.sum([sent])?[0]));
             return Ok(());
@@ -70,47 +70,47 @@ pub(crate) fn exchange<C: Cargo>(
 }
 
 /// At most so many lists, none empty.
-fn parcels_of<B>(mut blocks: Vec<B>, parcels: usize) -> Vec<Vec<B>> {
-    let most = blocks.len().div_ceil(parcels);
+fn packets_of<B>(mut blocks: Vec<B>, packets: usize) -> Vec<Vec<B>> {
+    let most = blocks.len().div_ceil(packets);
     let next = || (!blocks.is_empty()).then(|| blocks.split_off(blocks.len().saturating_sub(most)));
     std::iter::from_fn(next).collect()
 }
 
-/// A message for each queue: whether more will follow, and then each parcel after its length.
-fn pack<C: Cargo>(
-    cargo: &C,
+/// A message for each queue: whether more will follow, and then each packet after its length.
+fn pack<C: BlockCodec>(
+    codec: &C,
     queues: Vec<(u64, Vec<C::Block>)>,
     has_more: bool,
     run: &Run,
 ) -> Result<Vec<Vec<u8>>, Stop> {
     let mut messages = vec![u64::from(has_more).to_le_bytes().to_vec(); queues.len()];
-    let (each, mut parcels) = (run.thread_count().div_ceil(queues.len()), Vec::new());
+    let (each, mut packets) = (run.thread_count().div_ceil(queues.len()), Vec::new());
     for (rank, (bytes, blocks)) in queues.into_iter().enumerate() {
-        parcels.extend(
-            parcels_of(blocks, each).into_iter().map(|it| (rank, bytes as usize / each, it)),
+        packets.extend(
+            packets_of(blocks, each).into_iter().map(|it| (rank, bytes as usize / each, it)),
         );
     }
     let pack = |(rank, bytes, blocks)| {
-        let mut parcel = Vec::with_capacity(bytes);
-        cargo.pack(blocks, &mut parcel).map(|()| (rank, parcel)).map_err(garbled)
+        let mut packet = Vec::with_capacity(bytes);
+        codec.pack(blocks, &mut packet).map(|()| (rank, packet)).map_err(garbled)
     };
-    for (rank, parcel) in run.map_in_parallel(parcels, pack)? {
+    for (rank, packet) in run.map_in_parallel(packets, pack)? {
         let message: &mut Vec<u8> = &mut messages[rank];
-        message.write_number(parcel.len() as u64).map_err(garbled)?;
-        message.extend(parcel);
+        message.write_number(packet.len() as u64).map_err(garbled)?;
+        message.extend(packet);
     }
     Ok(messages)
 }
 
-/// The parcels of the `messages`, and whether any rank has more.
+/// The packets of the `messages`, and whether any rank has more.
 fn open(messages: &[Vec<u8>]) -> io::Result<(Vec<&[u8]>, bool)> {
-    let (mut parcels, mut has_more) = (Vec::new(), false);
+    let (mut packets, mut has_more) = (Vec::new(), false);
     for mut message in messages.iter().map(Vec::as_slice) {
         has_more |= message.read_number()? == 1;
         while !message.is_empty() {
             let length = message.read_number()? as usize;
-            parcels.push(message.split_off(..length).ok_or(io::ErrorKind::UnexpectedEof)?);
+            packets.push(message.split_off(..length).ok_or(io::ErrorKind::UnexpectedEof)?);
         }
     }
-    Ok((parcels, has_more))
+    Ok((packets, has_more))
 }

@@ -4,14 +4,14 @@
 //! messages in the same order. A driver keeps only its rank's share of the work, and whatever it decides
 //! by the clock or by its own memory it first makes `common`. All other work is repeated by every rank.
 //!
-//! A sweep's layer moves in an `exchange`, to the owners that a `deal` gives its blocks. Without a
+//! A sweep's layer moves in an `exchange`, to the owners that a `partition` gives its blocks. Without a
 //! cluster, a run is its own only rank, and none of this costs anything.
 
 mod common;
-mod deal;
 mod exchange;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod partition;
 mod rounds;
 #[cfg(test)]
 pub(crate) mod simulated;
@@ -22,8 +22,8 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use common::garbled;
-pub(crate) use deal::{Deal, Loads, balance};
-pub(crate) use exchange::{Cargo, exchange};
+pub(crate) use exchange::{BlockCodec, exchange};
+pub(crate) use partition::{Loads, Partition, balance};
 use rounds::Rounds;
 
 use super::Stop;

@@ -47,15 +47,15 @@ struct State {
     /// What all ranks know to have ended the present scope.
     failure: Option<Stop>,
     /// Whether they are out of step for good.
-    have_parted: bool,
+    is_out_of_step: bool,
 }
 
 impl Rounds {
     #[cfg(any(feature = "mpi", test))]
     pub fn new(network: Box<dyn Network>, size: usize, version: &str, limit: usize) -> Self {
         let version = Fingerprint::new(version).value() as u64;
-        let (place, failure, have_parted) = (1, None, false);
-        Self(Mutex::new(State { network, size, version, limit, place, failure, have_parted }))
+        let (place, failure, is_out_of_step) = (1, None, false);
+        Self(Mutex::new(State { network, size, version, limit, place, failure, is_out_of_step }))
     }
 
     /// Gives each rank its message, and returns each one's to this.
@@ -83,7 +83,7 @@ impl Rounds {
             Err(stop) => state.announce(FAILED, &encode(stop)),
         };
         state.place = outer;
-        state.failure.take_if(|_| !state.have_parted);
+        state.failure.take_if(|_| !state.is_out_of_step);
         closed.and(outcome)
     }
 }
@@ -97,14 +97,13 @@ impl State {
         self.failure.clone().map_or(Ok(()), Err)?;
         let headers = self.swap_headers(place, messages);
         if let Some(rank) = headers.iter().position(|it| it.version != headers[0].version) {
-            return Err(
-                self.part(format!("rank {rank} runs another version of wantam than rank 0"))
-            );
+            return Err(self
+                .fail_for_good(format!("rank {rank} runs another version of wantam than rank 0")));
         }
         let failed = Vec::from_iter((0..self.size).filter(|&rank| headers[rank].place == FAILED));
         let stray = headers.iter().position(|it| it.place != headers[0].place);
         if let (Some(rank), []) = (stray, &failed[..]) {
-            return Err(self.part(format!(
+            return Err(self.fail_for_good(format!(
                 "rank {rank} is not counting what rank 0 is; give all ranks the same problem, files \
                  and flags"
             )));
@@ -116,8 +115,8 @@ impl State {
         Err(self.failure.insert(stop).clone())
     }
 
-    fn part(&mut self, cause: String) -> Stop {
-        self.have_parted = true;
+    fn fail_for_good(&mut self, cause: String) -> Stop {
+        self.is_out_of_step = true;
         self.failure.insert(Stop::Refused(cause)).clone()
     }
 

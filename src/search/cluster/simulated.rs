@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Barrier, Mutex};
 
-use super::deal::{CutOf, Weigh};
+use super::partition::{CutOf, Weigh};
 use super::rounds::{Network, Rounds, VERSION};
-use super::{Cluster, Deal, Rank};
+use super::{Cluster, Partition, Rank};
 use crate::search::{Run, lock};
 
 /// What each rank is sending, with where each receiver's stretch starts.
@@ -82,7 +82,7 @@ pub(crate) fn agreed<T: Send + PartialEq + std::fmt::Debug>(
     all.swap_remove(0)
 }
 
-/// How the layers of one process's sweep would be dealt to so many ranks.
+/// How the layers of one process's sweep would be partitioned among so many ranks.
 pub(crate) struct Survey {
     ranks: usize,
     /// The level of the next exchange.
@@ -108,8 +108,8 @@ impl Survey {
     ) {
         self.weights[0] += weight;
         if level >= self.until {
-            let (deal, cut) = Deal::among(self.ranks as u32, cut_of, weigh, &Ok).unwrap();
-            let [heaviest, all] = deal.weights;
+            let (partition, cut) = Partition::among(self.ranks as u32, cut_of, weigh, &Ok).unwrap();
+            let [heaviest, all] = partition.weights;
             (self.until, self.exchanges) = (end(&cut), self.exchanges + 1);
             self.weights[1] += all;
             self.weights[2] += heaviest;
@@ -118,8 +118,9 @@ impl Survey {
 
     /// Prints its row of the table, and returns the heaviest part over the mean.
     pub fn report(&self, problem: &str) -> f64 {
-        let Self { ranks, exchanges, weights: [all, dealt, heaviest], .. } = *self;
-        let (stages, imbalance) = (all as f64 / dealt as f64, heaviest as f64 / dealt as f64);
+        let Self { ranks, exchanges, weights: [all, exchanged, heaviest], .. } = *self;
+        let (stages, imbalance) =
+            (all as f64 / exchanged as f64, heaviest as f64 / exchanged as f64);
         println!("| {problem} | {ranks} | {exchanges} | {stages:.1} | {imbalance:.2} |");
         imbalance
     }

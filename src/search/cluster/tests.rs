@@ -7,17 +7,13 @@ use super::Cluster;
 use super::rounds::VERSION;
 use super::simulated::{agreed, of_versions, on_ranks};
 use crate::cover::Engine;
-use crate::families::{Arguments, Family};
+use crate::families::Family;
 use crate::search::run::Fingerprint;
 use crate::search::{Modulus, Random, Run, Stop};
 
 fn read(problem: &str) -> Box<dyn Family> {
-    let (family, arguments) = problem.split_once(' ').unwrap();
-    let give = |so_far: Arguments, argument: &str| match argument.split_once('=') {
-        Some((name, value)) => so_far.with(name, value),
-        None => so_far.switch(argument),
-    };
-    arguments.split(' ').fold(Arguments::new(family), give).read().unwrap()
+    let words = problem.split(' ').collect_vec();
+    crate::families::tests::read(words[0], &words[1..])
 }
 
 /// One for each driver, and for each way that a sweep ends.

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::layer::Layer;
 use super::step::{Score, Stepper};
-use super::sums::Carry;
+use super::sums::Semiring;
 use super::{Description, Halves, join, ranks, saved, series};
 use crate::search::run::wire::from_limbs;
 use crate::search::run::{Fingerprint, Slot, Threshold};
@@ -86,7 +86,8 @@ pub(super) fn totals(last: &Layer, run: &Run) -> Result<Histogram, Stop> {
     let (mut totals, mut spare, mut claim) = (Histogram::new(), Vec::new(), run.reserve(0)?);
     for block in last.blocks() {
         let counts = last.sums(block.part, block.states, &mut spare)?;
-        for (count, lane) in counts.chunks(last.carry.words()).zip(i64::from(block.span.first)..) {
+        for (count, lane) in counts.chunks(last.semiring.words()).zip(i64::from(block.span.first)..)
+        {
             let score = block.high[last.words - 1] as i64 + 2 * lane;
             // A layer that was saved by several ranks has a block from each.
             *totals.entry(score.into()).or_default() += from_limbs(count);
@@ -104,7 +105,7 @@ struct Pass<'a> {
     keeps: Option<usize>,
     kept: Option<Layer>,
     /// The level at which the ranks next exchange their states.
-    dealt_until: usize,
+    cut_until: usize,
     /// Of all the layers so far, and of the largest.
     states: u64,
     peak: u64,
@@ -120,13 +121,13 @@ impl<'a> Pass<'a> {
         run: &'a Run,
     ) -> Result<Self, Stop> {
         let stepper = Stepper::new(description, score, run);
-        let carry = run.modulus().map_or(Carry::Exact(1), Carry::Modulo);
-        let first = Layer::first(description, carry, score.is_some(), run)?;
+        let semiring = run.modulus().map_or(Semiring::Exact(1), Semiring::Modulo);
+        let first = Layer::first(description, semiring, score.is_some(), run)?;
         let saved = saved::load(slot, &first, &stepper.store, run)?;
         let first = if run.place().index == 0 { first } else { first.emptied(1) };
         let (states, layer, kept) = saved.unwrap_or((0, first, None));
-        let (keeps, dealt_until, peak) = Default::default();
-        Ok(Self { description, stepper, layer, keeps, kept, dealt_until, states, peak, slot, run })
+        let (keeps, cut_until, peak) = Default::default();
+        Ok(Self { description, stepper, layer, keeps, kept, cut_until, states, peak, slot, run })
     }
 
     /// `work` is the description's progress at which the pass is expected to end. It gives the
@@ -159,18 +160,19 @@ impl<'a> Pass<'a> {
                 return Ok(Some(count));
             }
         }
-        meter.note("count bytes", 8 * self.layer.carry.words());
+        meter.note("count bytes", 8 * self.layer.semiring.words());
         Ok(None)
     }
 
     /// Returns the states and the blocks of all ranks' new layer. If it fails, all have the old one.
     fn step(&mut self) -> Result<[u64; 2], Stop> {
         let Self { description, run, .. } = *self;
-        if run.has_company() && self.layer.level >= self.dealt_until {
-            let deal = || ranks::deal(description, &self.layer, &self.stepper.store, run);
-            let (dealt, until) = run.together(name, deal)?;
-            self.stepper.store.recycle(std::mem::replace(&mut self.layer, dealt));
-            self.dealt_until = until;
+        if run.has_company() && self.layer.level >= self.cut_until {
+            let exchange =
+                || ranks::repartition(description, &self.layer, &self.stepper.store, run);
+            let (own, until) = run.together(name, exchange)?;
+            self.stepper.store.recycle(std::mem::replace(&mut self.layer, own));
+            self.cut_until = until;
         }
         let new = run.together(name, || self.stepper.step(&self.layer))?;
         let old = std::mem::replace(&mut self.layer, new);
@@ -190,10 +192,10 @@ impl<'a> Pass<'a> {
         let Some(mut layers) = earlier.map(|earlier| [earlier, &self.layer]) else {
             return Ok(None);
         };
-        let dealt;
+        let own;
         if self.run.has_company() {
-            dealt = ranks::deal_for_the_join(halves, layers, store, self.run)?;
-            layers = dealt.each_ref();
+            own = ranks::partition_for_the_join(halves, layers, store, self.run)?;
+            layers = own.each_ref();
         }
         join::join(halves, layers, self.states, self.run)
     }

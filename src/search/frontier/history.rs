@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::count::totals;
 use super::layer::Layer;
 use super::step::Stepper;
-use super::sums::Carry;
+use super::sums::Semiring;
 use super::{Decisions, Description, apply};
 use crate::search::run::{Reservation, Threshold};
 use crate::search::sort::SharedSort;
@@ -33,7 +33,7 @@ pub(super) struct History<'a> {
 }
 
 /// The states that lead to some others. A state is its high part, and then its low part.
-pub(super) struct Origins {
+pub(super) struct Predecessors {
     pub states: Rows<u64>,
     /// What each of them carries.
     pub sums: Rows<u64>,
@@ -43,8 +43,12 @@ pub(super) struct Origins {
 }
 
 impl<'a> History<'a> {
-    pub fn new(description: &'a dyn Description, carry: Carry, run: &'a Run) -> Result<Self, Stop> {
-        let kept = [(0, Layer::first(description, carry, false, run)?)].into();
+    pub fn new(
+        description: &'a dyn Description,
+        semiring: Semiring,
+        run: &'a Run,
+    ) -> Result<Self, Stop> {
+        let kept = [(0, Layer::first(description, semiring, false, run)?)].into();
         let (stepper, room) = (Stepper::new(description, None, run), run.memory_left() / 3);
         Ok(Self { description, stepper, kept, bytes: 0, largest: 0, room, run })
     }
@@ -93,10 +97,10 @@ impl<'a> History<'a> {
     }
 
     /// The states of `level` that lead to each of the `wanted`, which all differ.
-    pub fn origins(&mut self, level: usize, wanted: &[&[u64]]) -> Result<Origins, Stop> {
+    pub fn predecessors(&mut self, level: usize, wanted: &[&[u64]]) -> Result<Predecessors, Stop> {
         let (description, run) = (self.description, self.run);
         let layer = self.layer(level)?;
-        let (words, limbs) = (layer.words, layer.carry.words());
+        let (words, limbs) = (layer.words, layer.semiring.words());
         let mut claim = run.reserve(160 * wanted.len() as u64)?;
         // Each wanted high part has a number, and with a low part that gives the state's.
         let (mut highs, mut places) = (FxHashMap::<&[u64], u32>::default(), FxHashMap::default());
@@ -138,6 +142,6 @@ impl<'a> History<'a> {
             arcs.shared_sort_by(|a, b| (a[1], &states[a[0]]).cmp(&(b[1], &states[b[0]])));
         }
         run.spend(layer.block_count() as u64)?;
-        Ok(Origins { states, sums, arcs, _claim: claim })
+        Ok(Predecessors { states, sums, arcs, _claim: claim })
     }
 }

@@ -122,7 +122,7 @@ fn add_products(
     rows: Range<usize>,
     partners: &Rows<u32>,
 ) -> Result<BigUint, Stop> {
-    let [narrow, wide] = layers.map(|layer| layer.carry.words());
+    let [narrow, wide] = layers.map(|layer| layer.semiring.words());
     let [first_spare, second_spare] = &mut [Vec::new(), Vec::new()];
     // A column adds up limbs without carrying.
     let (mut columns, mut sum) = (vec![0u128; narrow + wide + 1], vec![0; narrow + 1]);

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Description;
 use super::series::Span;
 use super::store::Buffer;
-use super::sums::Carry;
+use super::sums::Semiring;
 use crate::search::run::{Reservation, Scratch};
 use crate::search::{Rows, Run, Stop};
 
@@ -18,7 +18,7 @@ pub(super) struct Layer {
     pub level: usize,
     /// The words of a high part.
     pub words: usize,
-    pub carry: Carry,
+    pub semiring: Semiring,
     pub parts: Vec<Part>,
     /// A table of sets for each thread that made the layer.
     pub tables: Vec<SetTable>,
@@ -68,7 +68,7 @@ impl Layer {
     /// The layer of level 0. With `is_scored`, a high part ends in one more word.
     pub fn first(
         description: &dyn Description,
-        carry: Carry,
+        semiring: Semiring,
         is_scored: bool,
         run: &Run,
     ) -> Result<Self, Stop> {
@@ -76,7 +76,7 @@ impl Layer {
         highs.extend(is_scored.then_some(0));
         sets.push([low]);
         let (words, mut sums) = (highs.len(), Buffer::new(1, run)?);
-        sums.words.push(carry.start());
+        sums.words.push(semiring.one());
         let (sums, claim) = (Sums::Held(sums), run.reserve(0)?);
         let parts = vec![Part {
             highs,
@@ -88,13 +88,17 @@ impl Layer {
             claim,
         }];
         let tables = vec![SetTable { sets, claim: run.reserve(0)? }];
-        Ok(Self { level: 0, words, carry, parts, tables })
+        Ok(Self { level: 0, words, semiring, parts, tables })
     }
 
     /// A layer of the same level with no state, whose sums have so many `words`.
     pub fn emptied(&self, words: usize) -> Self {
-        let carry = if let Carry::Exact(_) = self.carry { Carry::Exact(words) } else { self.carry };
-        Self { carry, parts: Vec::new(), tables: Vec::new(), ..*self }
+        let semiring = if let Semiring::Exact(_) = self.semiring {
+            Semiring::Exact(words)
+        } else {
+            self.semiring
+        };
+        Self { semiring, parts: Vec::new(), tables: Vec::new(), ..*self }
     }
 
     pub fn states(&self) -> usize {
@@ -141,7 +145,7 @@ impl Layer {
         states: Range<usize>,
         spare: &'a mut Vec<u64>,
     ) -> Result<&'a [u64], Stop> {
-        self.parts[part].sums.read(states, [self.carry.words(); 2], spare)
+        self.parts[part].sums.read(states, [self.semiring.words(); 2], spare)
     }
 }
 

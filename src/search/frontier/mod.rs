@@ -9,11 +9,11 @@
 //!
 //! A `step` makes each `layer` from the last, by the `plans` that it keeps. `count` takes the steps, and
 //! may stop halfway for a `join`. The other verbs `traceback` through the layers' `history`.
-//! A count's layer can be dealt among `ranks`, or `saved`, and a `gatherer` puts it together again.
+//! A count's layer can be partitioned among `ranks`, or `saved`, and a `builder` puts it together again.
 
+mod builder;
 mod count;
 mod custom;
-mod gatherer;
 mod history;
 pub(crate) mod irregular;
 mod join;

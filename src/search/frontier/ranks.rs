@@ -1,31 +1,32 @@
-//! A layer of which each rank holds a part, dealt anew for several levels at a time.
+//! A layer of which each rank holds a part, partitioned anew for several levels at a time.
 
 use std::io;
 
 use rustc_hash::FxHashMap;
 
-use super::gatherer::{Blocks, Gatherer};
+use super::builder::{Blocks, LayerBuilder};
 use super::layer::{Block, Layer};
 use super::series::Span;
 use super::step::hash;
 use super::store::Store;
 use super::{Description, Halves};
-use crate::search::cluster::{Cargo, Deal, Loads, exchange};
+use crate::search::cluster::{BlockCodec, Loads, Partition, exchange};
 use crate::search::run::wire::{
     ReadWire, WriteWire, nonsense, pack, pack_rising, unpack, unpack_rising, unpack_words,
 };
 use crate::search::{Run, Stop};
 
-/// This rank's part of `layer` for the next levels, and the first level for which it must be dealt again.
-pub(super) fn deal(
+/// This rank's part of `layer` for the next levels, and the first level that needs another exchange.
+pub(super) fn repartition(
     description: &dyn Description,
     layer: &Layer,
     store: &Store,
     run: &Run,
 ) -> Result<(Layer, usize), Stop> {
     let cut_of = |bits| cut(description, layer, bits);
-    let (deal, (mask, until)) = Deal::even(&cut_of, &|cut, loads| weigh(layer, cut, loads), run)?;
-    Ok((dealt(layer, &|high| masked(high, &mask), &deal, store, run)?, until))
+    let (owners, (mask, until)) =
+        Partition::even(&cut_of, &|cut, loads| weigh(layer, cut, loads), run)?;
+    Ok((exchanged(layer, &|high| masked(high, &mask), &owners, store, run)?, until))
 }
 
 /// A mask of the high parts, and the first level at which the states of two ranks may meet.
@@ -45,7 +46,7 @@ fn masked(high: &[u64], mask: &[u64]) -> u64 {
 }
 
 /// This rank's parts of the two `layers`, in which the blocks that complete each other are together.
-pub(super) fn deal_for_the_join(
+pub(super) fn partition_for_the_join(
     halves: &dyn Halves,
     layers: [&Layer; 2],
     store: &Store,
@@ -56,32 +57,32 @@ pub(super) fn deal_for_the_join(
     for (side, layer) in layers.into_iter().enumerate() {
         layer.blocks().for_each(|block| loads.add(key(side, block.high), bytes(&block, layer)));
     }
-    let deal = loads.deal(run)?;
-    let dealt = |side: usize| dealt(layers[side], &|high| key(side, high), &deal, store, run);
-    Ok([dealt(0)?, dealt(1)?])
+    let owners = loads.partition(run)?;
+    let own = |side: usize| exchanged(layers[side], &|high| key(side, high), &owners, store, run);
+    Ok([own(0)?, own(1)?])
 }
 
 fn bytes(block: &Block, layer: &Layer) -> u64 {
-    (8 * block.states.len() * layer.carry.words() + 8 * layer.words + size_of::<Block>()) as u64
+    (8 * block.states.len() * layer.semiring.words() + 8 * layer.words + size_of::<Block>()) as u64
 }
 
-fn dealt(
+fn exchanged(
     layer: &Layer,
     key: &dyn Fn(&[u64]) -> u64,
-    deal: &Deal,
+    owners: &Partition,
     store: &Store,
     run: &Run,
 ) -> Result<Layer, Stop> {
-    let codec = Codec { layer, words: run.most([layer.carry.words() as u64])?[0] as usize };
-    let mut gatherer = Gatherer::new(layer.emptied(codec.words), store, run)?;
-    let blocks = layer.blocks().map(|it| Ok((deal.owner(key(it.high)), bytes(&it, layer), it)));
-    let take = &mut |(sets, mut blocks): Parcel| {
-        let numbers = sets.iter().map(|lows| gatherer.set(lows)).collect::<Result<Vec<_>, _>>()?;
+    let codec = Codec { layer, words: run.most([layer.semiring.words() as u64])?[0] as usize };
+    let mut builder = LayerBuilder::new(layer.emptied(codec.words), store, run)?;
+    let blocks = layer.blocks().map(|it| Ok((owners.owner(key(it.high)), bytes(&it, layer), it)));
+    let take = &mut |(sets, mut blocks): Packet| {
+        let numbers = sets.iter().map(|lows| builder.set(lows)).collect::<Result<Vec<_>, _>>()?;
         blocks.sets.iter_mut().for_each(|set| *set = numbers[*set as usize]);
-        gatherer.add(blocks)
+        builder.add(blocks)
     };
     exchange(&codec, blocks, take, run)?;
-    Ok(gatherer.finish())
+    Ok(builder.finish())
 }
 
 struct Codec<'a> {
@@ -91,10 +92,10 @@ struct Codec<'a> {
 }
 
 /// Some sets, and blocks that number them from 0.
-type Parcel = (Vec<Vec<u64>>, Blocks);
+type Packet = (Vec<Vec<u64>>, Blocks);
 
 impl<'a> Codec<'a> {
-    fn parcel(&self, blocks: Vec<Block<'a>>) -> Result<(Vec<&'a [u64]>, Blocks), Stop> {
+    fn packet(&self, blocks: Vec<Block<'a>>) -> Result<(Vec<&'a [u64]>, Blocks), Stop> {
         let (mut sets, mut numbers, mut spare) = (Vec::new(), FxHashMap::default(), Vec::new());
         let states = blocks.iter().map(|block| block.states.len()).sum::<usize>();
         let mut all = Blocks { sums: Vec::with_capacity(states * self.words), ..Blocks::default() };
@@ -108,7 +109,7 @@ impl<'a> Codec<'a> {
             all.spans.extend((!part.spans.is_empty()).then_some(span));
             all.sums.extend_from_slice(part.sums.read(
                 states,
-                [self.layer.carry.words(), self.words],
+                [self.layer.semiring.words(), self.words],
                 &mut spare,
             )?);
         }
@@ -116,17 +117,17 @@ impl<'a> Codec<'a> {
     }
 }
 
-impl<'a> Cargo for Codec<'a> {
+impl<'a> BlockCodec for Codec<'a> {
     type Block = Block<'a>;
-    type Parcel = Parcel;
+    type Packet = Packet;
 
-    fn keep(&self, blocks: Vec<Block<'a>>) -> Result<Parcel, Stop> {
-        let (sets, blocks) = self.parcel(blocks)?;
+    fn keep(&self, blocks: Vec<Block<'a>>) -> Result<Packet, Stop> {
+        let (sets, blocks) = self.packet(blocks)?;
         Ok((sets.into_iter().map(Vec::from).collect(), blocks))
     }
 
     fn pack(&self, blocks: Vec<Block<'a>>, out: &mut Vec<u8>) -> io::Result<()> {
-        let (lows, Blocks { highs, sets, spans, sums }) = self.parcel(blocks)?;
+        let (lows, Blocks { highs, sets, spans, sums }) = self.packet(blocks)?;
         out.write_number(lows.len() as u64)?;
         lows.into_iter().try_for_each(|lows| pack_rising(lows, out))?;
         pack(&highs, 1, out)?;
@@ -135,7 +136,7 @@ impl<'a> Cargo for Codec<'a> {
         pack(&sums, self.words, out)
     }
 
-    fn unpack(&self, mut message: &[u8]) -> io::Result<Parcel> {
+    fn unpack(&self, mut message: &[u8]) -> io::Result<Packet> {
         let input = &mut message;
         let lows =
             (0..input.read_number()?).map(|_| unpack_rising(input)).collect::<Result<_, _>>()?;
@@ -153,7 +154,7 @@ impl<'a> Cargo for Codec<'a> {
     }
 }
 
-/// How the layers up to `level` would be dealt.
+/// How the layers up to `level` would be partitioned.
 #[cfg(test)]
 pub(crate) fn survey(
     description: &dyn Description,
@@ -162,7 +163,8 @@ pub(crate) fn survey(
     let (run, mut surveys) =
         (&Run::new(), crate::search::cluster::simulated::Survey::for_each_size());
     let mut stepper = super::step::Stepper::new(description, None, run);
-    let mut layer = Layer::first(description, super::sums::Carry::Modulo(2), false, run).unwrap();
+    let mut layer =
+        Layer::first(description, super::sums::Semiring::Modulo(2), false, run).unwrap();
     while layer.level < level {
         for survey in &mut surveys {
             let all = layer.blocks().map(|block| bytes(&block, &layer)).sum();

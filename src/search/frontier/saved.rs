@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use super::gatherer::{Blocks, Gatherer};
+use super::builder::{Blocks, LayerBuilder};
 use super::layer::{Layer, SetTable};
 use super::store::Store;
 use crate::search::run::Slot;
@@ -23,7 +23,8 @@ pub(super) fn save(
         return Ok(());
     }
     // Any rank may come to read any part, so all are as wide.
-    let words = run.most([layer, kept.unwrap_or(layer)].map(|layer| layer.carry.words() as u64))?;
+    let words =
+        run.most([layer, kept.unwrap_or(layer)].map(|layer| layer.semiring.words() as u64))?;
     slot.save_share(|out| {
         out.write_numbers([states, kept.is_some().into()].into_iter())?;
         let mut layers = [layer].into_iter().chain(kept).zip(words);
@@ -42,16 +43,16 @@ pub(super) fn load(
     slot.load_shares(&mut |input, share| {
         let [swept, has_kept @ 0..=1] = input.read_numbers()?[..] else { return Err(nonsense()) };
         states = swept;
-        layers[..=has_kept as usize].iter_mut().try_for_each(|gatherer| {
+        layers[..=has_kept as usize].iter_mut().try_for_each(|builder| {
             let [level, words, tables, parts] = input.read_numbers()?[..] else {
                 return Err(nonsense());
             };
             let empty = Layer { level: level as usize, ..first.emptied(words as usize) };
-            let gatherer = gatherer.get_or_insert(Gatherer::new(empty, store, run)?);
-            read_layer(input, [tables, parts], share, gatherer)
+            let builder = builder.get_or_insert(LayerBuilder::new(empty, store, run)?);
+            read_layer(input, [tables, parts], share, builder)
         })
     })?;
-    let [layer, kept] = layers.map(|gatherer| gatherer.map(Gatherer::finish));
+    let [layer, kept] = layers.map(|builder| builder.map(LayerBuilder::finish));
     Ok(layer.map(|layer| (states, layer, kept)))
 }
 
@@ -67,7 +68,7 @@ fn write_layer(out: &mut dyn Write, layer: &Layer, words: usize) -> io::Result<(
         out.write_number(part.table as u64)?;
         out.write_numbers(part.highs.iter().copied())?;
         out.write_numbers(part.sets.iter().map(|&set| set.into()))?;
-        let sums = part.sums.read(0..part.states, [layer.carry.words(), words], &mut spare)?;
+        let sums = part.sums.read(0..part.states, [layer.semiring.words(), words], &mut spare)?;
         sums.iter().try_for_each(|&word| out.write_number(word))?;
     }
     Ok(())
@@ -77,24 +78,24 @@ fn read_layer(
     input: &mut dyn Read,
     [tables, parts]: [u64; 2],
     share: Shard,
-    gatherer: &mut Gatherer,
+    builder: &mut LayerBuilder,
 ) -> io::Result<()> {
     let mut read_table = || -> io::Result<Vec<u32>> {
-        (0..input.read_number()?).map(|_| Ok(gatherer.set(&input.read_numbers()?)?)).collect()
+        (0..input.read_number()?).map(|_| Ok(builder.set(&input.read_numbers()?)?)).collect()
     };
     let tables = (0..tables).map(|_| read_table()).collect::<Result<Vec<_>, _>>()?;
     for part in 0..parts {
         let table = tables.get(input.read_number()? as usize).ok_or_else(nonsense)?;
-        let (highs, rows, layer) = (input.read_numbers()?, input.read_numbers()?, gatherer.layer());
+        let (highs, rows, layer) = (input.read_numbers()?, input.read_numbers()?, builder.layer());
         let sets: Option<Vec<u32>> =
             rows.iter().map(|&row| table.get(row as usize).copied()).collect();
         let sets =
             sets.filter(|sets| highs.len() == sets.len() * layer.words).ok_or_else(nonsense)?;
         let states = sets.iter().map(|&set| layer.set((0, set)).len()).sum::<usize>();
-        let mut sums = vec![0; states * layer.carry.words()];
+        let mut sums = vec![0; states * layer.semiring.words()];
         sums.iter_mut().try_for_each(|word| input.read_number().map(|read| *word = read))?;
         if share.holds(part) {
-            gatherer.add(Blocks { highs, sets, spans: Vec::new(), sums })?;
+            builder.add(Blocks { highs, sets, spans: Vec::new(), sums })?;
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 //! The sizes of one high part often go in twos, as in a bipartite graph. So a size's lowest bit is part
 //! of the high part, and the rest of it is the *lane*. Each lane of a state counts as a state.
 
-use super::sums::{Carry, Targets};
+use super::sums::{Semiring, Targets};
 
 /// The sizes that a series can hold are below this.
 pub(super) const SIZES: u64 = 1 << 21;
@@ -61,14 +61,14 @@ impl Shift {
         Self { span: Span { first, lanes }, old_lanes }
     }
 
-    /// As [`Carry::add`], where `new` starts at the first lane that is added to.
+    /// As [`Semiring::add`], where `new` starts at the first lane that is added to.
     #[inline(never)]
-    pub fn add(self, carry: Carry, new: &mut [u64], old: &[u64], targets: Targets) -> u64 {
+    pub fn add(self, semiring: Semiring, new: &mut [u64], old: &[u64], targets: Targets) -> u64 {
         let [new_words, moved, old_words] = [self.span.first, self.span.lanes, self.old_lanes]
-            .map(|lanes| lanes as usize * carry.words());
+            .map(|lanes| lanes as usize * semiring.words());
         let in_place = Targets { pairs: None, places: None };
         targets.each(old.len() / old_words).fold(0, |tops, [from, to]| {
-            tops | carry.add(
+            tops | semiring.add(
                 &mut new[to * new_words..],
                 &old[from * old_words..][..moved],
                 in_place,

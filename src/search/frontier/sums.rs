@@ -21,7 +21,7 @@ impl Targets<'_> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Carry {
+pub(super) enum Semiring {
     /// A count of so many limbs, the lowest first. The top bit of the last is clear.
     Exact(usize),
     Modulo(u64),
@@ -29,19 +29,19 @@ pub(super) enum Carry {
     Least(i64),
 }
 
-impl Carry {
+impl Semiring {
     /// The words of a state's sum.
     pub fn words(self) -> usize {
         if let Self::Exact(limbs) = self { limbs } else { 1 }
     }
 
     /// Every word of the sum of nothing.
-    pub fn nothing(self) -> u64 {
+    pub fn zero(self) -> u64 {
         if let Self::Least(_) = self { i64::MAX as u64 } else { 0 }
     }
 
     /// The sum of the first state.
-    pub fn start(self) -> u64 {
+    pub fn one(self) -> u64 {
         u64::from(!matches!(self, Self::Least(_)))
     }
 

@@ -1,14 +1,14 @@
 //! The walk from the state of all answers back to the first, for many answers at once.
 //!
 //! A *tail* is the choices from some level to the end. Every state of a layer was reached from the
-//! start, so no tail is a dead end, and what a state carries says which of its origins to take.
+//! start, so no tail is a dead end, and what a state carries says which of its predecessors to take.
 
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::history::{History, Origins};
+use super::history::{History, Predecessors};
 use crate::search::run::Reservation;
 use crate::search::run::wire::from_limbs;
 use crate::search::sort::SharedSort;
@@ -40,11 +40,11 @@ pub(super) fn ranked(
     stretches: Vec<Stretch>,
     run: &Run,
 ) -> Result<Tails, Stop> {
-    let extend = |_, origins: &Origins, tails: Vec<(u32, Stretch)>| {
-        let counts = Vec::from_iter(origins.sums.iter().map(from_limbs));
+    let extend = |_, predecessors: &Predecessors, tails: Vec<(u32, Stretch)>| {
+        let counts = Vec::from_iter(predecessors.sums.iter().map(from_limbs));
         let mut longer = Vec::new();
         for (shorter, (state, Stretch { mut skip, mut take })) in tails.into_iter().enumerate() {
-            for &arc in &origins.arcs[state as usize] {
+            for &arc in &predecessors.arcs[state as usize] {
                 let count = &counts[arc[0] as usize];
                 if take == 0 {
                     break;
@@ -74,18 +74,18 @@ pub(super) fn cheapest(
     run: &Run,
 ) -> Result<(Tails, Vec<i64>), Stop> {
     let description = history.description;
-    let extend = |level, origins: &Origins, tails: Vec<(u32, i64)>| {
+    let extend = |level, predecessors: &Predecessors, tails: Vec<(u32, i64)>| {
         let cost = |choice| {
             if level < description.levels() { sign * description.cost(level, choice) } else { 0 }
         };
         let mut longer = Vec::new();
         let trim = |longer: &mut Vec<Longer<i64>>| {
             // The cheapest answer with a tail costs this much, so the best answers end in the best tails.
-            longer.shared_sort_by_key(|tail| origins.sums[tail.arc[0]][0] as i64 + tail.value);
+            longer.shared_sort_by_key(|tail| predecessors.sums[tail.arc[0]][0] as i64 + tail.value);
             longer.truncate(wanted);
         };
         for (shorter, (state, spent)) in tails.into_iter().enumerate() {
-            let arcs = origins.arcs[state as usize].iter();
+            let arcs = predecessors.arcs[state as usize].iter();
             longer.extend(arcs.map(|&arc| Longer { shorter, arc, value: spent + cost(arc[1]) }));
             if longer.len() / 2 > wanted {
                 trim(&mut longer);
@@ -101,23 +101,24 @@ pub(super) fn cheapest(
 fn trace<T>(
     history: &mut History,
     values: Vec<T>,
-    extend: impl Fn(usize, &Origins, Vec<(u32, T)>) -> Vec<Longer<T>>,
+    extend: impl Fn(usize, &Predecessors, Vec<(u32, T)>) -> Vec<Longer<T>>,
     run: &Run,
 ) -> Result<(Tails, Vec<T>), Stop> {
     let (mut states, mut levels, mut claim) = (Rows::new(), Vec::new(), run.reserve(0)?);
     states.push(history.end());
     let mut tails = Vec::from_iter(values.into_iter().map(|value| (0, value)));
     for level in (0..=history.description.levels()).rev() {
-        let origins = history.origins(level, &Vec::from_iter(states.iter()))?;
-        let _tails = run.reserve(256 * tails.len() as u64 + 16 * origins.sums.total() as u64)?;
-        let longer = extend(level, &origins, tails);
+        let predecessors = history.predecessors(level, &Vec::from_iter(states.iter()))?;
+        let _tails =
+            run.reserve(256 * tails.len() as u64 + 16 * predecessors.sums.total() as u64)?;
+        let longer = extend(level, &predecessors, tails);
         claim.resize(claim.bytes() + 64 + 8 * longer.len() as u64)?;
         levels.push(Vec::from_iter(longer.iter().map(|tail| [tail.arc[1], tail.shorter as u32])));
-        let mut numbers = vec![None; origins.states.len()];
+        let mut numbers = vec![None; predecessors.states.len()];
         states.clear();
-        let renumber = |Longer { arc: [origin, _], value, .. }: Longer<T>| {
-            let number = numbers[origin as usize].get_or_insert_with(|| {
-                states.push(origins.states[origin].iter().copied());
+        let renumber = |Longer { arc: [predecessor, _], value, .. }: Longer<T>| {
+            let number = numbers[predecessor as usize].get_or_insert_with(|| {
+                states.push(predecessors.states[predecessor].iter().copied());
                 states.len() as u32 - 1
             });
             (*number, value)

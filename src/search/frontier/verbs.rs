@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::history::History;
-use super::sums::Carry;
+use super::sums::Semiring;
 use super::traceback::{self, Stretch};
 use super::{Description, count};
 use crate::search::run::{Pace, Part, Threshold};
@@ -29,7 +29,7 @@ pub(crate) fn perform(
         }
         return Ok(());
     }
-    let mut history = History::new(description, Carry::Exact(1), run)?;
+    let mut history = History::new(description, Semiring::Exact(1), run)?;
     let Some(total) = history.total()? else { return Ok(()) };
     let each = 8 * description.levels() as u64 + 1024 + total.bits();
     let largest = (BATCH_BYTES.min(run.memory_left() / 3) / each).max(1);
@@ -74,7 +74,7 @@ pub(crate) fn best(
     podium: &mut Podium<Vec<u32>>,
     run: &Run,
 ) -> Result<(), Stop> {
-    let mut history = History::new(description, Carry::Least(goal.sign()), run)?;
+    let mut history = History::new(description, Semiring::Least(goal.sign()), run)?;
     if history.total()?.is_none() {
         return Ok(());
     }

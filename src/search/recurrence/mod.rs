@@ -1,7 +1,7 @@
-//! Linear recurrences of a transfer matrix's terms: proving one, and leaping ahead by it.
+//! Linear recurrences of a transfer matrix's terms: proving one, and finding a far term by it.
 
-mod leap;
 mod massey;
+mod powers;
 mod prove;
 mod residues;
 mod text;
@@ -9,8 +9,8 @@ mod text;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-pub(crate) use leap::Leap;
-use leap::{Integers, Powers, Ring};
+pub(crate) use powers::NthTerm;
+use powers::{Integers, Powers, Ring};
 use prove::Prover;
 use residues::Residues;
 
@@ -91,11 +91,11 @@ impl Recurrence {
 }
 
 /// The terms of all lengths by a proven recurrence, and its length.
-pub(crate) fn leap(
+pub(crate) fn nth_term(
     transfer: &Transfer,
     modulus: Option<u64>,
     run: &Run,
-) -> Result<(Box<dyn Leap>, usize), Stop> {
+) -> Result<(Box<dyn NthTerm>, usize), Stop> {
     // Other moduli cannot divide, so they take the recurrence of the integers.
     let prime = modulus.filter(|&modulus| is_prime(modulus as i64));
     let mut prover = Prover::new(transfer, [0, 1], prime, run)?;

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use super::{Counts, Form, KeySet, Layer, Loose};
+use super::{Counts, Form, KeySet, Layer, OwnedBlock};
 use crate::cover::sweep::layout::LOW_BITS;
 use crate::search::run::wire::{
     ReadWire, WriteWire, nonsense, pack, pack_rising, unpack, unpack_rising,
@@ -33,7 +33,7 @@ impl KeySet {
     }
 }
 
-impl Loose {
+impl OwnedBlock {
     /// All but its key set.
     pub fn encode(&self, out: &mut Vec<u8>) -> io::Result<()> {
         self.high.iter().try_for_each(|&word| out.write_number(word))?;
@@ -53,7 +53,7 @@ impl Codec {
         key_set: &Arc<KeySet>,
         input: &mut dyn Read,
         spare: &mut Vec<u8>,
-    ) -> io::Result<Loose> {
+    ) -> io::Result<OwnedBlock> {
         let high = (0..self.high_words).map(|_| input.read_number()).collect::<Result<_, _>>()?;
         let (mut form, mut shift, mut numbers) = (self.form, 0, key_set.keys.len());
         if let Form::Series { span, first, end } = &mut form {
@@ -68,14 +68,14 @@ impl Codec {
             return Err(nonsense());
         }
         let counts = Arc::new(Counts::new(form, limbs, values));
-        Ok(Loose { high, key_set: Arc::clone(key_set), counts, shift })
+        Ok(OwnedBlock { high, key_set: Arc::clone(key_set), counts, shift })
     }
 
     /// Hands `take` each block of a stream, up to its end.
     pub fn read(
         self,
         input: &mut dyn Read,
-        take: &mut dyn FnMut(Loose) -> io::Result<()>,
+        take: &mut dyn FnMut(OwnedBlock) -> io::Result<()>,
     ) -> io::Result<()> {
         let (mut key_set, mut spare) = (None, Vec::new());
         loop {
@@ -90,7 +90,7 @@ impl Codec {
 
     /// Adds `blocks` to a stream, each after its key set unless the one before had the same. Blocks may
     /// repeat their high words, and then stand for their sum.
-    pub fn write(blocks: impl Iterator<Item = Loose>, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(blocks: impl Iterator<Item = OwnedBlock>, out: &mut dyn Write) -> io::Result<()> {
         let (mut bytes, mut written) = (Vec::new(), None);
         for block in blocks {
             bytes.clear();
@@ -112,6 +112,6 @@ impl Codec {
 
 impl Layer {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        Codec::write(self.by_key_set().into_iter().map(|block| self.loose(block)), out)
+        Codec::write(self.by_key_set().into_iter().map(|block| self.owned_block(block)), out)
     }
 }

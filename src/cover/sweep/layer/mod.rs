@@ -6,11 +6,11 @@
 //! an addition.
 
 mod advance;
+mod builder;
 mod chunks;
 mod codec;
 mod counts;
 mod keys;
-mod loose;
 mod merge;
 mod merge_plan;
 mod reservation;
@@ -22,10 +22,10 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
+pub(super) use builder::{LayerBuilder, OwnedBlock};
 pub(super) use codec::Codec;
 pub(super) use counts::{Counts, Form};
 pub(super) use keys::{KeyTable, hash, hash_of};
-pub(super) use loose::{LayerBuilder, Loose};
 pub(super) use residues::residue_bytes;
 
 use crate::search::run::Reservation;

@@ -67,7 +67,7 @@ pub(super) fn open_options(cover: &Cover) -> Vec<u32> {
 }
 
 /// The options of each component, or `None` if some item has too few options to be covered.
-pub(in crate::cover::sweep) fn islands(cover: &Cover) -> Option<Rows<u32>> {
+pub(in crate::cover::sweep) fn options_by_component(cover: &Cover) -> Option<Rows<u32>> {
     let options = open_options(cover);
     let mut groups = Groups::new(cover.item_count());
     let mut degrees = vec![0; cover.item_count()];
@@ -89,12 +89,12 @@ pub(in crate::cover::sweep) fn islands(cover: &Cover) -> Option<Rows<u32>> {
     let roots: Vec<u32> =
         options.iter().map(|&option| groups.of(cover.option(option)[0].item)).collect();
     let groups = Rows::grouped(cover.item_count(), roots.into_iter().zip(options.iter().copied()));
-    let mut islands = Rows::new();
+    let mut components = Rows::new();
     groups
         .iter()
         .filter(|group| !group.is_empty())
-        .for_each(|group| islands.push(group.iter().copied()));
-    Some(islands)
+        .for_each(|group| components.push(group.iter().copied()));
+    Some(components)
 }
 
 impl Component {

@@ -9,7 +9,7 @@ mod stages;
 use std::sync::Arc;
 
 use component::open_options;
-pub(super) use component::{Component, Kind, islands};
+pub(super) use component::{Component, Kind, options_by_component};
 pub(super) use half_turn::HalfTurn;
 pub(super) use stages::{BEYOND, Plan};
 pub(in crate::cover) use stages::{logarithm, power_of_two};

@@ -56,7 +56,7 @@ impl Room {
 
     fn bits(self, footprint: u64, run: &Run) -> u32 {
         let own = 3 * self.chunks(footprint).ilog2() / 2 + self.extra_bits;
-        (own + run.place().count.ilog2()).max(run.bits_for_a_deal())
+        (own + run.place().count.ilog2()).max(run.partition_bits())
     }
 }
 
@@ -94,12 +94,12 @@ impl Spilled {
     }
 
     /// This rank's part, once all have exchanged their blocks by the cut.
-    pub fn dealt(&self, run: &Run) -> Result<Self, Stop> {
+    pub fn exchanged(&self, run: &Run) -> Result<Self, Stop> {
         let (ScratchFile { codec, cut, extents, .. }, most) = (&self.file, self.room.bytes / 4);
         let (mut file, largest) = (self.file.emptied(run)?, self.room.extent_bytes(run));
         let blocks = self.chunks(extents, most, run).flat_map(|chunk| {
             let stop = chunk.as_ref().err().cloned();
-            chunk.into_iter().flat_map(Layer::into_loose).map(Ok).chain(stop.map(Err))
+            chunk.into_iter().flat_map(Layer::into_blocks).map(Ok).chain(stop.map(Err))
         });
         let mut builder = LayerBuilder::new(codec.high_words, run)?;
         let take = &mut |block| {
@@ -110,7 +110,7 @@ impl Spilled {
                 Ok(())
             }
         };
-        ranks::send(blocks, cut, &self.loads.deal(run)?, *codec, take, run)?;
+        ranks::send(blocks, cut, &self.loads.partition(run)?, *codec, take, run)?;
         file.add(&builder.finish()?, largest, run)?;
         Ok(Self { file, room: self.room, loads: Loads::new(run) })
     }

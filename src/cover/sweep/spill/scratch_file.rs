@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::cover::sweep::cut::Cut;
-use crate::cover::sweep::layer::{Codec, KeySet, Layer, LayerBuilder, Loose, Size};
+use crate::cover::sweep::layer::{Codec, KeySet, Layer, LayerBuilder, OwnedBlock, Size};
 use crate::search::run::Scratch;
 use crate::search::run::wire::{ReadWire, WriteWire};
 use crate::search::{Run, Stop, lock};
@@ -36,7 +36,7 @@ pub(super) struct ScratchFile {
 }
 
 /// A block that has been read, with the number of its key set in the file.
-type Read = (usize, Loose);
+type Read = (usize, OwnedBlock);
 
 impl ScratchFile {
     pub fn new(codec: Codec, cut: Cut, bucket_count: usize, run: &Run) -> Result<Self, Stop> {
@@ -79,7 +79,7 @@ impl ScratchFile {
             let mut bytes = Vec::with_capacity(footprint as usize);
             for &(_, block) in blocks {
                 bytes.write_number(key_sets[layer.blocks[block].key_set as usize] as u64)?;
-                layer.loose(block).encode(&mut bytes)?;
+                layer.owned_block(block).encode(&mut bytes)?;
             }
             Ok(Extent { bucket: blocks[0].0, footprint, place: self.append(bytes)? })
         };

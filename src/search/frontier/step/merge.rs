@@ -75,7 +75,7 @@ impl Merger {
         (table, sets): (usize, &mut SetTable),
         store: &Store,
     ) -> Result<Option<Part>, Stop> {
-        let Step { old, carry, run, .. } = step;
+        let Step { old, semiring, run, .. } = step;
         run.check()?;
         match old.words {
             1 => self.group(step, outboxes, number, 1)?,
@@ -84,9 +84,9 @@ impl Merger {
         let claim = run.reserve(Part::bytes(self.lasts.len(), old.words))?;
         let Blocks { highs, sets, spans, states } = self.plan(step, sets)?;
         let receive =
-            |outbox: &Outbox| outbox.transit.as_ref().map(|it| it.receive(number, run)).transpose();
+            |outbox: &Outbox| outbox.shuffle.as_ref().map(|it| it.receive(number, run)).transpose();
         let copies = outboxes.iter().map(receive).collect::<Result<Vec<_>, _>>()?;
-        let mut sums = store.buffer(states * carry.words(), carry.nothing(), run)?;
+        let mut sums = store.buffer(states * semiring.words(), semiring.zero(), run)?;
         if self.add_up(step, &copies, &mut sums.words)? >> 63 == 1 {
             return Ok(None);
         }
@@ -186,8 +186,8 @@ impl Merger {
         copies: &[Option<Sums>],
         new: &mut [u64],
     ) -> Result<u64, Stop> {
-        let Step { old, carry, .. } = step;
-        let (words, own) = (carry.words(), old.carry.words());
+        let Step { old, semiring, .. } = step;
+        let (words, own) = (semiring.words(), old.semiring.words());
         let most = self.additions.iter().map(|addition| addition.sources).max().unwrap_or(0);
         let _spare = step.run.reserve(16 * u64::from(most) * words as u64)?;
         Isa::fastest().run(
@@ -215,8 +215,8 @@ impl Merger {
                     let (new, targets) =
                         (&mut new[to as usize * words..], self.plans.targets(pairs, places));
                     tops |= match step.is_series() {
-                        true => Shift::unpack(cost).add(carry, new, sums, targets),
-                        false => carry.add(new, sums, targets, cost),
+                        true => Shift::unpack(cost).add(semiring, new, sums, targets),
+                        false => semiring.add(new, sums, targets, cost),
                     };
                 }
                 Ok(tops)

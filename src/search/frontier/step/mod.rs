@@ -6,7 +6,7 @@
 
 mod merge;
 mod post;
-mod transit;
+mod shuffle;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -17,7 +17,7 @@ use post::Outbox;
 use super::Description;
 use super::layer::{Layer, Part, SetTable};
 use super::store::Store;
-use super::sums::Carry;
+use super::sums::Semiring;
 use crate::search::run::Threshold;
 use crate::search::{Run, Stop, lock};
 
@@ -52,7 +52,7 @@ struct Step<'a> {
     old: &'a Layer,
     /// Of the new layer.
     parts: usize,
-    carry: Carry,
+    semiring: Semiring,
     run: &'a Run,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Stepper<'a> {
         if old.parts.len() + MAX_PARTS > post::PART_NUMBERS {
             return Err(Stop::Limit("a rank's layer is past the limit of a million parts".into()));
         }
-        let words = old.states() * old.carry.words() + BLOCK_WORDS * old.block_count();
+        let words = old.states() * old.semiring.words() + BLOCK_WORDS * old.block_count();
         let parts = words.div_ceil(PART_WORDS.at(run.scale())).clamp(1, MAX_PARTS);
         let threads = run.thread_count().min(parts);
         let parts = parts.next_multiple_of(threads);
@@ -76,7 +76,7 @@ impl<'a> Stepper<'a> {
             self.outboxes.push(Outbox::new(run)?);
             self.mergers.push(Merger::new(run)?);
         }
-        let mut step = Step { description, score, old, parts, carry: old.carry, run };
+        let mut step = Step { description, score, old, parts, semiring: old.semiring, run };
         let outboxes = Vec::from_iter(self.outboxes[..threads].iter_mut().enumerate());
         let next = AtomicUsize::new(0);
         run.map_in_parallel(outboxes, |(thread, outbox)| {
@@ -87,17 +87,17 @@ impl<'a> Stepper<'a> {
             self.store.close();
             match merged? {
                 Some(layer) => {
-                    self.outboxes.iter_mut().for_each(|outbox| outbox.transit = None);
+                    self.outboxes.iter_mut().for_each(|outbox| outbox.shuffle = None);
                     return Ok(layer);
                 }
-                None => step.carry = Carry::Exact(step.carry.words() + 1),
+                None => step.semiring = Semiring::Exact(step.semiring.words() + 1),
             }
         }
     }
 
     /// `None` if the counts need another limb.
     fn merge(&mut self, step: Step, threads: usize) -> Result<Option<Layer>, Stop> {
-        let Step { old, carry, run, .. } = step;
+        let Step { old, semiring, run, .. } = step;
         let (outboxes, store, next) = (&self.outboxes[..threads], &self.store, AtomicUsize::new(0));
         let mut tables = (0..threads).map(|_| SetTable::new(run)).collect::<Result<Vec<_>, _>>()?;
         let mergers = Vec::from_iter(self.mergers.iter_mut().zip(&mut tables).enumerate());
@@ -122,7 +122,7 @@ impl<'a> Stepper<'a> {
             Ok(())
         })?;
         let (level, words, parts) = (old.level + 1, old.words, lock(&parts).take());
-        Ok(parts.map(|parts| Layer { level, words, carry, parts, tables }))
+        Ok(parts.map(|parts| Layer { level, words, semiring, parts, tables }))
     }
 }
 

@@ -1,10 +1,10 @@
 //! The first half of a step: each decision of each old block becomes an arc to a new block.
 
-use super::transit::Transit;
+use super::shuffle::Shuffle;
 use super::{Score, Step, hash};
 use crate::search::frontier::layer::{SetName, Sums};
 use crate::search::frontier::series::Shift;
-use crate::search::frontier::sums::Carry;
+use crate::search::frontier::sums::Semiring;
 use crate::search::frontier::{Change, Decisions};
 use crate::search::run::Reservation;
 use crate::search::{Run, Stop};
@@ -14,7 +14,7 @@ use crate::search::{Run, Stop};
 pub(super) struct Outbox {
     pub arcs: Vec<Vec<u64>>,
     /// If any of its old parts was on disk.
-    pub transit: Option<Transit>,
+    pub shuffle: Option<Shuffle>,
     decisions: Decisions,
     claim: Reservation,
 }
@@ -62,7 +62,9 @@ impl Step<'_> {
     /// The words of an arc.
     #[inline(always)]
     pub(super) fn arc_words(&self, high_words: usize) -> usize {
-        high_words + 2 + usize::from(matches!(self.carry, Carry::Least(_)) || self.is_series())
+        high_words
+            + 2
+            + usize::from(matches!(self.semiring, Semiring::Least(_)) || self.is_series())
     }
 
     #[inline(always)]
@@ -75,7 +77,7 @@ impl Outbox {
     pub fn new(run: &Run) -> Result<Self, Stop> {
         Ok(Self {
             arcs: Vec::new(),
-            transit: None,
+            shuffle: None,
             decisions: Decisions::default(),
             claim: run.reserve(0)?,
         })
@@ -95,14 +97,14 @@ impl Outbox {
             step.run.check()?;
             let (mut spare, old) = (Vec::new(), &step.old.parts[part]);
             if let Sums::Spilled(..) = old.sums {
-                let _loaded = step.run.reserve(8 * (old.states * step.carry.words()) as u64)?;
-                if self.transit.is_none() {
-                    self.transit = Some(Transit::new(step.parts, step.run)?);
+                let _loaded = step.run.reserve(8 * (old.states * step.semiring.words()) as u64)?;
+                if self.shuffle.is_none() {
+                    self.shuffle = Some(Shuffle::new(step.parts, step.run)?);
                 }
                 let loaded = step.old.sums(part, 0..old.states, &mut spare)?;
                 self.post_part(step, part, Some((step.old.parts.len() + number, loaded)))?;
-            } else if let (1, None, Carry::Exact(_) | Carry::Modulo(_)) =
-                (step.old.words, step.score, step.carry)
+            } else if let (1, None, Semiring::Exact(_) | Semiring::Modulo(_)) =
+                (step.old.words, step.score, step.semiring)
             {
                 self.post_plainly(step, part)?;
             } else {
@@ -135,7 +137,7 @@ impl Outbox {
         part: usize,
         loaded: Option<(usize, &[u64])>,
     ) -> Result<(), Stop> {
-        let Step { description, old, carry, .. } = step;
+        let Step { description, old, semiring, .. } = step;
         let (level, own) = (old.level, old.words - usize::from(step.score.is_some()));
         let is_last = level == description.levels();
         let size = |choice| if is_last { 0 } else { description.size(level, choice) as u64 };
@@ -143,8 +145,8 @@ impl Outbox {
         for block in old.blocks_of(part) {
             self.decisions.of(description, level, &block.high[..own])?;
             for (choice, high, change) in self.decisions.iter(own) {
-                let (score, last_word) = match (step.score, carry) {
-                    (None, Carry::Least(sign)) => (None, Some((sign * cost(choice)) as u64)),
+                let (score, last_word) = match (step.score, semiring) {
+                    (None, Semiring::Least(sign)) => (None, Some((sign * cost(choice)) as u64)),
                     (None, _) => (None, None),
                     (Some(Score::Cost), _) => {
                         (Some(block.high[own].wrapping_add_signed(cost(choice))), None)
@@ -157,10 +159,10 @@ impl Outbox {
                     }
                 };
                 let to = step.part_of(score.map_or(hash(high), |score| hash(&[hash(high), score])));
-                let (mut part, mut start, words) = (part, block.states.start, carry.words());
-                if let (Some((copies, loaded)), Some(transit)) = (loaded, &mut self.transit) {
+                let (mut part, mut start, words) = (part, block.states.start, semiring.words());
+                if let (Some((copies, loaded)), Some(shuffle)) = (loaded, &mut self.shuffle) {
                     let sums = &loaded[start * words..block.states.end * words];
-                    (part, start) = (copies, transit.send(to, sums)? / words);
+                    (part, start) = (copies, shuffle.send(to, sums)? / words);
                 }
                 let start = u32::try_from(start).map_err(|_| super::too_large())?;
                 let source = Source { set: block.set, change, part: part as u32, start }.pack();

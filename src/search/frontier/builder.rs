@@ -8,7 +8,7 @@ use super::store::Store;
 use crate::search::{Run, Stop};
 
 /// Several of its blocks may have the same high part; any step merges them.
-pub(super) struct Gatherer<'a> {
+pub(super) struct LayerBuilder<'a> {
     /// It has one table.
     layer: Layer,
     by_digest: FxHashMap<u64, u32>,
@@ -16,7 +16,7 @@ pub(super) struct Gatherer<'a> {
     run: &'a Run,
 }
 
-/// As in a [`Part`], with the gatherer's numbers for the sets.
+/// As in a [`Part`], with the builder's numbers for the sets.
 #[derive(Default)]
 pub(super) struct Blocks {
     pub highs: Vec<u64>,
@@ -25,7 +25,7 @@ pub(super) struct Blocks {
     pub sums: Vec<u64>,
 }
 
-impl<'a> Gatherer<'a> {
+impl<'a> LayerBuilder<'a> {
     /// It adds to `empty`.
     pub fn new(mut empty: Layer, store: &'a Store, run: &'a Run) -> Result<Self, Stop> {
         empty.tables = vec![SetTable::new(run)?];
@@ -45,8 +45,10 @@ impl<'a> Gatherer<'a> {
     pub fn add(&mut self, Blocks { mut highs, sets, spans, sums }: Blocks) -> Result<(), Stop> {
         let Self { layer, store, run, .. } = self;
         highs.shrink_to_fit();
-        let (states, claim) =
-            (sums.len() / layer.carry.words(), run.reserve(Part::bytes(sets.len(), layer.words))?);
+        let (states, claim) = (
+            sums.len() / layer.semiring.words(),
+            run.reserve(Part::bytes(sets.len(), layer.words))?,
+        );
         let sums = store.keep(store.adopt(sums, run)?, run)?;
         layer.parts.push(Part { highs, sets, table: 0, spans, states, sums, claim });
         Ok(())

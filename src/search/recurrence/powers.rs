@@ -59,7 +59,7 @@ impl Ring for Integers {
 }
 
 /// Gives terms in any order. Those just after the last are quickest.
-pub(crate) trait Leap: Send {
+pub(crate) trait NthTerm: Send {
     fn term(&mut self, n: u64, run: &Run) -> Result<BigUint, Stop>;
 }
 
@@ -125,7 +125,7 @@ impl<R: Ring> Powers<R> {
     }
 }
 
-impl<R: Ring<Element: Send> + Send> Leap for Powers<R> {
+impl<R: Ring<Element: Send> + Send> NthTerm for Powers<R> {
     fn term(&mut self, n: u64, run: &Run) -> Result<BigUint, Stop> {
         if n < self.n || n - self.n > 64 + 8 * self.coefficients.len() as u64 {
             self.reduce(vec![1.into()], run)?;

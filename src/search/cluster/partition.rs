@@ -1,7 +1,7 @@
 //! Which rank owns which blocks of a layer.
 //!
 //! Blocks that may meet before the next exchange have the same hash. Hashes are far from equally heavy, so
-//! they fall into many more buckets than there are ranks, and the buckets are dealt by their weights.
+//! they fall into many more buckets than there are ranks, and the buckets are assigned by their weights.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,17 +13,17 @@ use crate::search::{Run, Stop};
 const BUCKETS: usize = 64;
 
 /// The bits that a hash should depend on, beyond those that number the ranks. Real bits are far from even, so
-/// more are tried until a deal is even, though ranks must then exchange sooner.
+/// more are tried until a partition is even, though ranks must then exchange sooner.
 const SPARE_BITS: [u32; 4] = [5, 7, 10, 15];
 
-/// The largest part over the mean: of an even deal, and of one that is worse than making some states twice.
+/// The largest part over the mean: of an even partition, and of one that is worse than making some states twice.
 const EVEN: f64 = 1.15;
 const LOPSIDED: f64 = 1.5;
 
 /// The weight that one rank has in each bucket.
 pub(crate) struct Loads(Vec<u64>);
 
-pub(crate) struct Deal {
+pub(crate) struct Partition {
     /// Of each bucket.
     owners: Vec<u32>,
     /// The weight of the heaviest part times the ranks, and that of all parts.
@@ -41,8 +41,8 @@ fn bucket(hash: u64, buckets: usize) -> usize {
 }
 
 impl Run {
-    /// The bits of a state that its hash should depend on, for a deal to be even.
-    pub(crate) fn bits_for_a_deal(&self) -> u32 {
+    /// The bits of a state that its hash should depend on, for a partition to be even.
+    pub(crate) fn partition_bits(&self) -> u32 {
         if self.has_company() { bits_for(self.place().count) + SPARE_BITS[0] } else { 0 }
     }
 }
@@ -66,8 +66,8 @@ impl Loads {
         self.0[at] += weight;
     }
 
-    pub fn deal(&self, run: &Run) -> Result<Deal, Stop> {
-        Ok(Deal::of(&self.of_all_ranks(run)?).noted(run))
+    pub fn partition(&self, run: &Run) -> Result<Partition, Stop> {
+        Ok(Partition::of(&self.of_all_ranks(run)?).noted(run))
     }
 
     /// Each rank adds up a stretch of the buckets, so that none needs the loads of all.
@@ -82,22 +82,22 @@ impl Loads {
     }
 }
 
-impl Deal {
+impl Partition {
     fn of(Loads(loads): &Loads) -> Self {
         let ranks = loads.len() / BUCKETS;
         let (owners, heaviest) = balance(loads, ranks);
         Self { owners, weights: [heaviest * ranks as u64, loads.iter().sum()] }
     }
 
-    /// An even deal that lasts long, with its cut.
+    /// An even partition that lasts long, with its cut.
     pub fn even<C: PartialEq>(
         cut_of: CutOf<C>,
         weigh: Weigh<C>,
         run: &Run,
     ) -> Result<(Self, C), Stop> {
-        let (deal, cut) =
+        let (partition, cut) =
             Self::among(run.place().count, cut_of, weigh, &|it| it.of_all_ranks(run))?;
-        Ok((deal.noted(run), cut))
+        Ok((partition.noted(run), cut))
     }
 
     pub(super) fn among<C: PartialEq>(
@@ -107,7 +107,7 @@ impl Deal {
         of_all_ranks: &dyn Fn(Loads) -> Result<Loads, Stop>,
     ) -> Result<(Self, C), Stop> {
         // More bits often give the same cut again.
-        let deal_by = |cut: C, last: Option<(Self, C)>| {
+        let partition_by = |cut: C, last: Option<(Self, C)>| {
             if let Some(same) = last.filter(|last| last.1 == cut) {
                 return Ok(same);
             }
@@ -117,13 +117,13 @@ impl Deal {
         };
         let mut last = None;
         for (spare, most) in SPARE_BITS.into_iter().zip([EVEN, EVEN, EVEN, LOPSIDED]) {
-            let (deal, cut) = deal_by(cut_of(Some(bits_for(ranks) + spare)), last)?;
-            if deal.weights[0] as f64 <= most * deal.weights[1] as f64 {
-                return Ok((deal, cut));
+            let (partition, cut) = partition_by(cut_of(Some(bits_for(ranks) + spare)), last)?;
+            if partition.weights[0] as f64 <= most * partition.weights[1] as f64 {
+                return Ok((partition, cut));
             }
-            last = Some((deal, cut));
+            last = Some((partition, cut));
         }
-        deal_by(cut_of(None), last)
+        partition_by(cut_of(None), last)
     }
 
     fn noted(self, run: &Run) -> Self {

@@ -9,14 +9,14 @@ use crate::search::run::Reservation;
 use crate::search::{Run, Stop};
 
 /// A block of a counted layer, with all that it needs.
-pub(in crate::cover::sweep) struct Loose {
+pub(in crate::cover::sweep) struct OwnedBlock {
     pub high: Box<[u64]>,
     pub key_set: Arc<KeySet>,
     pub counts: Arc<Counts>,
     pub shift: i64,
 }
 
-impl Loose {
+impl OwnedBlock {
     /// Its memory in a layer, apart from its key set.
     pub fn bytes(&self) -> u64 {
         block_bytes(Some(&self.counts), self.high.len())
@@ -24,11 +24,11 @@ impl Loose {
 }
 
 impl Layer {
-    pub fn loose(&self, block: usize) -> Loose {
+    pub fn owned_block(&self, block: usize) -> OwnedBlock {
         let Block { key_set, ref counts, shift } = self.blocks[block];
         let counts = counts.clone().expect("the layer is counted");
         let key_set = Arc::clone(&self.key_sets[key_set as usize]);
-        Loose { high: self.high(block).into(), key_set, counts, shift }
+        OwnedBlock { high: self.high(block).into(), key_set, counts, shift }
     }
 
     /// Its blocks, with those of one key set together.
@@ -39,12 +39,12 @@ impl Layer {
     }
 
     /// The same, giving up each one's memory in turn.
-    pub fn into_loose(mut self) -> impl Iterator<Item = Loose> {
+    pub fn into_blocks(mut self) -> impl Iterator<Item = OwnedBlock> {
         self.by_key_set().into_iter().map(move |block| {
-            let loose = self.loose(block);
+            let owned = self.owned_block(block);
             self.blocks[block].counts = None;
-            self.held.release(loose.bytes());
-            loose
+            self.held.release(owned.bytes());
+            owned
         })
     }
 }
@@ -56,7 +56,7 @@ pub(in crate::cover::sweep) struct LayerBuilder {
     blocks: Vec<Block>,
     key_sets: Vec<Arc<KeySet>>,
     numbers: FxHashMap<u64, u32>,
-    /// The key set of the last loose block, and its number.
+    /// The key set of the last block that was pushed, and its number.
     last: Option<(Arc<KeySet>, u32)>,
     held: Reservation,
 }
@@ -83,7 +83,7 @@ impl LayerBuilder {
         Ok(fresh)
     }
 
-    pub fn push(&mut self, block: Loose) -> Result<(), Stop> {
+    pub fn push(&mut self, block: OwnedBlock) -> Result<(), Stop> {
         let key_set = match &self.last {
             Some((last, number)) if Arc::ptr_eq(last, &block.key_set) => *number,
             _ => self.add_key_set(Arc::clone(&block.key_set))?,
@@ -93,9 +93,9 @@ impl LayerBuilder {
     }
 
     /// For a block whose key set has been added, as `key_set`.
-    pub fn push_as(&mut self, block: Loose, key_set: u32) -> Result<(), Stop> {
+    pub fn push_as(&mut self, block: OwnedBlock, key_set: u32) -> Result<(), Stop> {
         self.held.resize(self.held.bytes() + block.bytes())?;
-        let Loose { high, counts, shift, .. } = block;
+        let OwnedBlock { high, counts, shift, .. } = block;
         self.extend(&high, [Block { key_set, counts: Some(counts), shift }].into_iter());
         Ok(())
     }

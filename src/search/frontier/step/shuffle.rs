@@ -9,7 +9,7 @@ use crate::search::run::{Reservation, Scratch};
 use crate::search::{Run, Stop};
 
 /// One thread's copies.
-pub(super) struct Transit {
+pub(super) struct Shuffle {
     file: Scratch,
     buckets: Vec<Bucket>,
     /// The words at which a bucket is written out.
@@ -24,7 +24,7 @@ struct Bucket {
     latest: Vec<u64>,
 }
 
-impl Transit {
+impl Shuffle {
     pub fn new(parts: usize, run: &Run) -> Result<Self, Stop> {
         let share = run.memory_left() / (32 * parts * run.thread_count()) as u64;
         let capacity = share.clamp(64, 1 << 15) as usize;
