@@ -3,8 +3,10 @@
 //! A run that started again would reach the right total too. So each count that a file holds is
 //! also changed, under a new checksum: if the total then stays right, that progress was thrown away.
 
+use std::ffi::OsString;
 use std::fs;
 
+use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::support::{Ran, fixture, output, run};
@@ -49,23 +51,72 @@ checkpoints! {
     finished: "tilings 12x12 --pieces L3" => "2033502499954", [106];
 }
 
-fn stored(name: &str) -> Vec<u8> {
-    fs::read(fixture(&format!("checkpoints/{name}.checkpoint"))).unwrap()
+// Format version 2.
+checkpoints! {
+    irregular: "colourings grid:6x6 --colours 5" => "32921147633979091400", [1786];
+    irregular_polynomials: "pairings few-forbidden-60.g6"
+        => "10136328996012885074353781612116710230400", [1786];
+    determinant: "trees grid:30x30"
+        => "251483568571377593929826706029634878067223254226512311038871377497817660901185390459401\
+            373503935420418272417336464317911768954289911107616655062056046572628796391936763020458\
+            977961746465194303804102914809156052825118710971479610381746710792399688513896984058540\
+            454579550287109009473374689775785018242005019436194917362179891992410932734719780970631\
+            0174204780660745865800017116190204301758811324601118096778854400000000000000000000000",
+        [314];
 }
 
-fn resume(command: &str, checkpoint: &[u8]) -> Ran {
+// Format version 3, as three ranks saved it. There is an offset for each part.
+checkpoints! {
+    ranks_sweep: "tilings 12x12 --pieces L3 --engine sweep" => "2033502499954", [4551, 6337, 4550];
+    ranks_frontier: "paths grid:7x7 --from first --to last --engine sweep"
+        => "575780564", [3018, 2962, 2802];
+    ranks_walk: "queens 11 --engine cells" => "2680", [82, 82, 82];
+}
+
+/// A checkpoint's file, and the names and files of its parts.
+#[derive(Clone)]
+struct Stored {
+    file: Vec<u8>,
+    parts: Vec<(OsString, Vec<u8>)>,
+}
+
+fn stored(name: &str) -> Stored {
+    let path = fixture(&format!("checkpoints/{name}.checkpoint"));
+    let parts = fs::read_dir(path.with_extension("checkpoint.parts")).into_iter().flatten();
+    let parts = parts.flatten().map(|part| (part.file_name(), fs::read(part.path()).unwrap()));
+    Stored { file: fs::read(path).unwrap(), parts: parts.sorted().collect() }
+}
+
+fn resume(command: &str, checkpoint: &Stored) -> Ran {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("checkpoint");
-    fs::write(&path, checkpoint).unwrap();
+    let (path, parts) = (folder.path().join("checkpoint"), folder.path().join("checkpoint.parts"));
+    fs::write(&path, &checkpoint.file).unwrap();
+    for (name, part) in &checkpoint.parts {
+        fs::create_dir_all(&parts).and_then(|()| fs::write(parts.join(name), part)).unwrap();
+    }
     run(&format!("{command} --checkpoint"), &[&path])
 }
 
-/// The count moves by 8, so that Burnside's sum still divides.
-fn with_count_changed(checkpoint: &[u8], at: usize) -> Vec<u8> {
-    let mut bytes = checkpoint[..checkpoint.len() - 16].to_vec();
-    bytes[at] ^= 8;
-    bytes.extend(xxh3_128(&bytes).to_le_bytes());
-    bytes
+/// Changes a file's contents, and returns its new checksum.
+fn change(file: &mut [u8], edit: impl FnOnce(&mut [u8])) -> [u8; 16] {
+    let (contents, checksum) = file.split_last_chunk_mut().unwrap();
+    edit(contents);
+    *checksum = xxh3_128(contents).to_le_bytes();
+    *checksum
+}
+
+/// The count is in `part`, if there are parts. It moves by 8, so that Burnside's sum still divides.
+fn with_count_changed(checkpoint: &Stored, part: usize, at: usize) -> Stored {
+    let Stored { mut file, mut parts } = checkpoint.clone();
+    if parts.is_empty() {
+        change(&mut file, |bytes| bytes[at] ^= 8);
+    } else {
+        let checksum = change(&mut parts[part].1, |bytes| bytes[at] ^= 8);
+        // The file ends in the low halves of its parts' checksums.
+        let entry = file.len() - 16 - 8 * (parts.len() - part);
+        change(&mut file, |bytes| bytes[entry..][..8].copy_from_slice(&checksum[..8]));
+    }
+    Stored { file, parts }
 }
 
 fn assert_resumes(name: &str, problem: &str, count: &str, counts_at: &[usize]) {
@@ -77,8 +128,8 @@ fn assert_resumes(name: &str, problem: &str, count: &str, counts_at: &[usize]) {
     let ran = resume(&command, &checkpoint);
     assert_eq!(printed(&ran), count);
     assert!(name == "finished" || ran.stderr.contains("resumed from"), "{}", ran.stderr);
-    for &at in counts_at {
-        let ran = resume(&command, &with_count_changed(&checkpoint, at));
+    for (part, &at) in counts_at.iter().enumerate() {
+        let ran = resume(&command, &with_count_changed(&checkpoint, part, at));
         if problem.contains("--verify") {
             assert_eq!((ran.status, &*ran.stdout), (Some(3), ""), "the count at {at} is not used");
         } else {

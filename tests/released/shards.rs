@@ -1,6 +1,7 @@
 //! Shard results of every way of cutting a count.
 
 use std::fs;
+use std::path::Path;
 
 use crate::support::{fixture, output, run};
 
@@ -36,14 +37,35 @@ const SETS: &[(&str, &str, &str)] = &[
     ("nothing-tilings", "tilings 3x3 --pieces domino", "0"),
     ("nothing-pairings", "pairings complete:5", "0"),
     ("nothing-signs", "signs +-+", "0"),
+    // Format version 3, with a second count.
+    ("verified-remainders", "queens 10 --mod 101 --verify", "17"),
+    ("verified-distinct", "tilings 4x4 --pieces tetrominoes --distinct --verify", "22"),
+    (
+        "verified-by-a-prime",
+        "signs --file twelve.signs --range -900..700 --verify",
+        "195509889496381269960000000",
+    ),
 ];
+
+fn assert_merges(path: &Path, problem: &str, total: &str) {
+    let merged = run("merge", &[path]);
+    assert_eq!(
+        (
+            merged.status,
+            merged.stdout.trim_end(),
+            merged.stderr.contains("verified by a second count")
+        ),
+        (Some(0), total, problem.contains("--verify")),
+        "{problem}: {}",
+        merged.stderr
+    );
+}
 
 #[test]
 fn stored_shards_merge() {
     // The last is in the released format, but its cut is older.
-    for (name, _, total) in SETS.iter().chain(&[("before-release", "", "22")]) {
-        let merged = output("merge", &[&fixture(&format!("shards/{name}.json"))]);
-        assert_eq!(merged.trim_end(), *total, "{name}");
+    for (name, problem, total) in SETS.iter().chain(&[("before-release", "", "22")]) {
+        assert_merges(&fixture(&format!("shards/{name}.json")), problem, total);
     }
 }
 
@@ -59,13 +81,7 @@ fn stored_shards_merge_with_a_new_one() {
             let mut lines: Vec<&str> = stored.split_inclusive('\n').collect();
             lines[index] = &new;
             fs::write(&mixed, lines.concat()).unwrap();
-            let merged = run("merge", &[mixed.path()]);
-            assert_eq!(
-                merged.stdout.trim_end(),
-                *total,
-                "{name}, shard {index}: {}",
-                merged.stderr
-            );
+            assert_merges(mixed.path(), problem, total);
         }
     }
 }
