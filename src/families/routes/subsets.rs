@@ -7,7 +7,6 @@
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::model::{Rules, Shape};
 use crate::search::run::{Reservation, Threshold};
@@ -209,7 +208,7 @@ impl Part {
             let length = choose[self.inner.len()][size] as u64 * (size * words) as u64;
             let memory = run.reserve(8 * length)?;
             let (mut entries, below) = (vec![0; length as usize], &layers[size - 1]);
-            let chunks = entries.par_chunks_mut(chunk * size * words).enumerate();
+            let chunks = entries.chunks_mut(chunk * size * words).enumerate().collect();
             let fill = |(at, entries): (usize, &mut [u64])| {
                 run.spend(entries.len() as u64)?;
                 let rows =
@@ -217,7 +216,7 @@ impl Part {
                 let answers = rows.map(|(row, set)| self.fill(set, row, below, choose)).sum();
                 Ok(if self.sizes.contains(&size) { answers } else { 0 })
             };
-            let answers = run.in_parallel(|| chunks.map(fill).collect::<Result<_, Stop>>())??;
+            let answers = run.map_in_parallel(chunks, fill)?;
             if !is_kept {
                 (layers[size - 1].entries, layers[size - 1]._memory) = (Vec::new(), None);
             }

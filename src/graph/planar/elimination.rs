@@ -12,8 +12,6 @@
 //! After the pivots come the rows of a *border*: new vertices that each hang from a given one. They
 //! are not eliminated, and end as those vertices' entries in the inverse of the matrix.
 
-use rayon::prelude::*;
-
 use super::order::minimum_degree;
 use super::residues::{Primes, Ring};
 use super::sources::Sources;
@@ -222,12 +220,8 @@ impl Elimination {
                 rings.push(primes.get(first + rings.len()));
                 hoped += rings[rings.len() - 1].bits();
             }
-            let eliminate = |&ring: &Ring| self.modulo(ring, run);
-            let results: Vec<_> = match &rings[..] {
-                [ring] => vec![eliminate(ring)],
-                rings => run.in_parallel(|| rings.par_iter().map(eliminate).collect())?,
-            };
-            for result in results {
+            // A stop must not lose the primes that were done before it.
+            for result in run.map_in_parallel(rings, |ring| Ok(self.modulo(ring, run)))? {
                 if let Some(lucky) = result? {
                     bits = bits.saturating_sub(lucky.ring.bits());
                     take(first, lucky)?;

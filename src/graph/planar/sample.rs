@@ -5,8 +5,6 @@
 
 use std::ops::ControlFlow;
 
-use rayon::prelude::*;
-
 use super::Matrix;
 use super::cut::Cut;
 use super::residues::Primes;
@@ -61,12 +59,8 @@ impl<'a> Sampler<'a> {
         let mut done = 0;
         while done < draws {
             let batch = Vec::from_iter((done..draws).take(at_once as usize));
-            let draw = |&number: &u64| self.draw(&mut Random::stream(seed, number));
-            let drawn: Vec<_> = match &batch[..] {
-                [number] => vec![draw(number)],
-                batch => run.in_parallel(|| batch.par_iter().map(draw).collect())?,
-            };
-            for pairs in drawn {
+            let draw = |number| Ok(self.draw(&mut Random::stream(seed, number)));
+            for pairs in run.map_in_parallel(batch, draw)? {
                 if visit(&pairs?).is_break() {
                     return Ok(());
                 }

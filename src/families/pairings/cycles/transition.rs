@@ -2,8 +2,6 @@
 
 use std::ops::{Add, BitAnd, Not};
 
-use rayon::prelude::*;
-
 use super::{BINOMIALS, MAX_COUPLES, members};
 use crate::graph::Graph;
 use crate::search::run::Threshold;
@@ -62,7 +60,6 @@ impl Transition<'_> {
         run: &Run,
     ) -> Result<Vec<W>, Stop> {
         let (sets, chunk) = (BINOMIALS[self.anchor][self.size], CHUNK.at(run.scale()));
-        let entries = chunk * self.width();
         let mut layer = vec![W::default(); sets * self.width()];
         let fill = |(index, rows): (usize, &mut [W])| {
             self.isa.run(
@@ -71,11 +68,7 @@ impl Transition<'_> {
             );
             run.spend((rows.len() / self.width()) as u64)
         };
-        if sets > 4 * chunk && run.thread_count() > 1 {
-            run.in_parallel(|| layer.par_chunks_mut(entries).enumerate().try_for_each(fill))??;
-        } else {
-            layer.chunks_mut(entries).enumerate().try_for_each(fill)?;
-        }
+        run.map_in_parallel(layer.chunks_mut(chunk * self.width()).enumerate().collect(), fill)?;
         Ok(layer)
     }
 
