@@ -3,6 +3,7 @@
 mod arcs;
 pub(crate) mod blossom;
 mod cliques;
+pub(crate) mod colex;
 mod costs;
 mod named;
 mod order;

@@ -1,14 +1,15 @@
 //! Counting over subsets of the vertices, after Bellman, Held and Karp: for small dense graphs.
 //!
 //! Invariant: layer k has, for each set of k inner vertices and each member of it, the number of ways
-//! to walk just that set and stop at that member. The sets are in colexicographic order, so a set's
-//! rank is a sum of binomials. A vertex is inner unless it is a given end, or a cycle's lowest.
+//! to walk just that set and stop at that member. The sets are in `colex` order. A vertex is inner
+//! unless it is a given end, or a cycle's lowest.
 
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
 use super::model::{Rules, Shape};
+use crate::graph::colex::{self, BINOMIALS};
 use crate::search::run::{Reservation, Threshold};
 use crate::search::{Histogram, Random, Run, Stop, Visit, ones};
 
@@ -34,7 +35,7 @@ pub(super) fn work(rules: &Rules) -> Option<Work> {
     (rules.graph.len() <= MOST_VERTICES).then(|| {
         let mut work = Work { nanoseconds: 0, bytes: 0, sample_bytes: 0 };
         for part in Part::all(rules) {
-            let entries = |size| binomials()[part.inner.len()][size] as u64 * size as u64;
+            let entries = |size| BINOMIALS[part.inner.len()][size] as u64 * size as u64;
             let bytes = |size| entries(size) * if size > NARROW.full { 16 } else { 8 };
             for size in 1..=*part.sizes.end() {
                 work.nanoseconds += entries(size) * (4 + size as u64 / 2);
@@ -129,33 +130,9 @@ impl Layer {
     }
 }
 
-type Binomials = [[usize; MOST_VERTICES + 2]; MOST_VERTICES + 1];
-
-fn binomials() -> Binomials {
-    let mut table = [[0; MOST_VERTICES + 2]; MOST_VERTICES + 1];
-    table[0][0] = 1;
-    for n in 1..=MOST_VERTICES {
-        table[n] =
-            std::array::from_fn(|k| if k == 0 { 1 } else { table[n - 1][k - 1] + table[n - 1][k] });
-    }
-    table
-}
-
 /// The sets of `size` members, from that of `rank` on.
-fn sets(size: usize, mut rank: usize, choose: &Binomials) -> impl Iterator<Item = u64> {
-    let first = (1..=size).rev().fold(0u64, |set, k| {
-        let member = choose.partition_point(|row| row[k] <= rank) - 1;
-        rank -= choose[member][k];
-        set | 1 << member
-    });
-    std::iter::successors(Some(first), |&set| {
-        let carried = set + (set & set.wrapping_neg());
-        Some(carried | (set ^ carried) >> 2 >> set.trailing_zeros())
-    })
-}
-
-fn rank_of(set: u64, choose: &Binomials) -> usize {
-    ones(set).zip(1..).map(|(member, k)| choose[member as usize][k]).sum()
+fn sets(size: usize, rank: usize) -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(colex::unrank(size, rank)), |&set| Some(colex::next(set)))
 }
 
 impl Part {
@@ -200,20 +177,19 @@ impl Part {
 
     /// Unless `is_kept`, each layer's entries go as soon as the next has its own.
     fn layers(&self, is_kept: bool, run: &Run) -> Result<Vec<Layer>, Stop> {
-        let (choose, chunk) = (&binomials(), CHUNK.at(run.scale()));
+        let chunk = CHUNK.at(run.scale());
         let answers = vec![self.sizes.contains(&0).into()];
         let mut layers = vec![Layer { words: 1, entries: Vec::new(), answers, _memory: None }];
         for size in 1..=*self.sizes.end() {
             let words = 1 + usize::from(size > NARROW.at(run.scale()));
-            let length = choose[self.inner.len()][size] as u64 * (size * words) as u64;
+            let length = BINOMIALS[self.inner.len()][size] as u64 * (size * words) as u64;
             let memory = run.reserve(8 * length)?;
             let (mut entries, below) = (vec![0; length as usize], &layers[size - 1]);
             let chunks = entries.chunks_mut(chunk * size * words).enumerate().collect();
             let fill = |(at, entries): (usize, &mut [u64])| {
                 run.spend(entries.len() as u64)?;
-                let rows =
-                    entries.chunks_exact_mut(size * words).zip(sets(size, at * chunk, choose));
-                let answers = rows.map(|(row, set)| self.fill(set, row, below, choose)).sum();
+                let rows = entries.chunks_exact_mut(size * words).zip(sets(size, at * chunk));
+                let answers = rows.map(|(row, set)| self.fill(set, row, below)).sum();
                 Ok(if self.sizes.contains(&size) { answers } else { 0 })
             };
             let answers = run.map_in_parallel(chunks, fill)?;
@@ -226,13 +202,13 @@ impl Part {
     }
 
     /// Writes the entries of `set`, and returns the routes that walk just it and may then close.
-    fn fill(&self, set: u64, row: &mut [u64], below: &Layer, choose: &Binomials) -> u128 {
+    fn fill(&self, set: u32, row: &mut [u64], below: &Layer) -> u128 {
         let (mut members, size) = ([0; MOST_VERTICES], set.count_ones() as usize);
         ones(set).zip(&mut members).for_each(|(member, slot)| *slot = member as usize);
         let (members, is_wide) = (&members[..size], row.len() > size);
         // The rank of the set without a member: those below it keep their places, and the rest move down.
         let mut rank: usize =
-            members.iter().enumerate().skip(1).map(|(k, &it)| choose[it][k]).sum();
+            members.iter().enumerate().skip(1).map(|(k, &it)| BINOMIALS[it][k]).sum();
         let (mut others, mut answers) = ([0; MOST_VERTICES], 0);
         others[..size - 1].copy_from_slice(&members[1..]);
         for (place, &member) in members.iter().enumerate() {
@@ -257,7 +233,7 @@ impl Part {
             }
             answers += ways * u128::from(self.closers >> member & 1);
             if let Some(&next) = members.get(place + 1) {
-                rank = rank + choose[member][place + 1] - choose[next][place + 1];
+                rank = rank + BINOMIALS[member][place + 1] - BINOMIALS[next][place + 1];
                 others[place] = member;
             }
         }
@@ -266,18 +242,17 @@ impl Part {
 
     /// The route of that `rank` among the last layer's answers from its set `first` on.
     fn walk_back(&self, layers: &[Layer], first: usize, mut rank: u128) -> Vec<u32> {
-        let (choose, mut route) = (&binomials(), Vec::from_iter(self.last));
+        let mut route = Vec::from_iter(self.last);
         let (mut first, mut allowed) = (first, self.closers);
         for (size, layer) in layers.iter().enumerate().skip(1).rev() {
-            let members =
-                sets(size, first, choose).flat_map(|set| ones(set).map(move |it| (set, it)));
+            let members = sets(size, first).flat_map(|set| ones(set).map(move |it| (set, it)));
             let mut open =
                 members.zip(first * size..).filter(|((_, member), _)| allowed >> member & 1 == 1);
             let mut passes =
                 |at| rank.checked_sub(layer.entry(at)).map(|left| rank = left).is_some();
             let ((set, member), _) = open.find(|&(_, at)| !passes(at)).expect("the counts add up");
             route.push(self.inner[member as usize]);
-            (first, allowed) = (rank_of(set ^ 1 << member, choose), self.inward[member as usize]);
+            (first, allowed) = (colex::rank(set ^ 1 << member), self.inward[member as usize]);
         }
         route.extend(self.first);
         route.reverse();

@@ -13,6 +13,7 @@ use num_bigint::BigUint;
 
 use super::Pair;
 use crate::graph::Graph;
+use crate::graph::colex::{self, BINOMIALS};
 use crate::search::run::{Reservation, Threshold};
 use crate::search::vector::Isa;
 use crate::search::{Random, Run, Stop, ones};
@@ -39,21 +40,6 @@ impl Layer {
         }
     }
 }
-
-/// `BINOMIALS[n][k]` is n choose k.
-static BINOMIALS: [[usize; 32]; 32] = {
-    let (mut table, mut at) = ([[0; 32]; 32], 0);
-    while at < 32 * 32 {
-        let (n, k) = (at / 32, at % 32);
-        table[n][k] = match (n, k) {
-            (_, 0) => 1,
-            (0, _) => 0,
-            _ => table[n - 1][k - 1] + table[n - 1][k],
-        };
-        at += 1;
-    }
-    table
-};
 
 pub(super) struct Cycles<'a> {
     graph: &'a Graph,
@@ -137,9 +123,8 @@ impl<'a> Cycles<'a> {
 
     fn entry(&self, anchor: u32, set: u32, vertex: u32) -> u128 {
         let (anchor, size) = (anchor as usize, set.count_ones() as usize);
-        let place: usize = members(set).zip(1..).map(|(couple, k)| BINOMIALS[couple][k]).sum();
         let column = vertex - 2 * (set & ((1 << (vertex / 2)) - 1)).count_ones();
-        self.layers[anchor][size].get(place * 2 * (anchor + 1 - size) + column as usize)
+        self.layers[anchor][size].get(colex::rank(set) * 2 * (anchor + 1 - size) + column as usize)
     }
 }
 

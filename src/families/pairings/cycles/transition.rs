@@ -2,8 +2,9 @@
 
 use std::ops::{Add, BitAnd, Not};
 
-use super::{BINOMIALS, MAX_COUPLES, members};
+use super::{MAX_COUPLES, members};
 use crate::graph::Graph;
+use crate::graph::colex::{self, BINOMIALS};
 use crate::search::run::Threshold;
 use crate::search::vector::Isa;
 use crate::search::{Run, Stop};
@@ -81,7 +82,7 @@ impl Transition<'_> {
         last: &[V],
         masks: &[Vec<[W; LANES]>],
     ) {
-        let (mut set, last_width) = (self.set_at(first), self.width() + 2);
+        let (mut set, last_width) = (colex::unrank(self.size, first), self.width() + 2);
         let (mut ends, mut sums) =
             ([(0, W::default()); 2 * MAX_COUPLES], [[W::default(); LANES]; 4]);
         for (place, row) in (first..).zip(rows.chunks_exact_mut(self.width())) {
@@ -110,17 +111,7 @@ impl Transition<'_> {
             for (entries, couple) in row.chunks_exact_mut(2).zip(members(!set)) {
                 entries.copy_from_slice(&sums.as_flattened()[2 * couple..][..2]);
             }
-            // Gosper's step to the next set of this size.
-            let carried = set + (set & set.wrapping_neg());
-            set = carried | ((set ^ carried) >> 2).unbounded_shr(set.trailing_zeros());
+            set = colex::next(set);
         }
-    }
-
-    fn set_at(&self, mut place: usize) -> u32 {
-        (1..=self.size).rev().fold(0, |set, k| {
-            let couple = BINOMIALS.partition_point(|row| row[k] <= place) - 1;
-            place -= BINOMIALS[couple][k];
-            set | 1 << couple
-        })
     }
 }
