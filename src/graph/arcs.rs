@@ -1,5 +1,8 @@
-//! Directions. A directed graph is the undirected one that underlies it, and a mark on each end of
-//! an edge that an arc leaves by.
+//! Directions. A *dart* is an edge with a direction, and goes by its place in the graph's lists of
+//! neighbours. A directed graph is the undirected one that underlies it, and a mark on each dart that
+//! is an arc.
+
+use std::ops::Range;
 
 use super::{Edge, Graph};
 use crate::search::Cost;
@@ -10,7 +13,7 @@ pub(super) const UNDIRECTED: &str = "the arcs were taken as edges, without their
 
 #[derive(Clone, Debug)]
 pub(super) struct Arcs {
-    /// For each slot.
+    /// For each dart.
     is_arc: Vec<bool>,
     /// As a graph's own, in the order of its links.
     pub costs: Result<Vec<Cost>, InputError>,
@@ -48,8 +51,8 @@ impl Graph {
 
     /// Each of `arcs` must be an edge, and each edge must be among them.
     pub(super) fn oriented(self, arcs: &[Edge]) -> Self {
-        let mut is_arc = vec![false; self.slots()];
-        arcs.iter().filter_map(|&[a, b]| self.slot(a, b)).for_each(|slot| is_arc[slot] = true);
+        let mut is_arc = vec![false; self.dart_count()];
+        arcs.iter().for_each(|&arc| is_arc[self.dart(arc) as usize] = true);
         Self { arcs: Some(Box::new(Arcs { is_arc, costs: Ok(Vec::new()) })), ..self }
     }
 
@@ -58,17 +61,8 @@ impl Graph {
         if self.is_directed() {
             return self;
         }
-        let costs = self.costs.as_ref().map_err(Clone::clone).map(|costs| {
-            let mut by_slot = vec![Cost::default(); 2 * costs.len()];
-            for ([a, b], &cost) in self.edges().zip(costs) {
-                self.slot(a, b)
-                    .into_iter()
-                    .chain(self.slot(b, a))
-                    .for_each(|slot| by_slot[slot] = cost);
-            }
-            by_slot
-        });
-        Self { arcs: Some(Box::new(Arcs { is_arc: vec![true; self.slots()], costs })), ..self }
+        let costs = self.costs.as_ref().map(|costs| self.by_dart(costs)).map_err(Clone::clone);
+        Self { arcs: Some(Box::new(Arcs { is_arc: vec![true; self.dart_count()], costs })), ..self }
     }
 
     pub(crate) fn is_directed(&self) -> bool {
@@ -80,13 +74,33 @@ impl Graph {
         self.remarks.iter().filter(|&remark| remark != UNDIRECTED)
     }
 
-    /// Each edge has two slots, one at each end.
-    pub(crate) fn slots(&self) -> usize {
+    pub(crate) fn dart_count(&self) -> usize {
         self.neighbours.len()
     }
 
-    /// Where `b` stands among the neighbours of `a`, were all vertices' neighbours in one list.
-    pub(crate) fn slot(&self, a: u32, b: u32) -> Option<usize> {
+    /// Those that leave `vertex`.
+    pub(super) fn darts(&self, vertex: u32) -> Range<usize> {
+        self.starts[vertex as usize]..self.starts[vertex as usize + 1]
+    }
+
+    /// The dart from a vertex to its neighbour.
+    pub(crate) fn dart(&self, edge: Edge) -> u32 {
+        self.find_dart(edge).expect("they are neighbours") as u32
+    }
+
+    /// Gives each dart the value of its link. `values` is empty, or in the order of [`links`](Self::links).
+    pub(crate) fn by_dart<T: Copy + Default>(&self, values: &[T]) -> Vec<T> {
+        let mut by_dart = vec![T::default(); if values.is_empty() { 0 } else { self.dart_count() }];
+        for ([a, b], &value) in self.links().zip(values) {
+            by_dart[self.dart([a, b]) as usize] = value;
+            if !self.is_directed() {
+                by_dart[self.dart([b, a]) as usize] = value;
+            }
+        }
+        by_dart
+    }
+
+    fn find_dart(&self, [a, b]: Edge) -> Option<usize> {
         let place = match self.neighbours(a) {
             all if all.len() + 1 == self.len() && a != b && b as usize <= all.len() => {
                 (b - u32::from(b > a)) as usize
@@ -98,17 +112,17 @@ impl Graph {
 
     /// Whether one may step from `a` to `b`. An undirected edge is an arc each way.
     pub(crate) fn has_arc(&self, a: u32, b: u32) -> bool {
-        self.slot(a, b).is_some_and(|slot| self.is_arc(slot))
+        self.find_dart([a, b]).is_some_and(|dart| self.is_arc(dart))
     }
 
-    fn is_arc(&self, slot: usize) -> bool {
-        self.arcs.as_ref().is_none_or(|arcs| arcs.is_arc[slot])
+    fn is_arc(&self, dart: usize) -> bool {
+        self.arcs.as_ref().is_none_or(|arcs| arcs.is_arc[dart])
     }
 
     /// Where one may step from `vertex`, in increasing order.
     pub(crate) fn successors(&self, vertex: u32) -> impl Iterator<Item = u32> + Clone {
-        let slots = self.neighbours(vertex).iter().zip(self.starts[vertex as usize]..);
-        slots.filter(|&(_, slot)| self.is_arc(slot)).map(|(&next, _)| next)
+        let darts = self.neighbours(vertex).iter().zip(self.starts[vertex as usize]..);
+        darts.filter(|&(_, dart)| self.is_arc(dart)).map(|(&next, _)| next)
     }
 
     /// The arcs of a directed graph, or else the edges: each once, in lexicographic order.

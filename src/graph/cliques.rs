@@ -19,11 +19,11 @@ pub(crate) struct Cliques {
 
 impl Cliques {
     pub fn new(graph: &Graph) -> Self {
-        let slot = |a: u32, b: &u32| graph.slot(a, *b).expect("they are neighbours");
-        let (mut members, mut is_held) = (Rows::new(), vec![false; graph.slots()]);
+        let dart = |a: u32, &b: &u32| graph.dart([a, b]) as usize;
+        let (mut members, mut is_held) = (Rows::new(), vec![false; graph.dart_count()]);
         let mut steps = EFFORT * graph.edge_count();
         for [a, b] in graph.edges() {
-            if is_held[slot(a, &b)] {
+            if is_held[dart(a, &b)] {
                 continue;
             }
             let (mut clique, mut candidates) = (vec![a, b], Vec::new());
@@ -34,14 +34,14 @@ impl Cliques {
                 steps = steps.saturating_sub(graph.degree(few));
             }
             while let Some(first) = candidates.first() {
-                let &next = candidates.iter().find(|c| !is_held[slot(a, c)]).unwrap_or(first);
+                let &next = candidates.iter().find(|c| !is_held[dart(a, c)]).unwrap_or(first);
                 steps = steps.saturating_sub(candidates.len() + clique.len());
                 candidates.retain(|&c| graph.has_edge(next, c));
                 clique.push(next);
             }
             for &one in &clique {
                 let others = clique.iter().filter(|&&other| other != one);
-                others.for_each(|other| is_held[slot(one, other)] = true);
+                others.for_each(|other| is_held[dart(one, other)] = true);
             }
             clique.sort_unstable();
             members.push(clique);

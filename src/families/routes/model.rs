@@ -126,18 +126,13 @@ impl Rules {
         let given = graph.link_costs().map_err(|fault| Stop::Refused(format!("{fault:#}")))?;
         let Costs { units, decimals } =
             Costs::new(given.iter().copied(), *self.lengths.end()).map_err(Stop::Refused)?;
-        let mut by_slot = vec![0; if units.is_empty() { 0 } else { graph.slots() }];
-        for ([a, b], units) in graph.links().zip(units) {
-            let back = graph.slot(b, a).filter(|_| !graph.is_directed());
-            graph.slot(a, b).into_iter().chain(back).for_each(|slot| by_slot[slot] = units);
-        }
-        Ok(StepCosts { graph, by_slot, decimals })
+        Ok(StepCosts { graph, by_dart: graph.by_dart(&units), decimals })
     }
 
     /// What each step adds to the statistic `what`.
     pub fn scores(&self, what: &str) -> Result<StepCosts<'_>, Stop> {
         match what {
-            "size" => Ok(StepCosts { graph: &self.graph, by_slot: Vec::new(), decimals: 0 }),
+            "size" => Ok(StepCosts { graph: &self.graph, by_dart: Vec::new(), decimals: 0 }),
             "cost" => self.costs(),
             _ => Err(unknown_statistic(what, "size or cost", ["size", "cost"].into_iter())),
         }
@@ -148,7 +143,7 @@ impl Rules {
 pub(super) struct StepCosts<'a> {
     graph: &'a Graph,
     /// Empty if each step costs 1.
-    by_slot: Vec<i64>,
+    by_dart: Vec<i64>,
     pub decimals: u32,
 }
 
@@ -157,13 +152,13 @@ impl StepCosts<'_> {
     pub fn of(&self, from: u32, to: u32) -> i64 {
         match self.is_size() {
             true => 1,
-            false => self.by_slot[self.graph.slot(from, to).expect("a step is along an arc")],
+            false => self.by_dart[self.graph.dart([from, to]) as usize],
         }
     }
 
     /// Whether each step costs 1.
     pub fn is_size(&self) -> bool {
-        self.by_slot.is_empty()
+        self.by_dart.is_empty()
     }
 
     pub fn total(&self, steps: impl Iterator<Item = Edge>) -> i64 {

@@ -27,7 +27,7 @@ pub(super) fn find(
     let is_open = usize::from(!rules.is_closed() && from.and(to).is_none());
     let (least, most, is_varied) =
         (lengths.start() + is_open, lengths.end() + is_open, random.is_some());
-    let (vertices, size) = (graph.len() as u64, (graph.len() + graph.slots()) as u64);
+    let (vertices, size) = (graph.len() as u64, (graph.len() + graph.dart_count()) as u64);
     let patience = (500 * size).max((8 * vertices * least as u64).min(1 << 32));
     let mut path = Path {
         rules,

@@ -1,13 +1,10 @@
 //! The left-right planarity test of de Fraysseix and Rosenstiehl, in Brandes's formulation.
 //!
-//! A *dart* is an edge with a direction, and goes by its place in the graph's lists of neighbours. A
-//! depth-first search directs tree edges away from the root, and back edges towards it. The graph is
+//! A depth-first search directs tree edges away from the root, and back edges towards it. The graph is
 //! planar if each back edge can pass on the left or the right of the tree so that none cross.
 
-use std::ops::Range;
-
 use super::NONE;
-use crate::graph::{Edge, Graph};
+use crate::graph::Graph;
 use crate::search::run::Pace;
 use crate::search::{Rows, Run, Stop};
 
@@ -18,17 +15,6 @@ pub(crate) struct Embedding {
     pub(super) next: Vec<u32>,
     /// The darts of a spanning forest.
     pub(super) tree: Vec<u32>,
-}
-
-impl Graph {
-    pub(super) fn darts(&self, vertex: u32) -> Range<usize> {
-        self.starts[vertex as usize]..self.starts[vertex as usize + 1]
-    }
-
-    /// The dart from a vertex to its neighbour: a number under twice the edges.
-    pub(crate) fn dart(&self, [from, to]: Edge) -> u32 {
-        (self.darts(from).start + self.neighbours(from).partition_point(|&other| other < to)) as u32
-    }
 }
 
 impl Embedding {

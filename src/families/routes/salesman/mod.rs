@@ -45,7 +45,8 @@ type Searched = (Podium<Vec<u32>>, Result<(), Stop>);
 
 /// The best that it met, and whether it finished.
 fn search(rules: &Rules, goal: Goal, run: &Run) -> Result<Searched, Stop> {
-    let _memory = run.reserve_for_problem(16 * rules.graph.slots() + 512 * rules.graph.len())?;
+    let _memory =
+        run.reserve_for_problem(16 * rules.graph.dart_count() + 512 * rules.graph.len())?;
     let costs = rules.costs()?;
     let mut cities = Cities::new(rules, &costs, goal, run)?;
     let outcome = match rules.lengths.is_empty() {

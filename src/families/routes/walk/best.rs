@@ -46,7 +46,7 @@ pub(super) fn search(
     run: &Run,
 ) -> Result<(), Stop> {
     let graph = &course.rules.graph;
-    let _tables = run.reserve_for_problem(56 * graph.len() + 16 * graph.slots())?;
+    let _tables = run.reserve_for_problem(56 * graph.len() + 16 * graph.dart_count())?;
     let (mut memory, _walker) = (run.reserve(0)?, run.reserve(course.tree_bytes())?);
     let (walker, sign, gains) = (Walker::new(course), goal.sign(), vec![0; graph.len()]);
     let rests = vec![(FAR, None); graph.len()];

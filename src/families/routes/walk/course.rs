@@ -90,7 +90,7 @@ impl<'a> Course<'a> {
         };
         let is_open = usize::from(!rules.is_closed() && last.is_none());
         let tail_steps = TAIL_STEPS.at(run.scale());
-        let ways = (graph.slots() as f64 / graph.len().max(1) as f64 - 1.0).max(1.5);
+        let ways = (graph.dart_count() as f64 / graph.len().max(1) as f64 - 1.0).max(1.5);
         let sizes = std::iter::successors(Some(2.0), |steps| Some(steps * ways));
         Ok(Self {
             rules,

@@ -86,7 +86,8 @@ fn rows(rules: &Rules, what: &str, run: &Run) -> Result<Vec<(String, BigUint)>, 
     let (scores, mut histogram) = (rules.scores(what)?, Histogram::new());
     let mut left = if scores.is_size() { count(rules, run)? } else { BigUint::ZERO };
     if left > FEW_ROUTES.at(run.scale()).into() {
-        let _memory = run.reserve_for_problem(8 * rules.graph.slots() + 64 * rules.graph.len())?;
+        let _memory =
+            run.reserve_for_problem(8 * rules.graph.dart_count() + 64 * rules.graph.len())?;
         let mut exact = rules.clone();
         for length in rules.lengths.clone() {
             exact.lengths = length..=length;
