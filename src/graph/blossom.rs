@@ -79,6 +79,11 @@ impl<'a> Matching<'a> {
         self.mate[vertex as usize]
     }
 
+    /// In increasing order, each with its lower vertex first.
+    pub fn pairs(&self) -> impl Iterator<Item = Edge> {
+        self.graph.vertices().map(|vertex| [vertex, self.mate(vertex)]).filter(|[a, b]| a < b)
+    }
+
     pub fn is_settled(&self, vertex: u32) -> bool {
         self.settled[vertex as usize]
     }

@@ -17,8 +17,8 @@ mod wording;
 
 use std::ops::Range;
 
-use crate::search::Cost;
 use crate::search::run::Fingerprint;
+use crate::search::{Cost, Rows};
 use crate::text::{InputError, push_decimal};
 use arcs::Arcs;
 pub(crate) use cliques::Cliques;
@@ -101,17 +101,11 @@ impl Graph {
 
     /// Each edge must join two different vertices, and may come more than once.
     pub(crate) fn from_edges(vertices: usize, edges: impl Iterator<Item = Edge> + Clone) -> Self {
-        let mut starts = vec![0; vertices + 1];
-        edges.clone().flatten().for_each(|vertex| starts[vertex as usize + 1] += 1);
-        (0..vertices).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
-        let (mut ends, mut neighbours) = (starts.clone(), vec![0; starts[vertices]]);
-        for [from, to] in edges.flat_map(|[a, b]| [[a, b], [b, a]]) {
-            neighbours[ends[from as usize]] = to;
-            ends[from as usize] += 1;
-        }
+        let rows = Rows::grouped(vertices, edges.flat_map(|[a, b]| [(a, b), (b, a)]));
+        let (mut starts, mut neighbours) = (rows.starts().to_vec(), rows.into_values());
         let mut kept = 0;
         for vertex in 0..vertices {
-            let (start, end) = (std::mem::replace(&mut starts[vertex], kept), ends[vertex]);
+            let (start, end) = (std::mem::replace(&mut starts[vertex], kept), starts[vertex + 1]);
             neighbours[start..end].sort_unstable();
             for at in start..end {
                 neighbours[kept] = neighbours[at];
@@ -121,6 +115,10 @@ impl Graph {
         starts[vertices] = kept;
         neighbours.truncate(kept);
         Self::unnamed(starts, neighbours)
+    }
+
+    fn complete(vertices: usize) -> Self {
+        Self::from_edges(vertices, (0..vertices as u32).flat_map(|a| (0..a).map(move |b| [a, b])))
     }
 
     fn unnamed(starts: Vec<usize>, neighbours: Vec<u32>) -> Self {
@@ -209,22 +207,22 @@ impl Graph {
         self.vertices().flat_map(from)
     }
 
+    /// Takes `first` and all that it is joined to out of those that are `present`, the nearest first.
+    pub(crate) fn breadth_first(&self, first: u32, present: &mut [bool]) -> Vec<u32> {
+        let mut take = |vertex: u32| std::mem::take(&mut present[vertex as usize]);
+        let (mut reached, mut explored) = (Vec::from_iter(take(first).then_some(first)), 0);
+        while let Some(&vertex) = reached.get(explored) {
+            reached.extend(self.neighbours(vertex).iter().filter(|&&next| take(next)));
+            explored += 1;
+        }
+        reached
+    }
+
     /// The connected components among the vertices that are `present`, each sorted.
     pub(crate) fn components(&self, mut present: Vec<bool>) -> Vec<Vec<u32>> {
-        let mut take = |vertex: u32| std::mem::take(&mut present[vertex as usize]);
-        let mut components = Vec::new();
-        for first in self.vertices() {
-            if !take(first) {
-                continue;
-            }
-            let (mut component, mut explored) = (vec![first], 0);
-            while let Some(&vertex) = component.get(explored) {
-                component.extend(self.neighbours(vertex).iter().filter(|&&next| take(next)));
-                explored += 1;
-            }
-            component.sort_unstable();
-            components.push(component);
-        }
+        let reached = self.vertices().map(|first| self.breadth_first(first, &mut present));
+        let mut components = Vec::from_iter(reached.filter(|members| !members.is_empty()));
+        components.iter_mut().for_each(|members| members.sort_unstable());
         components
     }
 

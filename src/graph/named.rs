@@ -32,10 +32,7 @@ fn named(name: &str, wording: &Wording) -> Result<Graph, String> {
         ("complete", Ok(&[vertices])) => {
             wording
                 .check_size(vertices, vertices.saturating_mul(vertices.saturating_sub(1)) / 2)?;
-            Ok(Graph::from_edges(
-                vertices,
-                (0..vertices as u32).flat_map(|a| (0..a).map(move |b| [a, b])),
-            ))
+            Ok(Graph::complete(vertices))
         }
         ("grid", Ok(sides)) => lattice(sides, false, wording),
         ("torus", Ok(sides)) => lattice(sides, true, wording),

@@ -121,8 +121,7 @@ impl Describe for Pairings {
         if is_forced || is_about_costs(&job) || (job.is_survey() && self.is_swept(run)?) {
             return self.describe_cover(job);
         }
-        let mates = graph.vertices().map(|vertex| [vertex, matching.mate(vertex)]);
-        job.found_by(|visit| visit(&Vec::from_iter(mates.filter(|[a, b]| a < b))))
+        job.found_by(|visit| visit(&Vec::from_iter(matching.pairs())))
             .found_at_random_by(|random, visit| {
                 Ok(in_order(&mut shuffled::any(graph, random, run)?, visit))
             })?

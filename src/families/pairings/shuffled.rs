@@ -17,6 +17,5 @@ pub(super) fn any(graph: &Graph, random: &mut Random, run: &Run) -> Result<Vec<P
     let Ok(matching) = Matching::find(&shuffled, run)? else {
         unreachable!("it is the same graph")
     };
-    let mates = shuffled.vertices().map(|place| [place, matching.mate(place)]);
-    Ok(mates.filter(|[a, b]| a < b).map(|pair| pair.map(|place| order[place as usize])).collect())
+    Ok(matching.pairs().map(|pair| pair.map(|place| order[place as usize])).collect())
 }

@@ -46,13 +46,10 @@ pub struct Trees {
 
 impl From<Graph> for Trees {
     fn from(graph: Graph) -> Self {
-        let mut is_met = Vec::from_iter(graph.vertices().map(|vertex| vertex == 0));
-        let (mut reached, mut explored) = (Vec::from_iter(graph.vertices().take(1)), 0);
-        while let Some(&vertex) = reached.get(explored) {
-            let meet = |&&next: &&u32| !std::mem::replace(&mut is_met[next as usize], true);
-            reached.extend(graph.neighbours(vertex).iter().filter(meet));
-            explored += 1;
-        }
+        let reached = match graph.len() {
+            0 => Vec::new(),
+            vertices => graph.breadth_first(0, &mut vec![true; vertices]),
+        };
         Self { reached, warnings: subgraph::warnings(&graph), graph }
     }
 }

@@ -86,8 +86,7 @@ impl<'a> Sampler<'a> {
             let (cut, _memory) = piece.cut(&matching, &self.primes, self.run)?;
             waiting.extend(pair_off(&piece, cut, &mut matching)?);
         }
-        let pairs = self.matrix.graph.vertices().map(|vertex| [vertex, matching.mate(vertex)]);
-        Ok(pairs.filter(|[a, b]| a < b).collect())
+        Ok(matching.pairs().collect())
     }
 }
 

@@ -240,10 +240,7 @@ pub(super) fn read(file: &File) -> Result<Graph, InputError> {
                     file.error_at(dimension, format!("the file is too short for {nodes} nodes"))
                 );
             }
-            let graph = Graph::from_edges(
-                nodes,
-                (0..nodes as u32).flat_map(|a| (0..a).map(move |b| [a, b])),
-            );
+            let graph = Graph::complete(nodes);
             if kind == "ATSP" { graph.both_ways() } else { graph }
         }
     };

@@ -7,7 +7,7 @@
 
 use super::branch::Branch;
 use super::cities::{Cities, WEIGHT_BITS};
-use crate::search::{Run, Stop};
+use crate::search::{Rows, Run, Stop};
 
 const NONE: u32 = u32::MAX;
 
@@ -33,9 +33,8 @@ struct Arm {
 }
 
 pub(super) struct Ascent {
-    /// Each node's arms start at its place in `firsts`.
-    arms: Vec<Arm>,
-    firsts: Vec<usize>,
+    /// For each node, the later links first.
+    arms: Rows<Arm>,
     /// Of the last tree. Node 1 is its root, and the links of node 0 stand at 0 and 1.
     parents: Vec<u32>,
     links: Vec<u32>,
@@ -107,20 +106,13 @@ impl Ascent {
 
     fn new(branch: &Branch) -> Self {
         let nodes = branch.penalties.len();
-        let mut firsts = vec![0; nodes + 1];
-        branch.links.iter().flat_map(|link| link.ends).for_each(|end| firsts[end as usize] += 1);
-        (0..nodes).for_each(|node| firsts[node + 1] += firsts[node]);
-        let mut arms = vec![Arm::default(); firsts[nodes]];
-        for (it, link) in branch.links.iter().zip(0..) {
-            let ([a, b], weight) = (it.ends, it.weight - if it.is_taken { TAKEN } else { 0 });
-            for [end, other] in [[a, b], [b, a]] {
-                firsts[end as usize] -= 1;
-                arms[firsts[end as usize]] = Arm { other, link, weight };
-            }
-        }
+        let arms =
+            branch.links.iter().zip(0..branch.links.len() as u32).rev().flat_map(|(it, link)| {
+                let ([a, b], weight) = (it.ends, it.weight - if it.is_taken { TAKEN } else { 0 });
+                [(a, Arm { other: b, link, weight }), (b, Arm { other: a, link, weight })]
+            });
         Self {
-            arms,
-            firsts,
+            arms: Rows::grouped(nodes, arms),
             parents: vec![NONE; nodes],
             links: vec![NONE; nodes],
             depths: vec![0; nodes],
@@ -134,14 +126,13 @@ impl Ascent {
 
     /// Makes the lightest 1-tree and gives its bound, if there is one.
     fn lightest(&mut self, branch: &Branch, penalties: &[i64]) -> Option<i64> {
-        let Self { arms, firsts, parents, links, depths, degrees, keys, fringe, .. } = self;
-        let arms_of = |node: usize| &arms[firsts[node]..firsts[node + 1]];
+        let Self { arms, parents, links, depths, degrees, keys, fringe, .. } = self;
         keys.fill(i64::MAX);
         keys[0] = i64::MIN;
         let mut node = 1;
         for _ in 2..keys.len() {
             keys[node] = i64::MIN;
-            for arm in arms_of(node) {
+            for arm in &arms[node as u32] {
                 let other = arm.other as usize;
                 let key = arm.weight + penalties[node] + penalties[other];
                 if key < keys[other] {
@@ -154,8 +145,8 @@ impl Ascent {
             depths[node] = depths[parents[node] as usize] + 1;
         }
         let key = |arm: &&Arm| arm.weight + penalties[arm.other as usize];
-        links[0] = arms_of(0).iter().min_by_key(key)?.link;
-        links[1] = arms_of(0).iter().filter(|arm| arm.link != links[0]).min_by_key(key)?.link;
+        links[0] = arms[0].iter().min_by_key(key)?.link;
+        links[1] = arms[0].iter().filter(|arm| arm.link != links[0]).min_by_key(key)?.link;
         degrees.fill(0);
         let mut weight = 0;
         for link in links.iter().map(|&link| &branch.links[link as usize]) {
