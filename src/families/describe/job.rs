@@ -106,7 +106,7 @@ impl<A: ?Sized> Job<'_, A> {
         Ok(())
     }
 
-    pub(super) fn remark_on_the_engine(&self) {
+    pub fn remark_on_the_engine(&self) {
         if self.engine != Engine::Auto {
             self.run.meter().remark("--engine has no effect: this is not solved as an exact cover");
         }

@@ -104,13 +104,7 @@ impl Describe for Pairings {
 
     fn describe(&self, job: Job<[Pair]>) -> Result<(), Stop> {
         let (graph, run) = (&self.graph, job.run);
-        match graph.costs() {
-            Err(fault) if is_about_costs(&job) => return Err(Stop::Refused(format!("{fault:#}"))),
-            Err(fault) if job.is_export() => {
-                run.meter().remark(format!("left the costs out: {fault}"))
-            }
-            _ => {}
-        }
+        subgraph::costs(graph, is_about_costs(&job), &job)?;
         if job.is_export() {
             return self.describe_cover(job);
         }

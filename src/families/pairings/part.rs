@@ -125,10 +125,8 @@ impl Part {
         let sum = || self.sum(kind, shard, run);
         match self.terms(run) {
             Some(terms) => Ok(run::Part::new(sum()?, "bundles").modulo(terms.modulus())),
-            None => Ok(run::Part::new(
-                (shard.index == 0).then(sum).transpose()?.unwrap_or_default(),
-                "first",
-            )),
+            // Only a second count comes here. The first does divide, so no remark may say otherwise.
+            None => run::Part::left_to_the_first(shard, &run.aside(), sum),
         }
     }
 

@@ -18,7 +18,7 @@ use crate::search::{Random, Run, Stop};
 /// The random pairs tried for one draw before rejection sampling is given up.
 const MAX_TRIES: usize = 1 << 25;
 
-pub(super) type Drawn<'a> = &'a mut (dyn FnMut(&mut [Pair]) -> ControlFlow<()> + Send);
+type Drawn<'a> = &'a mut (dyn FnMut(&mut [Pair]) -> ControlFlow<()> + Send);
 
 /// `graph` must have a pairing.
 pub(super) fn sample(
@@ -36,7 +36,7 @@ pub(super) fn sample(
         .map(|part| Ok((part, Sampler::new(part, run)?)))
         .collect::<Result<Vec<_>, Stop>>()?;
     let (mut own_random, mut pairs, mut outcome) = (Random::new(random.word()), Vec::new(), Ok(()));
-    let mut complete = |begun: &mut [Pair]| {
+    let mut complete = |begun: &[Pair]| {
         pairs.clear();
         pairs.extend(begun.iter().chain(&plan.forced));
         outcome = run.spend(1).and_then(|()| {
@@ -47,7 +47,7 @@ pub(super) fn sample(
         if outcome.is_ok() { drawn(&mut pairs) } else { ControlFlow::Break(()) }
     };
     if swept.is_empty() {
-        let _ = (0..draws).try_for_each(|_| complete(&mut []));
+        let _ = (0..draws).try_for_each(|_| complete(&[]));
     } else {
         // The engines draw all their answers in one call, so their parts go in one cover.
         let mut members: Vec<u32> = swept.iter().flat_map(|part| &part.members).copied().collect();
@@ -56,36 +56,13 @@ pub(super) fn sample(
         let inner = swept.iter().flat_map(|part| {
             part.graph.edges().map(|pair| pair.map(|at| place(part.members[at as usize])))
         });
-        by_engine(
-            &Graph::from_edges(members.len(), inner),
-            Engine::Auto,
-            draws,
-            random,
-            run,
-            &mut |pairs| {
-                pairs
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .for_each(|vertex| *vertex = members[*vertex as usize]);
-                complete(pairs)
-            },
-        )?;
+        let together = Graph::from_edges(members.len(), inner);
+        let edges = Vec::from_iter(together.edges().map(|it| it.map(|at| members[at as usize])));
+        cover::sample(&as_cover(&together), Engine::Auto, run, draws, random, &mut |options| {
+            complete(&Vec::from_iter(options.iter().map(|&option| edges[option as usize])))
+        })?;
     }
     outcome
-}
-
-pub(super) fn by_engine(
-    graph: &Graph,
-    engine: Engine,
-    draws: u64,
-    random: &mut Random,
-    run: &Run,
-    drawn: Drawn,
-) -> Result<(), Stop> {
-    let pairs: Vec<Pair> = graph.edges().collect();
-    cover::sample(&as_cover(graph), engine, run, draws, random, &mut |options| {
-        drawn(&mut options.iter().map(|&option| pairs[option as usize]).collect::<Vec<_>>())
-    })
 }
 
 pub(super) enum Sampler<'a> {

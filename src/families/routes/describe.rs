@@ -52,14 +52,10 @@ impl Rules {
 
     pub fn fingerprint(&self) -> Fingerprint {
         let graph = &self.graph;
-        let (kind, ends) = match self.shape {
-            Shape::Cycle => ("cycles", [None; 2]),
-            Shape::Path { from, to } => ("paths", [from, to]),
-        };
-        let print = Fingerprint::new(kind)
+        let print = Fingerprint::new(if self.is_closed() { "cycles" } else { "paths" })
             .numbers([graph.len() as u64, graph.is_directed().into()])
             .numbers(graph.links().flatten().map(u64::from))
-            .numbers(ends.map(|end| end.map_or(u64::MAX, u64::from)))
+            .numbers(self.shape.ends().map(|end| end.map_or(u64::MAX, u64::from)))
             .numbers([self.lengths.start(), self.lengths.end()].map(|&length| length as u64));
         graph.names().iter().fold(print, |print, name| print.text(name))
     }
@@ -73,74 +69,52 @@ impl Rules {
     }
 }
 
-/// A type that is, or holds, the routes.
-trait AsRoutes {
-    fn routes(&self) -> &Routes;
-}
-
-impl AsRoutes for Routes {
-    fn routes(&self) -> &Routes {
-        self
-    }
-}
-
-impl AsRoutes for Paths {
-    fn routes(&self) -> &Routes {
-        &self.0
-    }
-}
-
-impl AsRoutes for Cycles {
-    fn routes(&self) -> &Routes {
-        &self.0
-    }
-}
-
+/// For the routes, and for each type that holds them in a field.
 macro_rules! describe {
-    ($($family:ty),*) => {$(
+    ($($family:ident $(.$field:tt)?),*) => {$(
         impl Describe for $family {
             type Answer = [u32];
 
             fn describe(&self, job: Job<[u32]>) -> Result<(), Stop> {
-                method::describe(&self.routes().rules, job)
+                method::describe(&self$(.$field)?.rules, job)
             }
 
             fn fingerprint(&self) -> Fingerprint {
-                self.routes().rules.fingerprint()
+                self$(.$field)?.rules.fingerprint()
             }
 
             fn tree(&self, order: Order, _: &Run) -> Textbook<'_> {
-                let tree = ProblemTree::new(Partial::new(&self.routes().rules));
+                let tree = ProblemTree::new(Partial::new(&self$(.$field)?.rules));
                 let tree = tree.keyed(Partial::key).stuck_at(Partial::head);
                 Ok((order == Order::Canonical).then(|| Box::new(tree) as _))
             }
 
             fn recount(&self, prime: u64, run: &Run) -> Result<Option<(BigUint, &'static str)>, Stop> {
-                method::recount(&self.routes().rules, prime, run)
+                method::recount(&self$(.$field)?.rules, prime, run)
             }
 
             fn write_text(&self, route: &[u32], out: &mut Vec<u8>) {
-                subgraph::write_vertices(&self.routes().rules.graph, route, out);
+                subgraph::write_vertices(&self$(.$field)?.rules.graph, route, out);
             }
 
             fn value(&self, route: &[u32]) -> Value {
-                self.routes().rules.value(route)
+                self$(.$field)?.rules.value(route)
             }
 
             fn picture(&self, route: &[u32]) -> Option<Picture> {
-                let rules = &self.routes().rules;
+                let rules = &self$(.$field)?.rules;
                 Some(rules.draw(route, rules.is_closed()))
             }
 
             fn measure(&self) -> Measure<'_, Self> {
-                self.routes().rules.measure()
+                self$(.$field)?.rules.measure()
             }
 
             fn input_warnings(&self) -> &[InputError] {
-                &self.routes().warnings
+                &self$(.$field)?.warnings
             }
         }
     )*};
 }
 
-describe!(Routes, Paths, Cycles);
+describe!(Routes, Paths.0, Cycles.0);

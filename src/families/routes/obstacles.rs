@@ -1,6 +1,6 @@
 //! Quick proofs that there is no route, each with its reason in words.
 
-use super::model::{Rules, Shape};
+use super::model::Rules;
 use crate::graph::Graph;
 use crate::search::{Run, Stop};
 
@@ -8,10 +8,7 @@ use crate::search::{Run, Stop};
 pub(super) fn why_none(rules: &Rules, run: &Run) -> Result<Option<String>, Stop> {
     let Rules { graph, lengths, .. } = rules;
     let _memory = run.reserve_for_problem(48 * graph.len())?;
-    let (kind, ends) = match rules.shape {
-        Shape::Cycle => ("cycle", [None; 2]),
-        Shape::Path { from, to } => ("path", [from, to]),
-    };
+    let (kind, ends) = (if rules.is_closed() { "cycle" } else { "path" }, rules.shape.ends());
     if lengths.is_empty() {
         let all = rules.shape.lengths_in(graph);
         return Ok(Some(match (all.start(), all.end()) {
@@ -140,6 +137,7 @@ fn parts_without_each(graph: &Graph) -> Vec<u32> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::model::Shape;
     use super::super::tests::{plain, random_rules};
     use super::*;
     use crate::search::Random;

@@ -7,7 +7,7 @@ use super::range::MAX_N;
 use crate::cover::strip::{Lengths, MAX_SECTION, Strip};
 use crate::families::arguments::Read;
 use crate::families::{Arguments, Describe, Job, Value};
-use crate::search::run::{Engine, Fingerprint, Part};
+use crate::search::run::{Fingerprint, Part, Shard};
 use crate::search::{Order, Run, Stop, Textbook};
 use crate::text::InputError;
 
@@ -67,19 +67,14 @@ impl Describe for LongStrip {
             let cause = "so there is no second way to count it, and --verify cannot be used";
             return Err(Stop::Refused(format!("{}, {cause}", self.excess)));
         }
-        if job.engine != Engine::Auto {
-            run.meter().remark("--engine has no effect: this is not solved as an exact cover");
-        }
+        job.remark_on_the_engine();
         let job = job.counted_by(|shard| {
             let Some(modulus) = run.modulus() else { return Ok(None) };
             let count = || {
                 let transfer = self.strip.transfer(MAX_NODES, run)?;
                 Lengths::new(transfer, Some(modulus)).count(self.length, run)
             };
-            Ok(Some(match shard {
-                Some(shard) => Part::left_to_the_first(shard, run, count)?,
-                None => Part::new(count()?, "strip"),
-            }))
+            Part::left_to_the_first(shard.unwrap_or(Shard::WHOLE), run, count).map(Some)
         })?;
         if job.is_done() { Ok(()) } else { Err(self.refusal()) }
     }

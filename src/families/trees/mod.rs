@@ -14,7 +14,7 @@ use num_bigint::BigUint;
 use super::{Describe, Job, Measure, Signature, Value, graph_argument, subgraph};
 use crate::cover::unknown_statistic;
 use crate::graph::{Edge, Graph};
-use crate::search::run::{Fingerprint, Part};
+use crate::search::run::{Fingerprint, Part, Shard};
 use crate::search::{Costs, Order, Picture, Podium, ProblemTree, Root, Rule, Run, Stop, Textbook};
 use crate::text::InputError;
 use parents::Parents;
@@ -72,7 +72,7 @@ impl Describe for Trees {
 
     fn describe(&self, job: Job<[Edge]>) -> Result<(), Stop> {
         let (graph, run) = (&self.graph, job.run);
-        let given = subgraph::costs(graph, &job)?;
+        let given = subgraph::costs(graph, job.needs_costs(), &job)?;
         if let Some(what) = job.statistic().filter(|&what| what != "cost") {
             return Err(unknown_statistic(what, "size or cost", ["size", "cost"].into_iter()));
         }
@@ -108,9 +108,8 @@ impl Describe for Trees {
                 visit(&sorted)
             },
             |job| {
-                job.counted_by(|shard| match shard {
-                    None => Ok(Some(Part::new(count()?, "whole"))),
-                    Some(shard) => Part::left_to_the_first(shard, run, count).map(Some),
+                job.counted_by(|shard| {
+                    Part::left_to_the_first(shard.unwrap_or(Shard::WHOLE), run, count).map(Some)
                 })?
                 .forecast_by(|| kirchhoff::forecast(graph, run))?
                 .drawn_by(|_, random, visit| wilson::sample(graph, random, run, visit))?
