@@ -6,10 +6,10 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::binomial;
-use super::kind::{Drawn, Numbering, Numbers, Visitor};
+use super::kind::{Numbering, Numbers, Visitor};
 use super::permutations::walk_arrangements;
 use crate::search::run::Reservation;
-use crate::search::{Random, Run, Stop};
+use crate::search::{Random, Run, Stop, Visit};
 
 /// How many copies there are of each number.
 #[derive(Clone, Debug)]
@@ -152,7 +152,7 @@ impl Numbering for BagCombinations {
         Ok((rank < ways[0][self.k]).then(|| self.unrank_by(&ways, rank)))
     }
 
-    fn draw(&self, run: &Run, random: &mut Random, drawn: Drawn) -> Result<(), Stop> {
+    fn draw(&self, run: &Run, random: &mut Random, drawn: Visit<[usize]>) -> Result<(), Stop> {
         let (ways, _claim) = self.ways(run)?;
         while drawn(&self.unrank_by(&ways, random.big_below(&ways[0][self.k]))).is_continue() {}
         Ok(())
@@ -260,19 +260,16 @@ impl Numbering for BagPermutations {
         Ok(Some(row))
     }
 
-    fn draw(&self, run: &Run, random: &mut Random, drawn: Drawn) -> Result<(), Stop> {
-        let (mut row, count) = (self.bag.sorted(), self.count(run)?);
-        let is_whole = self.k == row.len();
-        loop {
-            if is_whole {
-                random.shuffle(&mut row);
-            } else {
-                row = self.unrank(random.big_below(&count), run)?.expect("below the count");
-            }
+    /// A shuffle is uniform only if it arranges the whole bag.
+    fn draw(&self, _: &Run, random: &mut Random, drawn: Visit<[usize]>) -> Result<(), Stop> {
+        let mut row = self.bag.sorted();
+        while self.k == row.len() {
+            random.shuffle(&mut row);
             if drawn(&row).is_break() {
-                return Ok(());
+                break;
             }
         }
+        Ok(())
     }
 
     fn next_numbers(&self, prefix: &[usize]) -> Numbers {

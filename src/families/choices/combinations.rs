@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::arithmetic::{binomial, random_combination};
-use super::kind::{Drawn, Numbering, Numbers, Visitor};
-use crate::search::{Random, Run, Stop};
+use super::kind::{Numbering, Numbers, Visitor};
+use crate::search::{Random, Run, Stop, Visit};
 
 #[derive(Clone, Debug)]
 pub(super) struct Combinations {
@@ -113,7 +113,7 @@ impl Numbering for Combinations {
         Ok(Some(picked))
     }
 
-    fn draw(&self, _: &Run, random: &mut Random, drawn: Drawn) -> Result<(), Stop> {
+    fn draw(&self, _: &Run, random: &mut Random, drawn: Visit<[usize]>) -> Result<(), Stop> {
         while drawn(&self.random(random)).is_continue() {}
         Ok(())
     }

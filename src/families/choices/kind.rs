@@ -6,10 +6,7 @@ use num_bigint::BigUint;
 
 use super::bag::{BagCombinations, BagPermutations};
 use super::{Combinations, Partitions, Permutations, Products, Subsets};
-use crate::search::{Random, Run, Stop};
-
-/// Receives each drawn answer and says whether to draw another.
-pub(super) type Drawn<'a> = &'a mut dyn FnMut(&[usize]) -> ControlFlow<()>;
+use crate::search::{Random, Run, Stop, Visit};
 
 /// Receives each answer, and how many of its first numbers are as in the one before.
 pub(super) trait Visitor: FnMut(&[usize], usize) -> ControlFlow<()> {}
@@ -31,8 +28,8 @@ pub(super) trait Numbering {
     /// The inverse of `rank`. A small rank is quick however many answers there are.
     fn unrank(&self, rank: BigUint, run: &Run) -> Result<Option<Vec<usize>>, Stop>;
 
-    /// Draws uniform answers until `drawn` breaks.
-    fn draw(&self, run: &Run, random: &mut Random, drawn: Drawn) -> Result<(), Stop>;
+    /// Draws uniform answers until `drawn` breaks, or leaves it to the driver to draw ranks.
+    fn draw(&self, run: &Run, random: &mut Random, drawn: Visit<[usize]>) -> Result<(), Stop>;
 
     /// The numbers that follow `prefix` in some answer.
     fn next_numbers(&self, prefix: &[usize]) -> Numbers;

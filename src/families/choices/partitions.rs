@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::kind::{Drawn, Numbering, Numbers, Visitor};
+use super::kind::{Numbering, Numbers, Visitor};
 use super::rademacher;
 use crate::search::run::Reservation;
-use crate::search::{Random, Run, Stop};
+use crate::search::{Random, Run, Stop, Visit};
 
 /// The largest number whose partitions are counted.
 const MAX_COUNTED: usize = 1_000_000_000;
@@ -153,7 +153,7 @@ impl Numbering for Partitions {
     }
 
     /// Nijenhuis and Wilf: n p(n) is the sum of d p(n - jd), whose term says "add j parts d".
-    fn draw(&self, run: &Run, random: &mut Random, drawn: Drawn) -> Result<(), Stop> {
+    fn draw(&self, run: &Run, random: &mut Random, drawn: Visit<[usize]>) -> Result<(), Stop> {
         let (table, _claim) = self.table(run)?;
         let mut divisor_sums = vec![0usize; self.0 + 1];
         for divisor in 1..=self.0 {

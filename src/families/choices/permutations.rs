@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::Combinations;
 use super::arithmetic::{mixed_digits, product};
-use super::kind::{Drawn, Numbering, Numbers, Visitor};
-use crate::search::{Random, Run, Stop};
+use super::kind::{Numbering, Numbers, Visitor};
+use crate::search::{Random, Run, Stop, Visit};
 
 #[derive(Clone, Debug)]
 pub(super) struct Permutations {
@@ -138,7 +138,7 @@ impl Numbering for Permutations {
         Ok(Some(row))
     }
 
-    fn draw(&self, _: &Run, random: &mut Random, drawn: Drawn) -> Result<(), Stop> {
+    fn draw(&self, _: &Run, random: &mut Random, drawn: Visit<[usize]>) -> Result<(), Stop> {
         let (n, k) = (self.n, self.k);
         loop {
             let mut row =

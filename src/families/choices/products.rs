@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::arithmetic::{mixed_digits, product};
-use super::kind::{Drawn, Numbering, Numbers, Visitor};
-use crate::search::{Random, Run, Stop};
+use super::kind::{Numbering, Numbers, Visitor};
+use crate::search::{Random, Run, Stop, Visit};
 
 #[derive(Clone, Debug)]
 pub(super) struct Products(pub Vec<usize>);
@@ -54,7 +54,7 @@ impl Numbering for Products {
         mixed_digits(rank, self.0.iter().copied(), run)
     }
 
-    fn draw(&self, _: &Run, random: &mut Random, drawn: Drawn) -> Result<(), Stop> {
+    fn draw(&self, _: &Run, random: &mut Random, drawn: Visit<[usize]>) -> Result<(), Stop> {
         let mut digit = |&size: &usize| random.below(size as u64) as usize;
         while drawn(&self.0.iter().map(&mut digit).collect::<Vec<_>>()).is_continue() {}
         Ok(())

@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 
 use super::arithmetic::{product, refuse_past_limit};
 use super::bag::Bag;
-use super::kind::{Drawn, Numbering, Numbers, Visitor};
-use crate::search::{Random, Run, Stop};
+use super::kind::{Numbering, Numbers, Visitor};
+use crate::search::{Random, Run, Stop, Visit};
 
 #[derive(Clone, Debug)]
 pub(super) enum Subsets {
@@ -118,7 +118,7 @@ impl Numbering for Subsets {
         Ok(Some(picked))
     }
 
-    fn draw(&self, _: &Run, random: &mut Random, drawn: Drawn) -> Result<(), Stop> {
+    fn draw(&self, _: &Run, random: &mut Random, drawn: Visit<[usize]>) -> Result<(), Stop> {
         let bag = self.bag();
         let mut some = |&copies: &usize| random.below(copies as u64 + 1) as usize;
         while drawn(&Bag(bag.0.iter().map(&mut some).collect()).sorted()).is_continue() {}
