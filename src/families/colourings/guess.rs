@@ -39,10 +39,10 @@ pub(super) fn colouring(
     let (mut attempt, is_random) = (Attempt { graph, palette, colours, beside }, random.is_some());
     let mut fixed = Random::new(0);
     let random = random.unwrap_or(&mut fixed);
-    attempt.greedily(is_random.then_some(random), run)?;
+    attempt.dsatur(is_random.then_some(random), run)?;
     if graph.vertices().any(|vertex| attempt.clashes(vertex) > 0) {
         memory.resize((8 * table).saturating_sub(1 << 20))?;
-        if !attempt.mend(random, run)? {
+        if !attempt.tabu_search(random, run)? {
             return Ok(None);
         }
     }
@@ -75,7 +75,7 @@ impl Attempt<'_> {
     }
 
     /// The vertex that sees the most colours goes next, and takes the first that clashes least.
-    fn greedily(&mut self, mut random: Option<&mut Random>, run: &Run) -> Result<(), Stop> {
+    fn dsatur(&mut self, mut random: Option<&mut Random>, run: &Run) -> Result<(), Stop> {
         let (graph, mut pace) = (self.graph, Pace::new(run));
         let tie =
             |vertex| random.as_mut().map_or(graph.degree(vertex) as u32, |it| it.word() as u32);
@@ -103,7 +103,7 @@ impl Attempt<'_> {
     }
 
     /// Makes the best move of a clashing vertex again and again, but none back for a while.
-    fn mend(&mut self, random: &mut Random, run: &Run) -> Result<bool, Stop> {
+    fn tabu_search(&mut self, random: &mut Random, run: &Run) -> Result<bool, Stop> {
         let (graph, mut pace) = (self.graph, Pace::new(run));
         let mut effort =
             (EFFORT[0] * graph.len() as u64 * graph.edge_count() as u64).min(EFFORT[1]);

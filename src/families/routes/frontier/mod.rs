@@ -7,6 +7,7 @@
 //! Every route is sought as a cycle. A path is closed by an edge between its two ends, which is there
 //! from the start. An end that may be anywhere is an added vertex, the *apex*, next to all others.
 
+mod assemble;
 mod decide;
 mod forecast;
 mod halves;
@@ -14,12 +15,11 @@ mod links;
 mod stages;
 #[cfg(test)]
 mod tests;
-mod thread;
 
+use assemble::Assembler;
 pub(super) use forecast::Forecast;
 use num_bigint::{BigInt, BigUint};
 use stages::{Stage, Stages};
-use thread::Threader;
 
 use super::model::{Rules, Shape, StepCosts};
 use crate::families::Job;
@@ -144,14 +144,14 @@ impl<'a> Sweep<'a> {
         }
         let (decimals, mut edges) =
             (self.costs.as_ref().map_or(0, |costs| costs.decimals), Vec::new());
-        let mut threader = Threader::new(self.rules);
+        let mut assembler = Assembler::new(self.rules);
         job.map(
             |choices: &[u32], visit| {
                 edges.clear();
                 for (stage, &choice) in self.stages.all.iter().zip(choices) {
                     stage.edges(choice).for_each(|edge| edges.push(edge));
                 }
-                visit(threader.route(&edges))
+                visit(assembler.route(&edges))
             },
             |job| job.frontier(&self, decimals),
         )

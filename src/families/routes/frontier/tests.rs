@@ -2,7 +2,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use super::{Sweep, Threader};
+use super::{Assembler, Sweep};
 use crate::families::routes::model::{Rules, Shape};
 use crate::families::routes::tests::{any_rules, plain, plain_rows, plain_scores};
 use crate::graph::Graph;
@@ -12,7 +12,7 @@ use crate::search::{Goal, Podium, Random, Rule, Run, Verb};
 
 fn route(sweep: &Sweep, choices: &[u32]) -> Vec<u32> {
     let edges = choices.iter().enumerate().flat_map(|(level, &choice)| sweep.edges(level, choice));
-    Threader::new(sweep.rules).route(&edges.collect_vec()).into()
+    Assembler::new(sweep.rules).route(&edges.collect_vec()).into()
 }
 
 fn across(name: &str) -> Rules {

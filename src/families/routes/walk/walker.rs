@@ -20,7 +20,7 @@ pub(super) struct Walker<'a> {
     free: Set,
     /// True only within the region.
     ends: Set,
-    /// A survey's own: the fewest steps to each vertex, and the fewest vertices from it to an end.
+    /// For `prune`: the fewest steps to each vertex, and the fewest vertices from it to an end.
     depths: Vec<u32>,
     reaches: Vec<u32>,
     queue: Vec<u32>,
@@ -33,7 +33,7 @@ struct Node {
     /// The one step that is not in vain.
     forced: Option<u32>,
     is_answer: bool,
-    is_surveyed: bool,
+    is_pruned: bool,
     /// The answers at and below it.
     known: Option<u64>,
     work: u64,
@@ -165,8 +165,8 @@ impl<'a> Walker<'a> {
         // Past an only branch, the region has lost nothing but that vertex.
         if node.known.is_none() && (parent.branches > 1 || walked <= 2 || course.is_spanning) {
             node.work += 100 + 12 * u64::from(node.region);
-            node.region = self.survey(vertex, node.region as usize, left as u32);
-            node.is_surveyed = walked >= settled;
+            node.region = self.prune(vertex, node.region as usize, left as u32);
+            node.is_pruned = walked >= settled;
             let is_lost = (node.region as usize) < needed
                 || (course.is_spanning && !self.has_ways(vertex, &mut node));
             node.known = (is_lost || node.region == 0).then_some(node.is_answer.into());
@@ -222,7 +222,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Keeps the vertices that lie between the head and an end within `left` steps, and counts them.
-    fn survey(&mut self, head: u32, size: usize, left: u32) -> u32 {
+    fn prune(&mut self, head: u32, size: usize, left: u32) -> u32 {
         let Self { course, order, free, ends, depths, reaches, queue, .. } = self;
         queue.clear();
         for &end in order[..size].iter().filter(|&&vertex| ends.has(vertex)) {
@@ -328,7 +328,7 @@ impl<'a> Walker<'a> {
     pub fn lookup(&self) -> Lookup<Vec<u64>> {
         match self.node() {
             &Node { known: Some(count), .. } => Lookup::Known(count),
-            Node { is_surveyed: true, .. } => self.key().map_or(Lookup::Search, Lookup::Key),
+            Node { is_pruned: true, .. } => self.key().map_or(Lookup::Search, Lookup::Key),
             _ => Lookup::Search,
         }
     }

@@ -3,14 +3,14 @@
 use crate::families::routes::model::Rules;
 use crate::graph::Edge;
 
-pub(super) struct Threader<'a> {
+pub(super) struct Assembler<'a> {
     rules: &'a Rules,
     /// For each vertex: its degree, and the sum of its neighbours under exclusive or.
     around: Vec<(u32, u32)>,
     route: Vec<u32>,
 }
 
-impl<'a> Threader<'a> {
+impl<'a> Assembler<'a> {
     pub fn new(rules: &'a Rules) -> Self {
         Self { rules, around: vec![(0, 0); rules.graph.len()], route: Vec::new() }
     }
