@@ -13,7 +13,7 @@ use crate::search::run::{self, Fingerprint, Shard};
 use crate::search::tree::{Terms, add_up};
 use crate::search::{Run, Stop};
 
-/// Up to here the table of `Cycles` is the faster, and takes about a second.
+/// Up to here the table of `Cycles` takes a second at most. Stored files name the method that this picks.
 const TABLED_COUPLES: usize = 21;
 
 /// A sum of up to about three hours is one that would finish.

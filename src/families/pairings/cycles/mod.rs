@@ -6,6 +6,10 @@
 //! Invariant: for an anchor, a set of lower couples and a vertex outside the set, the table holds
 //! the ways to use up the set in whole cycles and one open path that ends by pairing that vertex.
 //! When the vertex is the anchor's first member, the path closes.
+//!
+//! A count by `contraction` is about as quick, but leaves no table to draw from. Among 40 people, a
+//! thousand draws from this one take half a second, and counting a way to one rank takes two. It is
+//! also the second method of `--verify`, and checkpoints and shard results name their jobs by it.
 
 mod transition;
 
