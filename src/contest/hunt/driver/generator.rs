@@ -26,12 +26,11 @@ impl Driver<'_> {
         // Generators often read their seed into an int.
         let seed =
             self.setup.hunt.seed.wrapping_mul(1_000_000).wrapping_add(number + 1) % (1 << 31);
-        let (word, limits) = (seed.to_string(), self.tester.jury.helper_limits());
+        let (word, jury) = (seed.to_string(), self.tester.jury);
+        let (runner, limits) = (jury.runner, jury.helper_limits());
         let ran = match generator.filled("{seed}", &word) {
-            Some(filled) => self.tester.jury.runner.run(&filled, &[], &[], limits, is_wanted)?,
-            None => {
-                self.tester.jury.runner.run(generator, &[word.as_ref()], &[], limits, is_wanted)?
-            }
+            Some(filled) => runner.run(&filled, &[], &[], limits, is_wanted)?,
+            None => runner.run(generator, &[word.as_ref()], &[], limits, is_wanted)?,
         };
         match ran.ending {
             Ending::Exited(0) => {
@@ -43,7 +42,7 @@ impl Driver<'_> {
             Ending::Abandoned => Ok(None),
             ending => Err(Stop::Refused(with_stderr(
                 format!("the generator {} on seed {seed}", ending.describe()),
-                &ran,
+                &ran.stderr,
             ))),
         }
     }

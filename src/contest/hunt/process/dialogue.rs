@@ -18,6 +18,7 @@ use crate::search::{Stop, lock};
 /// How long one party is given to end by itself once the verdict hardly depends on it.
 const GRACE: Duration = Duration::from_millis(250);
 
+/// A program, and how to run it once.
 pub(in crate::contest::hunt) struct Party<'a> {
     pub program: &'a Program,
     pub arguments: &'a [&'a OsStr],

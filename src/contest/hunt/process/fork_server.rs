@@ -16,7 +16,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal};
 
 use super::Launch;
 use super::system::{self, PEAK_UNIT, Stream, Supervisor};
@@ -82,7 +82,7 @@ impl Servers {
     pub fn collect(&self, supervisor: &Supervisor, mut server: Server) -> (ExitStatus, u64) {
         let Ok([status, peak]) = server.read_numbers() else {
             self.refuse(supervisor, server);
-            return (ExitStatus::from_raw(libc::SIGKILL), 0);
+            return (ExitStatus::from_raw(Signal::KILL.as_raw()), 0);
         };
         let spent = if server.runs >= RUNS_PER_SERVER {
             Some(server)

@@ -94,23 +94,11 @@ impl<'a> Runner<'a> {
         limits: Limits,
         is_wanted: &dyn Fn() -> bool,
     ) -> Result<Ran, Stop> {
-        self.run_alone(Party { program, arguments, folder: None, limits }, input, is_wanted)
+        self.run_party(Party { program, arguments, folder: None, limits }, input, is_wanted)
     }
 
-    /// The same with `folder` as its working directory.
-    pub fn run_in(
-        &self,
-        folder: &Path,
-        program: &Program,
-        arguments: &[&OsStr],
-        input: &[u8],
-        limits: Limits,
-        is_wanted: &dyn Fn() -> bool,
-    ) -> Result<Ran, Stop> {
-        self.run_alone(Party { program, arguments, folder: Some(folder), limits }, input, is_wanted)
-    }
-
-    fn run_alone(
+    /// The same for a program that may have a working directory of its own.
+    pub fn run_party(
         &self,
         party: Party,
         input: &[u8],

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::compile::{Sources, tool};
 use super::java_classes::JavaClasses;
-use super::{Builder, words};
+use super::{Builder, cannot_read, words};
 use crate::contest::hunt::process::setup_error;
 use crate::search::Stop;
 
@@ -76,7 +76,6 @@ impl Builder<'_> {
 /// Every character of a file, in whatever encoding it was saved. `javac` refuses a byte order
 /// mark, and bytes that are not UTF-8 even in a comment.
 fn read_as_written(file: &Path) -> Result<String, Stop> {
-    let bytes = std::fs::read(file)
-        .map_err(|error| Stop::Refused(format!("cannot read {}: {error}", file.display())))?;
+    let bytes = std::fs::read(file).map_err(|error| cannot_read(file, &error))?;
     Ok(crate::text::encoding_of(&bytes).decode(&bytes).0.into_owned())
 }

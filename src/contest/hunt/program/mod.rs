@@ -163,6 +163,10 @@ impl Builder<'_> {
     }
 }
 
+fn cannot_read(path: &Path, error: &io::Error) -> Stop {
+    Stop::Refused(format!("cannot read {}: {error}", path.display()))
+}
+
 fn no_such_file(role: &str, path: &Path) -> Stop {
     Stop::Refused(format!("cannot start {role}: there is no file {}", path.display()))
 }

@@ -8,20 +8,20 @@ use std::sync::Arc;
 
 use super::compile::{COMPILER_LIMITS, Sources, require_success};
 use super::language::Language;
-use super::{Builder, Program, no_such_file};
-use crate::contest::hunt::process::setup_error;
+use super::{Builder, Program, cannot_read, no_such_file};
+use crate::contest::hunt::process::{Party, setup_error};
 use crate::search::Stop;
 
 /// A link to a folder may lead in a circle.
 const MAX_DEPTH: usize = 16;
 
 impl Builder<'_> {
-    /// `language` is Polygon's source type, such as `cpp.g++17`, where there is one.
+    /// `source_type` is Polygon's name for a language, such as `cpp.g++17`, where there is one.
     pub fn package_program(
         &self,
         role: &str,
         path: &Path,
-        language: Option<&str>,
+        source_type: Option<&str>,
     ) -> Result<Program, Stop> {
         if !path.exists() {
             return Err(no_such_file(role, path));
@@ -29,7 +29,6 @@ impl Builder<'_> {
         if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
             return self.scripted_program(role, path);
         }
-        let source_type = language;
         let mut files = files_in(path).map_err(|error| cannot_read(path, &error))?;
         let language = common_language(path, &files)?;
         let folder = tempfile::tempdir().map_err(setup_error)?;
@@ -56,9 +55,13 @@ impl Builder<'_> {
         if build.is_file() {
             let role = format!("the build script of {}", path.display());
             let script = Program::new(&role, script_command(&build).map_err(setup_error)?);
-            let ran =
-                self.runner.run_in(folder.path(), &script, &[], &[], COMPILER_LIMITS, &|| true)?;
-            require_success(path, &ran)?;
+            let party = Party {
+                program: &script,
+                arguments: &[],
+                folder: Some(folder.path()),
+                limits: COMPILER_LIMITS,
+            };
+            require_success(path, &self.runner.run_party(party, &[], &|| true)?)?;
         }
         if !run.is_file() {
             let script = path.join("build");
@@ -67,10 +70,6 @@ impl Builder<'_> {
         let command = script_command(&run).map_err(setup_error)?;
         Ok(Program { _folder: Some(Arc::new(folder)), ..Program::new(role, command) })
     }
-}
-
-fn cannot_read(path: &Path, error: &io::Error) -> Stop {
-    Stop::Refused(format!("cannot read {}: {error}", path.display()))
 }
 
 /// A file itself, or all in a folder and below it, in order. Hidden ones are left out.

@@ -80,7 +80,7 @@ impl Setup<'_> {
                         excerpt::block(&attempt.ran.stdout)
                     );
                 }
-                return Err(Stop::Refused(with_stderr(message, &attempt.ran)));
+                return Err(Stop::Refused(with_stderr(message, &attempt.ran.stderr)));
             }
             if times.is_empty() {
                 jury.trust_checkers(&input, &attempt.ran.stdout).map_err(|stop| match stop {

@@ -10,8 +10,8 @@ use super::jury::{Attempt, Jury};
 use crate::contest::Convention;
 use crate::contest::hunt::excerpt;
 use crate::contest::hunt::parallel::IsWanted;
-use crate::contest::hunt::process::{Dialogue, Ending, Limits, Party, Ran, Speaker, setup_error};
-use crate::contest::hunt::program::Program;
+use crate::contest::hunt::process::{Dialogue, Ending, Party, Ran, Speaker, setup_error};
+use crate::contest::hunt::program::{INTERACTOR, Program};
 use crate::search::Stop;
 
 pub(in crate::contest::hunt) struct Checking {
@@ -119,8 +119,7 @@ impl Desk {
                 (Convention::Kattis, Ending::Exited(_)) => " (not 42 or 43)",
                 _ => "",
             };
-            let ran = Ran { stderr: said, ..ran.clone() };
-            return Err(helper_fault(judge, &(ran.ending.describe() + hint), input, &ran));
+            return Err(helper_fault(judge, &(ran.ending.describe() + hint), input, &said));
         };
         Ok((score, excerpt::block(&said).trim_end().into()))
     }
@@ -144,32 +143,18 @@ impl Jury<'_> {
     /// The run's output is what the interactor has written for a checker.
     pub(super) fn converse(
         &self,
-        program: &Program,
+        party: Party,
+        interactor: &Program,
         input: &[u8],
-        limits: Limits,
         is_wanted: IsWanted,
     ) -> Result<Attempt, Stop> {
         let checking = &self.checking;
-        let interactor = checking.interactor.as_ref().expect("the problem is interactive");
         let answer = checking.interactor_answer.as_deref().unwrap_or(input);
         let desk = Desk::new(checking, [input, &[], answer]).map_err(setup_error)?;
-        let folder = self.is_isolated.then(tempfile::tempdir).transpose().map_err(setup_error)?;
+        let (arguments, limits) = (&desk.arguments(), self.helper_limits());
+        let other = Party { program: interactor, arguments, folder: None, limits };
         let Dialogue { program: ran, interactor: judged, lines, first_to_end, is_deadlock } =
-            self.runner.converse(
-                Party {
-                    program,
-                    arguments: &[],
-                    folder: folder.as_ref().map(TempDir::path),
-                    limits,
-                },
-                Party {
-                    program: interactor,
-                    arguments: &desk.arguments(),
-                    folder: None,
-                    limits: self.helper_limits(),
-                },
-                is_wanted,
-            )?;
+            self.runner.converse(party, other, is_wanted)?;
         let ran = Ran { stdout: desk.read("output"), ..ran };
         let mut attempt = Attempt { dialogue: Some(lines), is_deadlock, ..Attempt::new(ran) };
         // Whoever fails first is the cause of what happens to the other.
@@ -185,9 +170,7 @@ impl Jury<'_> {
             )?
         {
             attempt.ran.ending = Ending::Exited(0);
-            attempt.rejection = Some(
-                format!("the interactor rejects it: {said}").trim_end_matches([':', ' ']).into(),
-            );
+            attempt.reject(INTERACTOR, &said);
         }
         Ok(attempt)
     }

@@ -6,13 +6,15 @@ use std::ffi::OsStr;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use tempfile::TempDir;
+
 use super::checker::{Checking, Score};
 use super::compare::{Comparison, Difference, number};
 use super::{helper_fault, with_stderr};
 use crate::contest::Judge;
 use crate::contest::hunt::parallel::IsWanted;
-use crate::contest::hunt::process::{Ending, Limits, Ran, Runner, Speaker, setup_error};
-use crate::contest::hunt::program::Program;
+use crate::contest::hunt::process::{Ending, Limits, Party, Ran, Runner, Speaker, setup_error};
+use crate::contest::hunt::program::{CHECKER, Program};
 use crate::contest::hunt::{builtin, excerpt};
 use crate::contest::package::Fault;
 use crate::search::{Run, Stop, lock};
@@ -34,7 +36,7 @@ pub(in crate::contest::hunt) struct Jury<'a> {
     pub checking: Checking,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
-    /// Whether each run gets a working directory of its own.
+    /// Whether each run gets a working directory of its own. It does if there is either file.
     pub is_isolated: bool,
     pub time_limit: Duration,
     pub memory_limit: u64,
@@ -73,6 +75,12 @@ pub(in crate::contest::hunt) struct Dispute {
 impl Attempt {
     pub fn new(ran: Ran) -> Self {
         Self { ran, difference: None, rejection: None, dialogue: None, is_deadlock: false }
+    }
+
+    /// Notes what a checker or an interactor has said against it.
+    pub(super) fn reject(&mut self, role: &str, said: &str) {
+        self.rejection =
+            Some(format!("{role} rejects it: {said}").trim_end_matches([':', ' ']).into());
     }
 
     pub fn is_slow(&self) -> bool {
@@ -194,11 +202,8 @@ impl Jury<'_> {
                     Ending::Exited(0) if !self.checking.is_kattis_package => None,
                     ending => {
                         self.refuse_unstarted(validator, &ran)?;
-                        let said = Ran { stderr: [&ran.stdout[..], &ran.stderr].concat(), ..ran };
-                        objection.or(Some(with_stderr(
-                            format!("{} {}", validator.role, ending.describe()),
-                            &said,
-                        )))
+                        let summary = format!("{} {}", validator.role, ending.describe());
+                        objection.or(Some(with_stderr(summary, &[ran.stdout, ran.stderr].concat())))
                     }
                 };
                 if objection.is_none() {
@@ -226,44 +231,47 @@ impl Jury<'_> {
         limits: Limits,
         is_wanted: IsWanted,
     ) -> Result<Attempt, Stop> {
-        let mut attempt = if self.checking.interactor.is_some() {
-            self.converse(program, input, limits, is_wanted)?
-        } else if self.is_isolated {
-            let folder = tempfile::tempdir().map_err(setup_error)?;
-            if let Some(name) = &self.input_file {
-                std::fs::write(folder.path().join(name), input).map_err(setup_error)?;
-            }
-            let stdin = if self.input_file.is_none() || is_reference { input } else { &[] };
-            let mut attempt = Attempt::new(self.runner.run_in(
-                folder.path(),
-                program,
-                &[],
-                stdin,
-                limits,
-                is_wanted,
-            )?);
-            if let Some(name) =
-                self.output_file.as_ref().filter(|_| attempt.ran.ending == Ending::Exited(0))
-            {
-                let path = folder.path().join(name);
-                match path.metadata() {
-                    Ok(file) if file.len() > limits.output => {
-                        attempt.ran.ending = Ending::TooMuchOutput
-                    }
-                    Ok(file) if file.is_file() => {
-                        attempt.ran.stdout = std::fs::read(path).map_err(setup_error)?
-                    }
-                    _ if is_reference => {}
-                    _ => attempt.rejection = Some(format!("it wrote no file {name}")),
-                }
-            }
-            attempt
-        } else {
-            Attempt::new(self.runner.run(program, &[], input, limits, is_wanted)?)
+        let folder = self.is_isolated.then(tempfile::tempdir).transpose().map_err(setup_error)?;
+        let party =
+            Party { program, arguments: &[], folder: folder.as_ref().map(TempDir::path), limits };
+        let mut attempt = match &self.checking.interactor {
+            Some(interactor) => self.converse(party, interactor, input, is_wanted)?,
+            None => self.run_alone(party, is_reference, input, is_wanted)?,
         };
         self.refuse_unstarted(program, &attempt.ran)?;
         if attempt.fault() == Some(Fault::Crash) && attempt.says("java.lang.OutOfMemoryError") {
             attempt.ran.ending = Ending::OutOfMemory;
+        }
+        Ok(attempt)
+    }
+
+    /// Gives the input and takes the output through the problem's files, or else the streams.
+    fn run_alone(
+        &self,
+        party @ Party { folder, limits, .. }: Party,
+        is_reference: bool,
+        input: &[u8],
+        is_wanted: IsWanted,
+    ) -> Result<Attempt, Stop> {
+        if let Some((folder, name)) = folder.zip(self.input_file.as_ref()) {
+            std::fs::write(folder.join(name), input).map_err(setup_error)?;
+        }
+        let stdin = if self.input_file.is_none() || is_reference { input } else { &[] };
+        let mut attempt = Attempt::new(self.runner.run_party(party, stdin, is_wanted)?);
+        if let Some((folder, name)) = folder.zip(self.output_file.as_ref())
+            && attempt.ran.ending == Ending::Exited(0)
+        {
+            let path = folder.join(name);
+            match path.metadata() {
+                Ok(file) if file.len() > limits.output => {
+                    attempt.ran.ending = Ending::TooMuchOutput
+                }
+                Ok(file) if file.is_file() => {
+                    attempt.ran.stdout = std::fs::read(path).map_err(setup_error)?
+                }
+                _ if is_reference => {}
+                _ => attempt.rejection = Some(format!("it wrote no file {name}")),
+            }
         }
         Ok(attempt)
     }
@@ -276,7 +284,8 @@ impl Jury<'_> {
             _ => &[],
         };
         if ran.stdout.is_empty() && phrases.iter().any(|phrase| contains(&ran.stderr, phrase)) {
-            return Err(Stop::Refused(with_stderr(format!("cannot start {}", program.role), ran)));
+            let summary = format!("cannot start {}", program.role);
+            return Err(Stop::Refused(with_stderr(summary, &ran.stderr)));
         }
         Ok(())
     }
@@ -318,9 +327,7 @@ impl Jury<'_> {
                 _ => false,
             };
             if !is_right {
-                attempt.rejection = Some(
-                    format!("the checker rejects it: {said}").trim_end_matches([':', ' ']).into(),
-                );
+                attempt.reject(CHECKER, &said);
                 break;
             }
         }
@@ -331,18 +338,8 @@ impl Jury<'_> {
     pub fn trust_checkers(&self, input: &[u8], answer: &[u8]) -> Result<(), Stop> {
         for checker in &self.checking.checkers {
             if let (Score::Nothing, said) = self.check(checker, [input, answer, answer])? {
-                let ran = Ran {
-                    ending: Ending::Exited(1),
-                    stdout: Vec::new(),
-                    stderr: said.into(),
-                    time: Duration::ZERO,
-                };
-                return Err(helper_fault(
-                    checker,
-                    "rejects the reference's own output",
-                    input,
-                    &ran,
-                ));
+                let fault = "rejects the reference's own output";
+                return Err(helper_fault(checker, fault, input, said.as_bytes()));
             }
         }
         Ok(())

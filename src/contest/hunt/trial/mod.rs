@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::parallel::IsWanted;
-use super::process::{Ending, Limits, Ran};
+use super::process::{Ending, Limits};
 use super::program::Program;
 use super::{builtin, excerpt};
 use crate::contest::package::Fault;
@@ -228,7 +228,7 @@ impl Tester<'_> {
             let _ = shortest_unfinished.fetch_update(Relaxed, Relaxed, lower);
             Ok(Answer::Unknown)
         } else {
-            let fault = helper_fault(reference, &attempt.describe(), input, &attempt.ran);
+            let fault = helper_fault(reference, &attempt.describe(), input, &attempt.ran.stderr);
             self.forgive(fault, input, &[&reference.role])?;
             Ok(Answer::Spoilt)
         }
@@ -438,12 +438,12 @@ const ON_THIS_INPUT: &str = " on this input:\n";
 const ITS_STDERR: &str = "\nits stderr:\n";
 
 /// A fault of the reference or the checker, which is no counterexample.
-fn helper_fault(helper: &Program, fault: &str, input: &[u8], ran: &Ran) -> Stop {
+fn helper_fault(helper: &Program, fault: &str, input: &[u8], stderr: &[u8]) -> Stop {
     let message = format!("{} {fault}{ON_THIS_INPUT}{}", helper.role, excerpt::block(input));
-    Stop::Refused(with_stderr(message, ran))
+    Stop::Refused(with_stderr(message, stderr))
 }
 
-pub(super) fn with_stderr(message: String, ran: &Ran) -> String {
-    let stderr = if ran.stderr.is_empty() { "" } else { ITS_STDERR };
-    format!("{}{stderr}{}", message.trim_end(), excerpt::block(&ran.stderr).trim_end())
+pub(super) fn with_stderr(message: String, stderr: &[u8]) -> String {
+    let heading = if stderr.is_empty() { "" } else { ITS_STDERR };
+    format!("{}{heading}{}", message.trim_end(), excerpt::block(stderr).trim_end())
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::{Bench, LIMITS, PYTHON, with};
-use crate::contest::hunt::process::{Ending, Limits};
+use crate::contest::hunt::process::{Ending, Limits, Party};
 use crate::contest::hunt::program::Program;
 
 const SCRIPTS: &[&str] = &[
@@ -58,7 +58,9 @@ fn assert_alike(bench: &Bench, program: &Program, script: &str) {
     let runner = bench.builder.runner;
     let seen = |program: &Program| {
         let arguments = ["a b".as_ref(), "".as_ref()];
-        let ran = runner.run_in(bench.folder, program, &arguments, b"1 2\r\n3\n", LIMITS, &|| true);
+        let party =
+            Party { program, arguments: &arguments, folder: Some(bench.folder), limits: LIMITS };
+        let ran = runner.run_party(party, b"1 2\r\n3\n", &|| true);
         let ran = ran.unwrap();
         let [stdout, stderr] = [ran.stdout, ran.stderr].map(|it| it.escape_ascii().to_string());
         (ran.ending, stdout, stderr)

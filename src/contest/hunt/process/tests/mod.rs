@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::{Ending, Limits, Ran, Runner};
+use super::{Ending, Limits, Party, Ran, Runner};
 use crate::contest::hunt::program::{Builder, Program};
 use crate::search::Run;
 
@@ -73,9 +73,10 @@ fn a_run_in_another_folder_finds_what_its_command_names_here() {
     with(&[], |bench| {
         bench.write("input.txt", "mine\n");
         for line in ["head -qn1 input.txt Cargo.toml", "head -qn1 input.txt ./Cargo.toml | cat"] {
-            let program = bench.builder.line("it", line).unwrap();
-            let ran =
-                bench.builder.runner.run_in(bench.folder, &program, &[], &[], LIMITS, &|| true);
+            let program = &bench.builder.line("it", line).unwrap();
+            let party =
+                Party { program, arguments: &[], folder: Some(bench.folder), limits: LIMITS };
+            let ran = bench.builder.runner.run_party(party, &[], &|| true);
             assert_eq!(ran.unwrap().stdout, b"mine\n[package]\n", "{line}");
         }
     });
