@@ -146,6 +146,7 @@ impl Survey {
                 Err(stop) => return Err(stop),
             });
         }
+        // A hunt has weighed each failure against the disputes before it. Those after it count too.
         let is_accused = |line: &Line| {
             line.is_accepted
                 && line.belies_its_folder
@@ -223,8 +224,10 @@ impl Survey {
         for (name, report) in self.hunts().filter(|(_, report)| report.verdict() != Verdict::Pass) {
             let _ = write!(text, "\n== {}: {}", harmless(name), report.text(|_| String::new()));
         }
+        let mut has_disputed = false;
         for line in &self.lines {
             if let Standing::Disputed(report) = &line.standing {
+                has_disputed = true;
                 let _ = write!(
                     text,
                     "\n== not counted, {}: {}",
@@ -232,6 +235,10 @@ impl Survey {
                     report.text(|_| String::new())
                 );
             }
+        }
+        // The remarks have this advice only while an accusation stands, and then none is disputed.
+        if has_disputed {
+            let _ = writeln!(text, "\nnote: {READ_THE_STATEMENT}");
         }
         text + &self.remarks.text()
     }

@@ -113,9 +113,9 @@ impl Report {
         self.unchecked > 0 && !self.has_reference
     }
 
-    /// A survey makes them once for all its hunts.
+    /// A survey makes them, and gives its advice on the validator, once for all its hunts.
     pub(super) fn without_remarks(self) -> Self {
-        Self { remarks: Remarks::default(), ..self }
+        Self { remarks: Remarks::default(), is_accepted: false, ..self }
     }
 
     /// How the program fared, in the first failure if there are several.
