@@ -268,7 +268,7 @@ impl Hunt {
         let setup = Setup::new(self, &runner, run, &notify)?;
         let tester = setup.tester_of_command()?;
         let explorer = Explorer::new(&setup)?;
-        Driver::new(&setup, &tester, explorer.as_ref(), &notify).hunt(true)
+        Report::of(Driver::new(&setup, &tester, explorer.as_ref(), &notify), true)
     }
 
     /// Runs each of the package's submissions on its tests, and hunts in those that pass them, with

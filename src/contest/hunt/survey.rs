@@ -136,7 +136,7 @@ impl Survey {
                     false,
                 ),
                 Ok(None) => {
-                    let report = driver.hunt(false)?.without_remarks();
+                    let report = Report::of(driver, false)?.without_remarks();
                     let belies = !claim.required.is_empty() || report.verdict() != Verdict::Pass;
                     line(Standing::Hunted(report.into()), belies)
                 }

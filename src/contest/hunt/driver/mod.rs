@@ -13,7 +13,6 @@ use std::time::{Duration, Instant};
 use super::Stage;
 use super::excerpt;
 use super::parallel;
-use super::report::Report;
 use super::schedule::Coverage;
 use super::setup::Setup;
 use super::shrink::lenient;
@@ -32,7 +31,7 @@ pub(super) struct Driver<'a> {
     run: &'a Run,
     notify: &'a (dyn Fn(Stage) + Sync),
     /// When the budget began, had there been no shrinking meanwhile.
-    start: Instant,
+    pub start: Instant,
 }
 
 enum Finding {
@@ -97,7 +96,8 @@ impl<'a> Driver<'a> {
         Self { setup, tester, explorer, run: setup.run, notify, start: Instant::now() }
     }
 
-    pub fn hunt(mut self, runs_tests: bool) -> Result<Report, Stop> {
+    /// The failures that it finds; or, if there is none, what it has tried.
+    pub fn hunt(&mut self, runs_tests: bool) -> Result<(Vec<Counterexample>, Pass), Stop> {
         let (begun, mut found) = (self.start, Vec::<Counterexample>::new());
         let mut tests = if runs_tests { &self.setup.tests[..] } else { &[] };
         let mut spent = Duration::ZERO;
@@ -132,7 +132,7 @@ impl<'a> Driver<'a> {
                 break Pass::default();
             }
         };
-        Report::new(found, pass, &self, begun.elapsed())
+        Ok((found, pass))
     }
 
     fn find(&self) -> Result<Finding, Stop> {

@@ -77,12 +77,11 @@ impl Verdict {
 }
 
 impl Report {
-    pub(super) fn new(
-        found: Vec<Counterexample>,
-        pass: Pass,
-        driver: &Driver,
-        time: Duration,
-    ) -> Result<Self, Stop> {
+    /// Makes the hunt.
+    pub(super) fn of(mut driver: Driver, runs_tests: bool) -> Result<Self, Stop> {
+        let start = driver.start;
+        let (found, pass) = driver.hunt(runs_tests)?;
+        let time = start.elapsed();
         let (setup, tester, jury) = (driver.setup, driver.tester, driver.tester.jury);
         let (pictures, has_more_pictures) = match (found.first(), jury.judge) {
             (Some(found), Some(judge)) => {
@@ -90,8 +89,9 @@ impl Report {
             }
             _ => (Vec::new(), false),
         };
+        let notes = remarks::on_the_program(&driver, &found)?;
         Ok(Self {
-            remarks: Remarks::new(setup, driver.explorer, remarks::on_the_program(driver, &found)?),
+            remarks: Remarks::new(setup, driver.explorer, notes),
             found,
             pass,
             pictures,
