@@ -126,9 +126,9 @@ impl TestSet {
         let (mut tests, mut seen, reached) = (Vec::new(), FxHashSet::default(), Reached::default());
         let mut objection = None;
         let mut add = |kind, cases: &[String]| -> Result<bool, Stop> {
-            let Some(longest) = cases.iter().max_by_key(|case| case.len()) else {
+            if cases.is_empty() {
                 return Ok(false);
-            };
+            }
             let input = format.pack(cases);
             if !seen.insert(xxh3_128(input.as_bytes())) {
                 return Ok(false);
@@ -136,7 +136,7 @@ impl TestSet {
                 objection.get_or_insert(said);
                 return Ok(false);
             }
-            reached.note(format, longest);
+            reached.note(format, cases);
             tests.push((kind, input));
             Ok(true)
         };
@@ -185,10 +185,9 @@ impl TestSet {
             ));
         }
         tests.sort_by_key(|(kind, _)| *kind != "smallest");
-        reached
-            .missed(format)
-            .into_iter()
-            .for_each(|missed| setup.run.meter().remark(format!("short of the limits: {missed}")));
+        for missed in reached.missed(format) {
+            setup.run.meter().remark(format!("short of the limits: {missed}"));
+        }
         Ok(tests)
     }
 }

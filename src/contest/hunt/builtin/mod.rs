@@ -8,7 +8,7 @@ mod picnic;
 
 use std::ops::ControlFlow;
 
-use super::sample::Scale;
+use super::sample::{Scale, below};
 use crate::contest::judges::{self, Case, Cases, Judge};
 use crate::families::Family;
 use crate::families::inputs::Inputs;
@@ -83,7 +83,7 @@ fn draw(family: &impl Family, most: usize, run: &Run) -> Result<Vec<Picture>, St
 
 /// Uniform in `low..=high`.
 fn between(low: usize, high: usize, random: &mut Random) -> usize {
-    low + random.below((high - low + 1) as u64) as usize
+    low + below(high - low + 1, random)
 }
 
 /// The cells of a board as lines of text.

@@ -86,10 +86,7 @@ impl Driver<'_> {
             if longest.fetch_max(input.len() as u64, Relaxed) < 2 * input.len() as u64
                 && format.builtin.is_none()
             {
-                cases
-                    .iter()
-                    .max_by_key(|case| case.len())
-                    .inspect(|case| reached.note(format, case));
+                reached.note(format, &cases);
             }
             sampled.fetch_add(if before.is_none() { count } else { 0 }, Relaxed);
             (self.notify)(Stage::Trying { cases: tried.fetch_add(count, Relaxed) });

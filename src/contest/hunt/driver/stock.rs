@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::contest::hunt::sample::one_in;
+use crate::contest::hunt::sample::{below, one_in, pick};
 use crate::contest::hunt::trial::compare::number;
 use crate::search::Random;
 
@@ -94,26 +94,25 @@ impl Stock {
     pub fn breed_from(&mut self, input: &Arc<str>, answer: &[u8], random: &mut Random) {
         let members = &mut self.class(input, answer).members;
         match members.len() {
-            MEMBERS => members[random.below(MEMBERS as u64) as usize] = input.clone(),
+            MEMBERS => members[below(MEMBERS, random)] = input.clone(),
             _ => members.push(input.clone()),
         }
     }
 
     /// Short ones more often: they run faster, and a change to them means more.
     pub fn parent(&self, random: &mut Random) -> Option<Arc<str>> {
-        let mut below = |bound: usize| random.below(bound.max(1) as u64) as usize;
         // A class stays empty if its inputs were not valid.
         (0..100).find_map(|_| {
-            let lengths = self.classes.values().nth(below(self.classes.len()))?;
+            let lengths = self.classes.values().nth(below(self.classes.len(), random))?;
             // Where nothing long is valid by chance, inputs must grow a step at a time.
             let longest = lengths
                 .iter()
                 .rev()
                 .find(|(_, class)| !class.members.is_empty())
-                .filter(|&(&length, _)| length < 14 && below(4) == 0);
-            let (_, class) =
-                longest.or(lengths.iter().nth(below(lengths.len()).min(below(lengths.len()))))?;
-            class.members.get(below(class.members.len())).cloned()
+                .filter(|&(&length, _)| length < 14 && one_in(4, random));
+            let shorter = below(lengths.len(), random).min(below(lengths.len(), random));
+            let (_, class) = longest.or(lengths.iter().nth(shorter))?;
+            pick(&class.members, random).cloned()
         })
     }
 
@@ -157,8 +156,8 @@ impl Stock {
 
     pub fn next_waiting(&mut self, random: &mut Random) -> Option<Entry> {
         self.urgent.pop().or_else(|| {
-            let count = Some(self.waiting.len() as u64).filter(|&count| count > 0)?;
-            let [first, second] = [(); 2].map(|()| random.below(count) as usize);
+            let count = Some(self.waiting.len()).filter(|&count| count > 0)?;
+            let [first, second] = [(); 2].map(|()| below(count, random));
             // The inputs that asked the validator a question are all much like the examples.
             let is_better = self.waiting[second].answer.is_some() || one_in(2, random);
             Some(self.waiting.swap_remove(if is_better { second } else { first }))

@@ -62,11 +62,7 @@ impl Driver<'_> {
                 if longest.fetch_max(bytes, Relaxed) < 2 * bytes
                     && let Some(format) = &format
                 {
-                    let cases = format.unpack(&input).unwrap_or_default();
-                    cases
-                        .iter()
-                        .max_by_key(|case| case.len())
-                        .inspect(|case| reached.note(format, case));
+                    reached.note(format, &format.unpack(&input).unwrap_or_default());
                 }
                 (self.notify)(Stage::Trying { cases: tried.fetch_add(1, Relaxed) });
             }

@@ -3,7 +3,7 @@
 //! A case that the hunt made is recalled. Any other is read with guesses, the last of which is
 //! changed whenever what the spec writes differs from the input. Hidden values are not guessed.
 
-use super::{Parsed, Recorder, contains, decimal, next_steps};
+use super::{Parsed, Recorder, decimal, next_steps};
 use crate::families::inputs::domain::{Domain, Span};
 use crate::families::inputs::effort::{Effort, Halt};
 use crate::families::inputs::spec::{Action, Draw, Notation, Shape, Spec, Step};
@@ -28,7 +28,6 @@ struct Guesser<'a, 't> {
     /// The id of the repeat of cases, until one is not remembered.
     cases: Option<usize>,
     recorder: Recorder<'a>,
-    step: Option<&'a Step>,
 }
 
 pub(super) fn read<'a>(
@@ -53,7 +52,6 @@ pub(super) fn read<'a>(
             recalled: recalled.take().map(|values| (values.into_iter(), input.len())),
             cases,
             recorder: Recorder::new(),
-            step: None,
         };
         walker.obstacle = None;
         let outcome = walker.write(steps, &mut guesser);
@@ -61,7 +59,7 @@ pub(super) fn read<'a>(
         let stop = match outcome {
             Ok(()) if guesser.rest.trim().is_empty() => return Ok(guesser.recorder.parsed),
             Ok(()) => None,
-            Err(_) => walker.obstacle.or(guesser.step),
+            Err(_) => walker.obstacle.or(guesser.recorder.step),
         };
         if furthest.is_none() {
             walker.effort.allow(MAX_STEPS);
@@ -214,14 +212,12 @@ impl<'a> Chooser<'a> for Guesser<'a, '_> {
         _: &mut Effort,
         out: &mut Vec<i64>,
     ) -> Result<(), Halt> {
-        self.step = Some(choice.step);
-        self.values(choice, out).filter(|()| contains(&choice.domain, out)).ok_or(Halt::DeadEnd)?;
-        self.recorder.record(choice, out);
-        Ok(())
+        let read = self.values(choice, out);
+        self.recorder.record(choice, read.and(Some(out)))
     }
 
     fn wrote(&mut self, step: &'a Step, text: &str) -> Result<(), Halt> {
-        self.step = Some(step);
+        self.recorder.step = Some(step);
         let written = &text[std::mem::replace(&mut self.agreed, text.len())..];
         for piece in written.split_inclusive('\n').filter(|_| self.recalled.is_none()) {
             let line = piece.trim_end_matches('\n');

@@ -8,6 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::families::inputs::domain::{Domain, Rule, Sequence, Span};
+use crate::families::inputs::effort::Halt;
 use crate::families::inputs::spec::{Draw, Spec, Step};
 use crate::families::inputs::walk::Choice;
 use crate::search::Run;
@@ -53,17 +54,24 @@ struct Recorder<'a> {
     parsed: Parsed<'a>,
     path: Vec<Row>,
     row_count: usize,
+    /// The step being read.
+    step: Option<&'a Step>,
 }
 
 impl<'a> Recorder<'a> {
     fn new() -> Self {
-        Self { parsed: Parsed::default(), path: vec![0], row_count: 1 }
+        Self { parsed: Parsed::default(), path: vec![0], row_count: 1, step: None }
     }
 
-    fn record(&mut self, &Choice { step, draw, domain, .. }: &Choice<'a>, values: &[i64]) {
+    /// Keeps what was read for a choice. It is a dead end if nothing was, or no member of the domain.
+    fn record(&mut self, choice: &Choice<'a>, values: Option<&[i64]>) -> Result<(), Halt> {
+        let &Choice { step, draw, domain, .. } = choice;
+        self.step = Some(step);
+        let values = values.filter(|values| contains(&domain, values)).ok_or(Halt::DeadEnd)?;
         let row = self.path[self.path.len() - 1];
         self.parsed.entry_at.insert((row, step.id), self.parsed.entries.len());
         self.parsed.entries.push(Entry { step, draw, domain, values: values.into() });
+        Ok(())
     }
 
     fn enter(&mut self, step: &Step, byte: usize) {

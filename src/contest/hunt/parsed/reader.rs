@@ -1,6 +1,6 @@
 //! Reads an input whose spec writes each text in one way only, so that one pass will do.
 
-use super::{Parsed, Recorder, contains, decimal, next_steps};
+use super::{Parsed, Recorder, decimal, next_steps};
 use crate::families::inputs::domain::{Domain, Span};
 use crate::families::inputs::effort::{Effort, Halt};
 use crate::families::inputs::spec::{Action, Draw, Notation, Shape, Spec, Step};
@@ -18,8 +18,6 @@ struct Reader<'a, 't> {
     open_rows: i64,
     /// That repeat's id, and the rows that it has begun.
     open_repeat: Option<(usize, i64)>,
-    /// The step being read.
-    step: Option<&'a Step>,
 }
 
 pub(super) fn read<'a>(
@@ -38,13 +36,12 @@ pub(super) fn read<'a>(
             recorder: Recorder::new(),
             open_rows,
             open_repeat: None,
-            step: None,
         };
         let mut walker = Walker::new(spec, run);
         let result = match walker.write(steps, &mut reader) {
             Ok(()) if reader.rest.trim().is_empty() => Ok(reader.recorder.parsed),
             Ok(()) => Err(None),
-            Err(_) => Err(walker.obstacle.or(reader.step)),
+            Err(_) => Err(walker.obstacle.or(reader.recorder.step)),
         };
         (result, reader.open_repeat.map_or(0, |(_, begun)| begun))
     };
@@ -148,7 +145,7 @@ impl<'t> Reader<'_, 't> {
             }
             _ => self.row(notation, 1, out)?,
         }
-        contains(&choice.domain, out).then_some(())
+        Some(())
     }
 }
 
@@ -159,14 +156,12 @@ impl<'a> Chooser<'a> for Reader<'a, '_> {
         _: &mut Effort,
         out: &mut Vec<i64>,
     ) -> Result<(), Halt> {
-        self.step = Some(choice.step);
-        self.values(choice, out).ok_or(Halt::DeadEnd)?;
-        self.recorder.record(choice, out);
-        Ok(())
+        let read = self.values(choice, out);
+        self.recorder.record(choice, read.and(Some(out)))
     }
 
     fn pass(&mut self, step: &'a Step) -> Result<(), Halt> {
-        self.step = Some(step);
+        self.recorder.step = Some(step);
         match &step.action {
             Action::Text(text) if text.split_whitespace().all(|word| word == self.word()) => {}
             Action::Text(_) => return Err(Halt::DeadEnd),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{any_magnitude, one_in};
+use super::{any_magnitude, below, one_in};
 use crate::families::inputs::domain::{Rule, Sequence, Span, distinct_offsets, up_to};
 use crate::search::Random;
 
@@ -105,8 +105,7 @@ impl Distribution {
             }
             Self::Earlier if earlier.is_empty() => Self::Simplest(20).value(span, earlier, random),
             Self::Earlier => {
-                let [first, second] =
-                    [(); 2].map(|()| earlier[random.below(earlier.len() as u64) as usize]);
+                let [first, second] = [(); 2].map(|()| earlier[below(earlier.len(), random)]);
                 span.clamp(if one_in(3, random) { first.saturating_add(second) } else { first })
             }
         }
@@ -124,7 +123,7 @@ impl Pattern {
         };
         let patterns =
             [Rising, Falling, Equal, OddOneOut, Mirrored, Periodic, Runs, LongRuns, RepeatedRows];
-        patterns.get(random.below(22) as usize).copied().unwrap_or(Self::None)
+        patterns.get(below(22, random)).copied().unwrap_or(Self::None)
     }
 
     /// Rearranges values within the sequence's span, and makes them obey its rule.
@@ -146,8 +145,7 @@ impl Pattern {
             _ => {}
         }
         if let Self::OddOneOut = self {
-            let place =
-                [0, last, last, up_to(last as u64, random) as usize][random.below(4) as usize];
+            let place = [0, last, last, up_to(last as u64, random) as usize][below(4, random)];
             values[place] = sequence.span.with_rank(
                 sequence.span.last().min(1 + any_magnitude(sequence.span.last(), random) / 2),
             );
@@ -170,7 +168,7 @@ fn long_runs(span: Span, values: &mut [i64], random: &mut Random) {
     let mut ends = vec![values.len()];
     for _ in 0..2 + random.below(5) {
         // Some runs are of one value, between two long ones.
-        let end = random.below(values.len() as u64) as usize;
+        let end = below(values.len(), random);
         ends.extend([end, end + usize::from(one_in(4, random))]);
     }
     ends.sort_unstable();
@@ -189,8 +187,8 @@ fn long_runs(span: Span, values: &mut [i64], random: &mut Random) {
 /// One copy in three keeps one cell of its own.
 fn repeat_rows(columns: usize, values: &mut [i64], random: &mut Random) {
     for row in 1..values.len() / columns {
-        let source = random.below(row as u64 + 1) as usize * columns;
-        let cell = row * columns + random.below(columns as u64) as usize;
+        let source = below(row + 1, random) * columns;
+        let cell = row * columns + below(columns, random);
         let own = values[cell];
         values.copy_within(source..source + columns, row * columns);
         if one_in(3, random) {

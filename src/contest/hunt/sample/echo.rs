@@ -1,7 +1,7 @@
 //! Rows that repeat earlier rows, exactly or nearly: equal keys, a query asked twice, strings with
 //! a long common start. Independent draws from wide ranges never give these.
 
-use super::one_in;
+use super::{below, one_in};
 use crate::contest::hunt::parsed::contains;
 use crate::families::inputs::domain::{Domain, Span};
 use crate::families::inputs::walk::Choice;
@@ -20,7 +20,7 @@ pub(super) struct Echo {
 
 impl Echo {
     pub fn any(random: &mut Random) -> Self {
-        let share = [20, 50, 90, 100][random.below(4) as usize];
+        let share = [20, 50, 90, 100][below(4, random)];
         Self { share, is_near: !one_in(3, random), draws: Vec::new(), source: None }
     }
 
@@ -30,7 +30,7 @@ impl Echo {
             && self.source.is_none()
             && random.below(100) < self.share
         {
-            let any = starts[random.below(starts.len() as u64) as usize];
+            let any = starts[below(starts.len(), random)];
             self.source = Some((if one_in(2, random) { previous } else { any }, depth));
         }
         starts.push(self.draws.len());
@@ -62,8 +62,7 @@ impl Echo {
             copy.iter_mut().zip(old).for_each(|(value, old)| *value = *old);
             if self.is_near && !copy.is_empty() && one_in(3, random) {
                 let last = copy.len() - 1;
-                let at =
-                    if one_in(2, random) { last } else { random.below(copy.len() as u64) as usize };
+                let at = if one_in(2, random) { last } else { below(copy.len(), random) };
                 let step = if one_in(2, random) { 1 } else { -1 };
                 let nudged = |span: Span| span.clamp(copy[at].saturating_add(step));
                 copy[at] = match choice.domain {

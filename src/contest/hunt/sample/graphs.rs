@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::one_in;
+use super::{below, one_in};
 use crate::families::inputs::domain::Edges;
 use crate::search::Random;
 
@@ -13,7 +13,6 @@ pub(in crate::contest::hunt) fn ends(
     random: &mut Random,
 ) -> Vec<(usize, usize)> {
     let Edges { vertices, count, kind, .. } = *edges;
-    let below = |bound: usize, random: &mut Random| random.below(bound as u64) as usize;
     let mut ends = Vec::new();
     if kind.connected || shape < 2 || one_in(2, random) {
         ends.extend((1..vertices).take(count).map(|child| {

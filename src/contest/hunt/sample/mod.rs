@@ -116,6 +116,15 @@ pub(super) fn one_in(times: u64, random: &mut Random) -> bool {
     random.below(times) == 0
 }
 
+/// In `0..bound`; or 0 if that is empty.
+pub(super) fn below(bound: usize, random: &mut Random) -> usize {
+    random.below(bound.max(1) as u64) as usize
+}
+
+pub(super) fn pick<'t, T>(items: &'t [T], random: &mut Random) -> Option<&'t T> {
+    items.get(below(items.len(), random))
+}
+
 /// In `0..=last`, with each number of digits equally likely.
 pub(super) fn any_magnitude(last: u64, random: &mut Random) -> u64 {
     let bits = random.below(u64::from(65 - last.leading_zeros())) as u32;

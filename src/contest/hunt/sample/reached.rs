@@ -1,12 +1,13 @@
 //! How near the cases that were tried came to the limits on their lengths.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use crate::contest::hunt::format::Format;
 use crate::contest::hunt::parsed::Parsed;
 use crate::families::inputs::domain::Domain;
 use crate::families::inputs::spec::Slot;
+use crate::search::lock;
 
 #[derive(Default)]
 pub(in crate::contest::hunt) struct Reached(Mutex<BTreeMap<Slot, Length>>);
@@ -19,10 +20,11 @@ struct Length {
 }
 
 impl Reached {
-    /// It takes one reading of the case.
-    pub fn note(&self, format: &Format, case: &str) {
+    /// Notes the longest of the cases, which takes one reading of it.
+    pub fn note(&self, format: &Format, cases: &[String]) {
+        let Some(case) = cases.iter().max_by_key(|case| case.len()) else { return };
         let Ok(parsed) = Parsed::read(format.spec, format.case, case, format.run) else { return };
-        let mut lengths = self.lock();
+        let mut lengths = lock(&self.0);
         for entry in
             parsed.entries.iter().filter(|entry| format.spec.slots[entry.draw.slot].is_length)
         {
@@ -43,10 +45,6 @@ impl Reached {
             let name = &format.spec.slots[slot].name;
             (greatest < limit).then(|| format!("{name} reached {greatest} of {limit}"))
         };
-        self.lock().iter().filter_map(line).collect()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<Slot, Length>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0).iter().filter_map(line).collect()
     }
 }

@@ -66,8 +66,8 @@ fn limits_that_were_not_reached_are_named() {
     let (spec, run) =
         (spec("n in 1..500, k in 1..n\na[k] in 1..9\ns[1..3] of 'a'\nb[n] in 0..0"), Run::new());
     let (format, reached) = (Format::new(&spec, None, &run), Reached::default());
-    reached.note(&format, "2 2\n1 1\na\n0 0\n");
+    reached.note(&format, &["2 2\n1 1\na\n0 0\n".into()]);
     assert_eq!(reached.missed(&format), ["n reached 2 of 500", "the length of s reached 1 of 3"]);
-    reached.note(&format, &format!("500 1\n1\naaa\n{}\n", ["0"; 500].join(" ")));
+    reached.note(&format, &[format!("500 1\n1\naaa\n{}\n", ["0"; 500].join(" "))]);
     assert_eq!(reached.missed(&format), ["k reached 2 of 500"]);
 }

@@ -247,23 +247,18 @@ impl<'a> Setup<'a> {
                 clues.read(&std::fs::read_to_string(file).unwrap_or_default(), role);
             }
         };
-        hunt.validator
-            .iter()
-            .flat_map(|line| files_named(line))
-            .for_each(|file| read(&file, Role::Validator));
-        hunt.references
-            .iter()
-            .flat_map(|line| files_named(line))
-            .for_each(|file| read(&file, Role::Solution));
-        self.references
-            .iter()
-            .filter_map(|reference| reference.code)
-            .for_each(|code| read(&code.path, Role::Solution));
+        for (lines, role) in
+            [(hunt.validator.as_slice(), Role::Validator), (&hunt.references, Role::Solution)]
+        {
+            lines.iter().flat_map(|line| files_named(line)).for_each(|file| read(&file, role));
+        }
+        for code in self.references.iter().filter_map(|reference| reference.code) {
+            read(&code.path, Role::Solution);
+        }
         if let Some(package) = &hunt.package {
-            package
-                .validators
-                .iter()
-                .for_each(|validator| read(&validator.code.path, Role::Validator));
+            for validator in &package.validators {
+                read(&validator.code.path, Role::Validator);
+            }
             package.statements.iter().for_each(|statement| read(statement, Role::Statement));
         }
         if let Some(inputs) = &self.inputs {

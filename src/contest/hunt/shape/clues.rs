@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::LARGEST;
-use super::mutate::pick;
+use crate::contest::hunt::sample::pick;
 use crate::search::Random;
 
 #[derive(Default)]

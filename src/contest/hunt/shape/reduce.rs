@@ -1,7 +1,6 @@
 //! Simpler versions of an input, boldest first. Not all are valid, nor all shorter.
 
 use super::fill::Filler;
-use super::rules::Rule;
 use super::style::Style;
 use super::{Shape, SlotId, Tree, column, values};
 use crate::contest::hunt::shrink::{halvings, places};
@@ -101,13 +100,9 @@ impl Shape {
             } else if !self.is_length(slot) {
                 // A few digits at a time: shorter, rounder, then less by one in some place.
                 let tens =
-                    || (0..19).map(|power| 10i64.pow(power)).take_while(|&ten| ten <= old.abs());
-                let shorter = tens().collect::<Vec<_>>().into_iter().rev().map(|ten| old / ten);
-                let nearer = tens()
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .rev()
-                    .flat_map(|ten| [old - old % ten, old - old.signum() * ten]);
+                    || (0..19).rev().map(|power| 10i64.pow(power)).filter(|&ten| ten <= old.abs());
+                let shorter = tens().map(|ten| old / ten);
+                let nearer = tens().flat_map(|ten| [old - old % ten, old - old.signum() * ten]);
                 let targets = [simplest, simplest + kind.unit()]
                     .into_iter()
                     .chain(shorter)
@@ -120,8 +115,6 @@ impl Shape {
     }
 
     fn edited(&self, mut tree: Tree, edit: Edit) -> Option<String> {
-        let is_quantity =
-            |slot: SlotId| !self.is_length(slot) && !self.slots[slot].kind.is_symbol();
         let mut start = usize::MAX;
         match edit {
             Edit::Cut { value, by, place } => {
@@ -130,7 +123,7 @@ impl Shape {
                 *all[value].1 = all[value].1.map(|old| old - by);
                 // Numbers that point at rows follow them.
                 let points: Vec<_> = (0..self.slots.len())
-                    .map(|slot| is_quantity(slot) && self.ceilings(slot).contains(&length))
+                    .map(|slot| self.is_quantity(slot) && self.ceilings(slot).contains(&length))
                     .collect();
                 for (slot, pointer) in
                     all.into_iter().skip(value + 1).take_while(|(slot, _)| *slot != length)
@@ -147,7 +140,9 @@ impl Shape {
                 .for_each(|value| *value = Some(self.simplest(slot))),
             Edit::Compress(only) => {
                 let mut all = values(&mut tree);
-                all.retain(|(slot, _)| is_quantity(*slot) && only.is_none_or(|only| only == *slot));
+                all.retain(|(slot, _)| {
+                    self.is_quantity(*slot) && only.is_none_or(|only| only == *slot)
+                });
                 let mut sizes: Vec<_> =
                     all.iter().filter_map(|(_, value)| value.map(i64::abs)).chain([0]).collect();
                 sizes.sort_unstable();
@@ -165,7 +160,7 @@ impl Shape {
             }
             Edit::Halve => {
                 for (slot, value) in
-                    values(&mut tree).into_iter().filter(|(slot, _)| is_quantity(*slot))
+                    values(&mut tree).into_iter().filter(|(slot, _)| self.is_quantity(*slot))
                 {
                     *value = value.map(|old| self.slots[slot].span.clamp(old / 2));
                 }
@@ -173,8 +168,7 @@ impl Shape {
             Edit::Set { value, to } => *values(&mut tree)[value].1 = Some(to),
         }
         // A graph that no longer fits would be drawn anew, and be another input altogether.
-        let rules: Vec<_> =
-            self.rules.iter().copied().filter(|rule| !matches!(rule, Rule::Graph(..))).collect();
+        let rules = self.rules_where(|rule| rule.graph().is_none());
         let random = &mut Random::new(0);
         let mut filler = Filler::new(self, &rules, Style::plain(random));
         filler.place = start;

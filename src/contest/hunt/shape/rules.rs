@@ -62,7 +62,18 @@ pub(super) enum Property {
     Acyclic,
 }
 
+impl Graph {
+    /// Whether the slot has one end of each edge.
+    pub fn has_end(self, slot: SlotId) -> bool {
+        slot == self.from || slot == self.from + 1
+    }
+}
+
 impl Rule {
+    pub fn graph(&self) -> Option<Graph> {
+        if let Self::Graph(graph, _) = *self { Some(graph) } else { None }
+    }
+
     /// The slot that the rule binds.
     pub fn slot(self) -> SlotId {
         match self {
@@ -152,10 +163,7 @@ impl Shape {
         }
         rules.retain(|&rule| trees.iter().all(|tree| self.obeys(tree, rule)));
         // One pair of slots makes one graph: that on the fewest vertices, numbered from 1 if it can be.
-        let graphs: Vec<Graph> = rules
-            .iter()
-            .filter_map(|rule| if let Rule::Graph(graph, _) = rule { Some(*graph) } else { None })
-            .collect();
+        let graphs: Vec<Graph> = rules.iter().filter_map(Rule::graph).collect();
         let is_best = |graph: &Graph| {
             let rivals = graphs.iter().filter(|rival| rival.from.abs_diff(graph.from) <= 1);
             let size = |rival: &&Graph| {
@@ -168,7 +176,7 @@ impl Shape {
             };
             rivals.min_by_key(size) == Some(graph)
         };
-        rules.retain(|rule| if let Rule::Graph(graph, _) = rule { is_best(graph) } else { true });
+        rules.retain(|rule| rule.graph().as_ref().is_none_or(is_best));
         self.keep_rules(rules);
     }
 
@@ -297,7 +305,11 @@ impl Shape {
         self.refit(tree.into(), &[rule]).is_some_and(|fitted| fitted == tree)
     }
 
-    /// The rules that bound `slot` from above by another slot.
+    pub(super) fn rules_where(&self, is_kept: impl Fn(Rule) -> bool) -> Vec<Rule> {
+        self.rules.iter().copied().filter(|&rule| is_kept(rule)).collect()
+    }
+
+    /// The other slots that bound `slot` from above.
     pub(super) fn ceilings(&self, slot: SlotId) -> Vec<SlotId> {
         let ceiling = |rule: &Rule| match *rule {
             Rule::AtMost(own, Operand::Slot(other), _) | Rule::Total(own, Operand::Slot(other))
@@ -308,12 +320,22 @@ impl Shape {
             Rule::Graph(graph, Property::NoRepeats) if graph.edges == Some(slot) => {
                 Some(graph.vertices)
             }
-            Rule::Graph(graph, Property::EndsAreVertices) if slot.wrapping_sub(graph.from) <= 1 => {
+            Rule::Graph(graph, Property::EndsAreVertices) if graph.has_end(slot) => {
                 Some(graph.vertices)
             }
             _ => None,
         };
         self.rules.iter().filter_map(ceiling).filter(|&other| other != slot).collect()
+    }
+
+    /// The first of those that is a length, as a number of vertices is for the end of an edge.
+    pub(super) fn length_above(&self, slot: SlotId) -> Option<SlotId> {
+        self.ceilings(slot).into_iter().find(|&other| self.is_length(other))
+    }
+
+    /// Whether the slot has numbers that are no lengths.
+    pub(super) fn is_quantity(&self, slot: SlotId) -> bool {
+        !self.is_length(slot) && !self.slots[slot].kind.is_symbol()
     }
 
     /// Whether the slot is within no repeat.

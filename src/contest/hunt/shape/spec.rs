@@ -45,9 +45,7 @@ impl Shape {
                 {
                     (false, operand, plus)
                 }
-                Rule::Graph(graph, Property::EndsAreVertices)
-                    if slot.wrapping_sub(graph.from) <= 1 =>
-                {
+                Rule::Graph(graph, Property::EndsAreVertices) if graph.has_end(slot) => {
                     (true, Operand::Slot(graph.vertices), graph.first - 1)
                 }
                 Rule::Graph(graph, Property::Connected)
@@ -185,10 +183,11 @@ impl Shape {
     /// A graph that takes whole lines, if these rows are one and no more.
     fn graph(&self, repeat: &Repeat) -> Option<String> {
         let slots: Vec<_> = own_slots(&repeat.body).collect();
-        let graph = self.rules.iter().find_map(|rule| match rule {
-            Rule::Graph(graph, _) if slots.first() == Some(&graph.from) => Some(*graph),
-            _ => None,
-        })?;
+        let graph = self
+            .rules
+            .iter()
+            .filter_map(Rule::graph)
+            .find(|graph| slots.first() == Some(&graph.from))?;
         let is_plain = slots.len() <= 3
             && repeat.body.len() == 2 * slots.len()
             && slots.iter().all(|&slot| self.slots[slot].kind == Kind::INTEGER);
@@ -279,11 +278,9 @@ impl Shape {
                         }
                     }
                     for part in line {
-                        lines.extend(if let Part::Repeat(repeat) = part {
-                            self.conditions(&repeat.body)
-                        } else {
-                            Vec::new()
-                        });
+                        if let Part::Repeat(repeat) = part {
+                            lines.extend(self.conditions(&repeat.body));
+                        }
                     }
                 }
                 Part::Text(mark) if mark.ends_with('\n') => lines.push(quoted(mark.trim_end())),

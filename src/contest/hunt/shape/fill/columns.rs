@@ -11,9 +11,7 @@ impl Filler<'_> {
     /// Draws and arranges the values that one slot has in all the rows, if they must go together.
     pub(super) fn column(&mut self, slot: SlotId, rows: &mut [Tree], share: u64) -> Option<()> {
         let rules = self.rules[slot].clone();
-        let graph = rules
-            .iter()
-            .find_map(|rule| if let Rule::Graph(graph, _) = rule { Some(*graph) } else { None });
+        let graph = rules.iter().find_map(Rule::graph);
         if let Some(graph) = graph.filter(|graph| graph.from == slot && !is_chained(&rules, slot)) {
             return self.graph(graph, rows);
         }

@@ -11,6 +11,7 @@ use super::style::Style;
 use super::{
     Kind, LARGEST, Node, Part, Repeat, Shape, SlotId, Tree, column, first_slot, own_slots,
 };
+use crate::contest::hunt::sample::pick;
 use crate::families::inputs::domain::Span;
 use crate::search::Random;
 
@@ -223,7 +224,7 @@ impl<'a> Filler<'a> {
             match self.rules[slot][index] {
                 Rule::Among(_, source) if !self.names[source].contains(&value) => {
                     let names = Some(&self.names[source]).filter(|names| !names.is_empty())?;
-                    value = names[self.style.random.below(names.len() as u64) as usize];
+                    value = *pick(names, self.style.random)?;
                 }
                 Rule::Differs(_, other) if value == self.latest[other] => {
                     let own = &self.shape.slots[slot];

@@ -87,10 +87,8 @@ impl Learner {
             finer.slots[slot].kind = Kind::Number { decimals: decimals + 1, shown, width };
             let Some(finer) = finer.observe(&self.valid[..self.examples]) else { break };
             let coarser = std::mem::replace(&mut self.shape, finer);
-            let rules = std::mem::take(&mut self.shape.rules);
-            let sums: Vec<_> =
-                rules.iter().copied().filter(|rule| matches!(rule, Rule::Total(..))).collect();
-            self.shape.rules = sums;
+            let sums = self.shape.rules_where(|rule| matches!(rule, Rule::Total(..)));
+            let rules = std::mem::replace(&mut self.shape.rules, sums);
             let reached = [
                 self.probe(slot, 1, |old| old - 1, 0, ask)?,
                 self.probe(slot, -1, |old| old + 1, 1, ask)?,

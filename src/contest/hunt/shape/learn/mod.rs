@@ -319,7 +319,6 @@ impl Learner {
         for (slot, value) in values(&mut tree) {
             value.iter().for_each(|&value| self.shape.slots[slot].take_in(value));
         }
-        let rules = self.shape.rules.iter().copied().filter(|&rule| self.shape.obeys(&tree, rule));
-        self.shape.keep_rules(rules.collect());
+        self.shape.keep_rules(self.shape.rules_where(|rule| self.shape.obeys(&tree, rule)));
     }
 }

@@ -118,7 +118,7 @@ impl Learner {
         if is_again && !was_uncapped && (targets.is_empty() || !reaches(self, &mut end, next)?) {
             return Ok(());
         }
-        let is_bound = if sign > 0 { !self.shape.ceilings(slot).is_empty() } else { false };
+        let is_bound = sign > 0 && !self.shape.ceilings(slot).is_empty();
         while low < high {
             let is_first = low == 0 && high == targets.len();
             let middle = if is_first && (is_bound || goal == SHORT) && goal != LONG {

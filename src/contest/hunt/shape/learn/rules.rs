@@ -1,11 +1,11 @@
 //! Breaking each rule on purpose, to see whether the validator minds.
 
 use super::{Ask, LONG, Learner, SHORT, Step};
+use crate::contest::hunt::sample::pick;
 use crate::contest::hunt::shape::fill::Filler;
-use crate::contest::hunt::shape::mutate::pick;
 use crate::contest::hunt::shape::rules::{Operand, Rule};
 use crate::contest::hunt::shape::style::{Size, Style};
-use crate::contest::hunt::shape::{LARGEST, Slot, SlotId, Tree, column, values};
+use crate::contest::hunt::shape::{LARGEST, Slot, Tree, column, values};
 use crate::search::Stop;
 
 impl Learner {
@@ -49,32 +49,16 @@ impl Learner {
                         value.clamp(span.low - margin * i64::from(span.low > 1), most)
                     });
                 }
-                let others: Vec<_> = self
-                    .shape
-                    .rules
-                    .iter()
-                    .copied()
-                    .filter(|other| {
-                        (attempt % 4 != 1 || self.shape.is_length(rule.slot()))
-                            && attempt % 8 != 7
-                            && other.slot() != rule.slot()
-                    })
-                    .collect();
+                let others = self.shape.rules_where(|other| {
+                    (attempt % 4 != 1 || self.shape.is_length(rule.slot()))
+                        && attempt % 8 != 7
+                        && other.slot() != rule.slot()
+                });
                 // Once the ranges are known, a new input that keeps all other rules says most.
                 let tree = if self.rounds > 0 && attempt % 2 == 1 {
-                    let others: Vec<_> = self
-                        .shape
-                        .rules
-                        .iter()
-                        .copied()
-                        .filter(|other| !other.is_like(rule))
-                        .collect();
-                    Filler::new(
-                        &self.shape,
-                        &others,
-                        Style::any(Size::Small, &self.clues, &mut self.random),
-                    )
-                    .fill(Tree::new())
+                    let others = self.shape.rules_where(|other| !other.is_like(rule));
+                    let style = Style::any(Size::Small, &self.clues, &mut self.random);
+                    Filler::new(&self.shape, &others, style).fill(Tree::new())
                 } else {
                     Filler::new(&self.shape, &others, Style::plain(&mut self.random)).fill(tree)
                 };
@@ -107,11 +91,8 @@ impl Learner {
         steps.extend(numbers.iter().flat_map(|&slot| [Step::High(slot, LARGEST), Step::Low(slot)]));
         steps.extend(symbols.into_iter().map(Step::Symbols).filter(|_| self.rounds == 0));
         steps.extend(lengths.iter().map(|&slot| Step::High(slot, SHORT)));
-        let has_length_above =
-            |slot: &SlotId| shape.ceilings(*slot).into_iter().any(|other| shape.is_length(other));
-        steps.extend(
-            numbers.into_iter().filter(has_length_above).map(|slot| Step::High(slot, LARGEST)),
-        );
+        let bounded = numbers.into_iter().filter(|&slot| shape.length_above(slot).is_some());
+        steps.extend(bounded.map(|slot| Step::High(slot, LARGEST)));
         steps.push_back(Step::Rules);
         (self.rounds, self.rules_when_ranged) = (self.rounds + 1, shape.rules.len());
     }

@@ -48,20 +48,13 @@ impl Learner {
             (vec![(start as i64..words.len() as i64).collect()], listed)
         } else {
             let codes = |range: std::ops::RangeInclusive<u8>| range.map(i64::from).collect();
-            let quoted = self
-                .clues
-                .keywords
-                .iter()
-                .flat_map(|word| word.bytes())
-                .filter(u8::is_ascii_punctuation);
-            let single = self
-                .clues
-                .keywords
-                .iter()
-                .filter(|word| word.len() <= 4)
-                .flat_map(|word| word.bytes());
-            let singles: BTreeSet<_> =
-                quoted.chain(single).filter(u8::is_ascii_graphic).map(i64::from).collect();
+            let mut singles = BTreeSet::new();
+            for word in &self.clues.keywords {
+                let is_single = |byte: &u8| {
+                    byte.is_ascii_punctuation() || (word.len() <= 4 && byte.is_ascii_graphic())
+                };
+                singles.extend(word.bytes().filter(is_single).map(i64::from));
+            }
             (
                 vec![codes(b'a'..=b'z'), codes(b'A'..=b'Z'), codes(b'0'..=b'9')],
                 singles.into_iter().collect(),

@@ -7,17 +7,9 @@ use super::fill::Filler;
 use super::rules::Rule;
 use super::style::{Size, Style};
 use super::{Clues, LARGEST, Node, Shape, SlotId, Tree, column, each_node, values};
-use crate::contest::hunt::sample::{any_magnitude, one_in};
+use crate::contest::hunt::sample::{any_magnitude, below, one_in, pick};
 use crate::search::Random;
 pub(in crate::contest::hunt) use strings::retyped;
-
-pub(super) fn pick<'t, T>(items: &'t [T], random: &mut Random) -> Option<&'t T> {
-    items.get(random.below(items.len().max(1) as u64) as usize)
-}
-
-fn below(bound: usize, random: &mut Random) -> usize {
-    random.below(bound.max(1) as u64) as usize
-}
 
 /// A stretch of at least one of `length` things, short ones more often.
 fn stretch(length: usize, random: &mut Random) -> std::ops::Range<usize> {
@@ -171,8 +163,7 @@ impl Mutation<'_> {
             }),
             25 | 26 => self.cross(shape.read(other)?),
             27 => {
-                let slot =
-                    self.slot(|slot| is_plain(slot) && !shape.slots[slot].kind.is_symbol())?;
+                let slot = self.slot(|slot| shape.is_quantity(slot))?;
                 let mut cells = column(&mut self.tree, slot);
                 let amount = 1 + any_magnitude(
                     pick(&cells, self.random)?.unwrap_or(0).unsigned_abs(),
@@ -192,18 +183,14 @@ impl Mutation<'_> {
     /// Adds a row that other values point at, such as a vertex, and joins it to an old one.
     fn add_vertex(&mut self) -> Option<()> {
         let shape = self.shape;
-        let pointer = self.slot(|slot| {
-            !shape.is_length(slot)
-                && shape.ceilings(slot).into_iter().any(|other| shape.is_length(other))
-        })?;
-        let count = *shape.ceilings(pointer).iter().find(|&&other| shape.is_length(other))?;
-        let [Some(vertices)] = column(&mut self.tree, count).pop().map(|value| [*value])? else {
-            return None;
-        };
+        let pointer =
+            self.slot(|slot| !shape.is_length(slot) && shape.length_above(slot).is_some())?;
+        let count = shape.length_above(pointer)?;
+        let vertices = (*column(&mut self.tree, count).pop()?)?;
         let place = below(vertices.clamp(0, 1000) as usize + 1, self.random);
         let new = place as i64 + i64::from(shape.slots[pointer].seen.low != 0);
         let edges = shape.rules.iter().find_map(|rule| match rule {
-            Rule::Graph(graph, _) if pointer.wrapping_sub(graph.from) <= 1 => graph.edges,
+            Rule::Graph(graph, _) if graph.has_end(pointer) => graph.edges,
             _ => None,
         });
         let mut tree = self.tree.clone();

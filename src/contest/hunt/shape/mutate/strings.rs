@@ -1,7 +1,7 @@
 //! Changes to words and lines of text, with phrases from the problem.
 
-use super::{Mutation, below, pick, stretch};
-use crate::contest::hunt::sample::{any_magnitude, one_in};
+use super::{Mutation, stretch};
+use crate::contest::hunt::sample::{any_magnitude, below, one_in, pick};
 use crate::contest::hunt::shape::{Clues, Kind, Node, Shape, Slot, SlotId, Tree, values};
 use crate::search::Random;
 

@@ -1,7 +1,7 @@
 //! Changes to values: one at a time, in runs, or whole slots at once.
 
-use super::{Mutation, below, pick, rearrange, stretch};
-use crate::contest::hunt::sample::{any_magnitude, one_in};
+use super::{Mutation, rearrange, stretch};
+use crate::contest::hunt::sample::{any_magnitude, below, one_in, pick};
 use crate::contest::hunt::shape::{Clues, Kind, LARGEST, Shape, SlotId, Tree, column, values};
 use crate::families::inputs::domain::Span;
 use crate::search::Random;
@@ -15,11 +15,7 @@ impl Shape {
         random: &mut Random,
     ) -> Option<(Span, impl Fn(i64) -> Option<String> + use<'_>)> {
         let mut tree = self.read(text)?;
-        let is_wide = |slot: SlotId| {
-            !self.is_length(slot)
-                && !self.slots[slot].kind.is_symbol()
-                && self.slots[slot].span.last() > 100
-        };
+        let is_wide = |slot: SlotId| self.is_quantity(slot) && self.slots[slot].span.last() > 100;
         let all = values(&mut tree).into_iter().enumerate();
         let wide: Vec<_> = all
             .filter(|(_, (slot, _))| is_wide(*slot))
@@ -145,7 +141,7 @@ impl Mutation<'_> {
         let is_free = |slot: SlotId| {
             matches!(shape.slots[slot].kind, Kind::Number { .. })
                 && !shape.is_length(slot)
-                && !shape.ceilings(slot).into_iter().any(|ceiling| shape.is_length(ceiling))
+                && shape.length_above(slot).is_none()
         };
         let model = self.slot(is_free)?;
         let way = self.random.below(4);
