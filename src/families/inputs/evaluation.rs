@@ -5,8 +5,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashSet;
 
-use super::expression::{Expression, Operator, Over, TOO_LARGE, Undefined, Values};
-use super::spec::Slot;
+use super::expression::{Expression, Operator, Over, Slot, TOO_LARGE, Undefined, Values};
 use crate::search::is_prime;
 
 pub(super) const OUT_OF_STEPS: Undefined = "this runs over too many indices";

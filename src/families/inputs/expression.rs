@@ -2,8 +2,10 @@
 
 use num_integer::Integer;
 
-use super::spec::Slot;
 use super::texts::Texts;
+
+/// Where a named value is kept during a run.
+pub(crate) type Slot = usize;
 
 /// A condition is 1 where it holds and 0 where it does not.
 #[derive(Clone, Debug, PartialEq, Eq)]

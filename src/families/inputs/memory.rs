@@ -5,10 +5,12 @@
 //! to a simpler run is therefore never sent back to a more complex one.
 #![cfg_attr(not(feature = "stress"), allow(dead_code, reason = "only the hunt recalls"))]
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::search::lock;
 
 /// Each use has two generations of this size.
 const GENERATION_BYTES: usize = 48 << 20;
@@ -49,13 +51,13 @@ pub(crate) fn magnitude(value: i64) -> u128 {
 impl Memory {
     pub fn keep(&self, used: Use, case: &str, values: &[i64]) {
         let (key, packed) = (xxh3_128(case.as_bytes()), Arc::new(Packed::new(values)));
-        self.lock()[used as usize].keep(key, packed);
+        lock(&self.0)[used as usize].keep(key, packed);
     }
 
     pub fn recall(&self, case: &str) -> Option<Vec<i64>> {
         let key = xxh3_128(case.as_bytes());
         let packed = self.simplest(key)?;
-        self.lock()[Use::Read as usize].keep(key, packed.clone());
+        lock(&self.0)[Use::Read as usize].keep(key, packed.clone());
         Some(packed.values())
     }
 
@@ -75,11 +77,7 @@ impl Memory {
     }
 
     fn simplest(&self, key: u128) -> Option<Arc<Packed>> {
-        self.lock().iter().filter_map(|generations| generations.get(key)).min().cloned()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, [Generations; 3]> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0).iter().filter_map(|generations| generations.get(key)).min().cloned()
     }
 }
 

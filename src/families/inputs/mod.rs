@@ -209,7 +209,8 @@ impl Inputs {
         let may_repeat = self.spec.may_repeat;
         let (by_opening, by_turn) =
             if may_repeat { (Shard::WHOLE, shard) } else { (shard, Shard::WHOLE) };
-        let seen_bytes = if may_repeat { census::SEEN_BYTES.min(run.memory_left() / 2) } else { 0 };
+        let seen_bytes =
+            if may_repeat { smallest::SEEN_BYTES.min(run.memory_left() / 2) } else { 0 };
         let _claim = run.reserve(seen_bytes)?;
         let patience = if may_repeat { COUNTING_STEPS } else { u64::MAX };
         let walker = Walker::new(&self.spec, run);
@@ -242,7 +243,7 @@ impl Ranked for Inputs {
 
     fn count(&self, run: &Run) -> Result<BigUint, Stop> {
         if self.spec.beyond_formulas.is_some() {
-            return census::with_all(&self.spec, COUNTING_STEPS, run, |all| all.len().into());
+            return census::with_all(&self.spec, run, |all| all.len().into());
         }
         self.counted(None, run, |_, count| Ok(count))
     }
@@ -278,7 +279,7 @@ impl Describe for Inputs {
         job.dealt_by(|shard, visit| self.smallest_first(shard, run, visit))?
             .drawn_by(|_, random, visit| {
                 if self.spec.beyond_formulas.is_some() {
-                    return census::with_all(&self.spec, COUNTING_STEPS, run, |all| {
+                    return census::with_all(&self.spec, run, |all| {
                         let mut any = || &all[random.below(all.len() as u64) as usize];
                         while !all.is_empty() && visit(any()).is_continue() {}
                     });

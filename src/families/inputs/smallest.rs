@@ -5,7 +5,8 @@
 //! series of ranks with that sum, so the memory used is that of one input. Where two runs may
 //! write the same text, the texts are kept too, and an input's size is that of its smallest run.
 
-use super::census::{SEEN_BYTES, Seen};
+use rustc_hash::FxHashSet;
+
 use super::domain::Ranks;
 use super::effort::{Effort, Halt};
 use super::memory::Use;
@@ -117,6 +118,31 @@ impl Chooser<'_> for Odometer {
     ) -> Result<(), Halt> {
         self.headroom_here = self.headroom.get(choice.step.id).copied().unwrap_or(u64::MAX);
         choice.domain.by_ranks(self, effort, out)
+    }
+}
+
+pub(super) const SEEN_BYTES: u64 = 1 << 28;
+const ENTRY_BYTES: u64 = 64;
+
+/// The texts so far.
+pub(super) struct Seen {
+    pub texts: FxHashSet<Box<str>>,
+    bytes_left: u64,
+}
+
+impl Seen {
+    pub fn new(bytes: u64) -> Self {
+        Self { texts: FxHashSet::default(), bytes_left: bytes }
+    }
+
+    /// Whether the text is new. It is `Tired` when there is no room for it.
+    pub fn insert(&mut self, text: &str) -> Result<bool, Halt> {
+        if self.texts.contains(text) {
+            return Ok(false);
+        }
+        let bytes = ENTRY_BYTES + text.len() as u64;
+        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or(Halt::Tired)?;
+        Ok(self.texts.insert(text.into()))
     }
 }
 

@@ -8,12 +8,10 @@ use std::sync::Arc;
 
 use super::domain::{GraphKind, Rule};
 use super::expression::Expression;
+pub(crate) use super::expression::Slot;
 use super::memory::Memory;
 use super::texts::Texts;
 use crate::text::{InputError, Source};
-
-/// Where a named value is kept during a run.
-pub(crate) type Slot = usize;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Spec {
@@ -177,6 +175,13 @@ impl Spec {
     /// The step's own words.
     pub fn quote(&self, step: &Step) -> &str {
         &self.source.text()[step.at.clone()]
+    }
+}
+
+impl Bounds {
+    /// From 0, the indices of `count` things.
+    pub fn indices(count: usize) -> Self {
+        Self { low: Expression::Constant(0), high: Expression::Constant(count as i128 - 1) }
     }
 }
 

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Span;
+use crate::cover::Groups;
 use crate::families::inputs::effort::{Effort, Halt};
 use crate::search::Random;
 
@@ -67,11 +68,11 @@ impl Edges {
         let kind = self.kind;
         let ends = || values.chunks(3).map(|edge| (edge[0] as usize, edge[1] as usize));
         let mut seen = FxHashSet::default();
-        let mut parts = Parts::new(self.vertices);
+        let mut parts = Groups::new(self.vertices);
         ends().all(|(from, to)| {
-            parts.join(from, to);
+            parts.join(from as u32, to as u32);
             kind.allows(from, to) && (kind.multi || seen.insert(kind.identity(from, to)))
-        }) && (!kind.connected || parts.count <= 1)
+        }) && (!kind.connected || (0..self.vertices as u32).all(|vertex| parts.of(vertex) == 0))
             && (!kind.acyclic || is_acyclic(self.vertices, ends()))
     }
 
@@ -152,30 +153,4 @@ fn is_acyclic(vertices: usize, edges: impl Iterator<Item = (usize, usize)>) -> b
         }
     }
     waiting.iter().all(|&edges| edges == 0)
-}
-
-/// The connected parts of a growing graph.
-struct Parts {
-    parent: Vec<usize>,
-    count: usize,
-}
-
-impl Parts {
-    fn new(vertices: usize) -> Self {
-        Self { parent: (0..vertices).collect(), count: vertices }
-    }
-
-    fn find(&mut self, mut vertex: usize) -> usize {
-        while self.parent[vertex] != vertex {
-            self.parent[vertex] = self.parent[self.parent[vertex]];
-            vertex = self.parent[vertex];
-        }
-        vertex
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.count -= usize::from(a != b);
-        self.parent[a] = b;
-    }
 }

@@ -62,9 +62,7 @@ impl Parser<'_> {
             }
             arms.push(arm);
         }
-        let high = Expression::Constant(arms.len() as i128 - 1);
-        let arm =
-            self.implied("", at.clone(), Bounds { low: Expression::Constant(0), high }, steps)?;
+        let arm = self.implied("", at.clone(), Bounds::indices(arms.len()), steps)?;
         steps.push(self.step(at, Action::Branch(Expression::Number(arm), arms))?);
         Ok(())
     }

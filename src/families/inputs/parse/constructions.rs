@@ -85,7 +85,7 @@ impl Parser<'_> {
             (0..=18).find(is_exact).map(Notation::Digits)
         };
         let cause = "this has no exact decimals; print one value, and add: decimals 3";
-        notation.map(Some).ok_or_else(|| self.error(self.since(start), cause))
+        notation.map(Some).ok_or_else(|| self.error_since(start, cause))
     }
 
     /// The block after `shuffled`. Its names outlive it.

@@ -57,16 +57,14 @@ impl Parser<'_> {
             }
         }
         if kind.acyclic && (kind.loops || !kind.directed) {
-            return Err(
-                self.error(self.since(start), "acyclic is for directed graphs with no loops")
-            );
+            return Err(self.error_since(start, "acyclic is for directed graphs with no loops"));
         }
         if kind.ascending {
             (kind.directed, kind.acyclic) = (false, false);
         }
         if !views.is_empty() && !(2..=2 + usize::from(weights.is_some())).contains(&views.len()) {
             let cause = "name the two ends, as (u, v), and perhaps the weights, as (u, v, w)";
-            return Err(self.error(self.since(start), cause));
+            return Err(self.error_since(start, cause));
         }
         let shape = Shape::Edges { vertices, count, kind, weights, one_line };
         let slot = self.slot("", true);

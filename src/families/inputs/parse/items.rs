@@ -3,7 +3,7 @@
 use super::statements::Steps;
 use super::tokens::{Kind, Token};
 use super::{Parsed, Parser};
-use crate::families::inputs::expression::Expression::{Constant, Number};
+use crate::families::inputs::expression::Expression::Number;
 use crate::families::inputs::spec::{Action, Bounds};
 
 /// What an item asks of the line it is on.
@@ -46,7 +46,7 @@ impl<'a> Parser<'a> {
     }
 
     fn needs_a_line(&self, start: Token) -> crate::text::InputError {
-        self.error(self.since(start), "this writes whole lines, so it needs one of its own")
+        self.error_since(start, "this writes whole lines, so it needs one of its own")
     }
 
     /// Items with `&` between them.
@@ -101,7 +101,7 @@ impl<'a> Parser<'a> {
             return self.shuffled_item(start, steps);
         }
         if self.keyword("hidden") {
-            return Err(self.error(self.since(start), "hidden values go on a line of their own"));
+            return Err(self.error_since(start, "hidden values go on a line of their own"));
         }
         if self.keyword("print") || self.continues_print() {
             return self.print(start, steps);
@@ -157,8 +157,7 @@ impl<'a> Parser<'a> {
     fn optional(&mut self, start: Token, steps: &mut Steps) -> Parsed<Layout> {
         let (present, _) = self.scoped(Self::part_of_line)?;
         let at = self.since(start);
-        let bounds = Bounds { low: Constant(0), high: Constant(1) };
-        let arm = Number(self.implied("", at.clone(), bounds, steps)?);
+        let arm = Number(self.implied("", at.clone(), Bounds::indices(2), steps)?);
         steps.push(self.step(at.clone(), Action::Branch(arm, vec![Vec::new(), present]))?);
         self.may_repeat(at);
         Ok(Layout::Anywhere)

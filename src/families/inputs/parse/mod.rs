@@ -208,13 +208,18 @@ impl<'a> Parser<'a> {
 
     /// The bytes from `start` to the last token taken.
     fn since(&self, start: Token) -> Range<usize> {
-        let offset = |part: &str| part.as_ptr().addr() - self.source.text().as_ptr().addr();
         let last = self.lines[self.line].tokens[self.token.saturating_sub(1)].source;
-        offset(start.source)..(offset(last) + last.len()).max(offset(start.source))
+        let start = self.source.bytes_of(start.source).start;
+        start..self.source.bytes_of(last).end.max(start)
     }
 
     fn error(&self, at: Range<usize>, cause: impl Into<String>) -> InputError {
         self.source.error_at(&self.source.text()[at], cause)
+    }
+
+    /// A fault in what has been taken from `start` on.
+    fn error_since(&self, start: Token, cause: impl Into<String>) -> InputError {
+        self.error(self.since(start), cause)
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -260,13 +265,13 @@ impl<'a> Parser<'a> {
     fn checked(&self, bounds: Bounds, start: Token) -> Parsed<Bounds> {
         let ends = [&bounds.low, &bounds.high].map(Expression::constant);
         if ends.into_iter().flatten().any(|end| i64::try_from(end).is_err()) {
-            return Err(self.error(self.since(start), super::expression::TOO_LARGE));
+            return Err(self.error_since(start, super::expression::TOO_LARGE));
         }
         match ends {
             [Some(low), Some(high)] if low > high => {
                 let cause =
                     format!("there is no valid input: no number is from {low} up to {high}");
-                Err(self.error(self.since(start), cause))
+                Err(self.error_since(start, cause))
             }
             _ => Ok(bounds),
         }

@@ -54,18 +54,16 @@ impl Parser<'_> {
                 Rule::Symmetric
             }
             (known, _) if VALUE_OPTIONS.contains(&known) => {
-                return Err(self.error(self.since(word), format!("{known} does not apply to this")));
+                return Err(self.error_since(word, format!("{known} does not apply to this")));
             }
             _ if ["in", "of", "["].iter().any(|next| self.peek().is(next)) => {
-                return Err(self.error(self.since(word), "a comma is missing before this"));
+                return Err(self.error_since(word, "a comma is missing before this"));
             }
             _ => return Err(self.unknown(word.text, "an option", VALUE_OPTIONS)),
         };
         *rule = match (*rule, added) {
             _ if dimensions == 0 && (self.repeats.is_empty() || matches!(added, Rule::Once(_))) => {
-                return Err(
-                    self.error(self.since(word), "this needs a length, as in a[n], or a repeat")
-                );
+                return Err(self.error_since(word, "this needs a length, as in a[n], or a repeat"));
             }
             (Rule::Free, added) => added,
             (Rule::Distinct, Rule::Sorted { descending, .. })
@@ -74,7 +72,7 @@ impl Parser<'_> {
                 Rule::Sorted { strict, descending: false },
                 Rule::Sorted { strict: false, descending: true },
             ) => sorted(strict, true),
-            _ => return Err(self.error(self.since(word), "this clashes with an option before it")),
+            _ => return Err(self.error_since(word, "this clashes with an option before it")),
         };
         Ok(())
     }
@@ -84,9 +82,7 @@ impl Parser<'_> {
         let start = self.peek();
         match self.sum()?.constant() {
             Some(places @ 1..=18) => Ok(places as u32),
-            _ => {
-                Err(self.error(self.since(start), format!("{option} takes a number from 1 to 18")))
-            }
+            _ => Err(self.error_since(start, format!("{option} takes a number from 1 to 18"))),
         }
     }
 

@@ -166,8 +166,7 @@ impl<'a> Parser<'a> {
         } else if self.accept("one of") {
             self.alternatives(self.since(start), steps)
         } else if self.heading("cases") {
-            Err(self
-                .error(self.since(start), "cases must be the input's first line; use repeat here"))
+            Err(self.error_since(start, "cases must be the input's first line; use repeat here"))
         } else {
             self.input_line(steps)
         }
@@ -194,9 +193,7 @@ impl<'a> Parser<'a> {
             let start = self.peek();
             let condition = self.condition()?;
             if condition.constant() == Some(0) {
-                return Err(
-                    self.error(self.since(start), "there is no valid input: this never holds")
-                );
+                return Err(self.error_since(start, "there is no valid input: this never holds"));
             }
             steps.push(self.step(self.since(start), Action::Require(condition))?);
             if !self.accept(",") {

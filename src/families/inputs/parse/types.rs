@@ -83,7 +83,7 @@ impl Parser<'_> {
     pub(super) fn whole(&self, start: Token, typed: Typed) -> Parsed<Expression> {
         match self.numeric(start, typed)? {
             Typed(_, Type::Fraction(_)) => {
-                Err(self.error(self.since(start), "this needs a whole number; use floor or ceil"))
+                Err(self.error_since(start, "this needs a whole number; use floor or ceil"))
             }
             Typed(value, _) => Ok(value),
         }
@@ -91,7 +91,7 @@ impl Parser<'_> {
 
     pub(super) fn numeric(&self, start: Token, typed: Typed) -> Parsed<Typed> {
         if typed.1 == Type::Text {
-            return Err(self.error(self.since(start), "text can be compared, but is not a number"));
+            return Err(self.error_since(start, "text can be compared, but is not a number"));
         }
         Ok(typed)
     }
@@ -106,7 +106,7 @@ impl Parser<'_> {
         if fits {
             Ok(typed.floor(wanted.denominator()))
         } else {
-            Err(self.error(self.since(start), cause))
+            Err(self.error_since(start, cause))
         }
     }
 
@@ -121,7 +121,7 @@ impl Parser<'_> {
         let is_relation = matches!(operator, Less | AtMost | Equal | Unequal);
         if is_relation && (left.1 == Type::Text || right.1 == Type::Text) {
             if !(left.1.is_text() && right.1.is_text()) {
-                return Err(self.error(self.since(start), "this compares text with a number"));
+                return Err(self.error_since(start, "this compares text with a number"));
             }
             let (left, right) = match operator {
                 Equal | Unequal => (left.0, right.0),
@@ -150,7 +150,7 @@ impl Parser<'_> {
         right: Typed,
     ) -> Parsed<Typed> {
         use Operator::{Divide, Multiply, Power};
-        let fault = |cause| self.error(self.since(start), cause);
+        let fault = |cause| self.error_since(start, cause);
         let fits = |number: Option<i128>| number.ok_or_else(|| fault("this overflows 128 bits"));
         let (below_left, below_right) = (left.1.denominator(), right.1.denominator());
         let (value, denominator) = match (operator, right.0.constant()) {
@@ -195,7 +195,7 @@ impl Parser<'_> {
         right: Expression,
     ) -> Parsed<Expression> {
         if let (Some(left), Some(right)) = (left.constant(), right.constant()) {
-            operator.apply(left, right).map_err(|cause| self.error(self.since(start), cause))?;
+            operator.apply(left, right).map_err(|cause| self.error_since(start, cause))?;
         }
         Ok(Expression::binary(operator, left, right))
     }

@@ -64,7 +64,7 @@ impl<'a> Parser<'a> {
             lengths.push(self.drawn_length(name, length, steps)?);
         }
         if is_open_ended && lengths.len() == 2 {
-            return Err(self.error(self.since(start), "a grid's rows and columns cannot be ranges"));
+            return Err(self.error_since(start, "a grid's rows and columns cannot be ranges"));
         }
         let (written, mut notation, mut rule) = self.value_range(start, name, low, &lengths)?;
         while self.peek().kind == Kind::Word && !self.peek().is("where") {
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
         self.expect("of")?;
         let alphabet = self.alphabet(&[])?;
         let has_gaps = alphabet.contains(&' ');
-        let bounds = Bounds { low: Constant(0), high: Constant(alphabet.len() as i128 - 1) };
+        let bounds = Bounds::indices(alphabet.len());
         let (mut rule, mut one_line) = (Rule::Free, self.inline);
         while self.peek().kind == Kind::Word && !self.peek().is("where") {
             if self.accept("on one line") {
@@ -202,9 +202,7 @@ impl<'a> Parser<'a> {
         low: Option<End>,
         lengths: &[Expression],
     ) -> Parsed<(Written, Notation, Rule)> {
-        let among = |count: usize| {
-            Written::Fixed(Bounds { low: Constant(0), high: Constant(count as i128 - 1) })
-        };
+        let among = |count| Written::Fixed(Bounds::indices(count));
         let numbers = if let Some(low) = low {
             Written::Numbers(low, End { is_left_out: self.is_strict()?, value: self.quantity()? })
         } else if self.accept("in") {
@@ -270,7 +268,7 @@ impl<'a> Parser<'a> {
         let is_decimal = |end: &End| matches!(end.value, Typed(Constant(_), Type::Fraction(_)));
         if unit == 1 && (is_decimal(&low) || is_decimal(&high)) {
             let cause = "say how many decimals it has, as in: x in 0.5..1 decimals 3";
-            return Err(self.error(self.since(start), cause));
+            return Err(self.error_since(start, cause));
         }
         let low =
             if low.is_left_out { low.value.floor(unit).plus(1) } else { low.value.ceiling(unit) };
