@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use wantam::search::Stop;
 use wantam::text::{InputError, harmless};
@@ -74,9 +75,12 @@ pub(super) fn report(outcome: Outcome) -> ExitCode {
     ExitCode::from(status)
 }
 
+/// Whether this process leaves all output to another.
+pub(super) static IS_SILENT: AtomicBool = AtomicBool::new(false);
+
 /// Writes a line to stderr. Messages quote users' text, which must not drive the terminal.
 pub(super) fn say(message: &str) {
-    if super::ranks::is_silent() {
+    if IS_SILENT.load(Relaxed) {
         return;
     }
     let lines: Vec<String> = message.split('\n').map(harmless).collect();

@@ -68,17 +68,6 @@ impl OutputFlags {
         matches!(self.format(), Format::Text | Format::Svg)
     }
 
-    /// The line before the answers of problem `number` of a file. One document has no place for it.
-    fn heading(&self, noun: &str, number: usize) -> Result<String, InputError> {
-        let refusal = |form| InputError::new(format!("--format {form} takes one {noun} at a time"));
-        match self.format() {
-            Format::Text => Ok(format!("# {noun} {number}")),
-            Format::Json => Ok(format!("{{\"{noun}\":{number}}}")),
-            Format::Svg => Err(refusal("svg")),
-            Format::Sheets => Err(refusal("sheets")),
-        }
-    }
-
     /// An empty booklet for `problem`, if the flags ask for sheets.
     fn booklet(&self, problem: &str) -> Result<Option<Booklet>, InputError> {
         if !matches!(self.format(), Format::Sheets) {
@@ -121,8 +110,14 @@ impl Printer {
             _ if wants_colour() => Form::Coloured,
             _ => Form::Plain,
         };
-        if let Some(number) = problem.number {
-            writeln!(io::stdout(), "{}", flags.heading(problem.noun, number)?)?;
+        if let Some(heading) = problem.heading(matches!(form, Form::Json)) {
+            // One document has no place for it.
+            if let Form::Svg(_) | Form::Sheets(_) = form {
+                let name = if let Form::Svg(_) = form { "svg" } else { "sheets" };
+                let cause = format!("--format {name} takes one {} at a time", problem.noun);
+                return Err(InputError::new(cause).into());
+            }
+            writeln!(io::stdout(), "{heading}")?;
         }
         let patience = if io::stdout().is_terminal() { 0 } else { 1 << 16 };
         Ok(Self { form, buffer: Vec::new(), patience, has_answers: false, error: None })

@@ -1,18 +1,11 @@
 //! A count under `mpirun` or `srun`, of which only rank 0 speaks.
 
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use wantam::search::Cluster;
 
-use super::exit::{Outcome, report};
-
-static IS_SILENT: AtomicBool = AtomicBool::new(false);
-
-/// Whether this process leaves all output to another.
-pub(super) fn is_silent() -> bool {
-    IS_SILENT.load(Relaxed)
-}
+use super::exit::{IS_SILENT, Outcome, report};
 
 /// Does `work` on every rank, and reports its outcome before MPI ends: a launcher kills the other ranks as
 /// soon as one has failed.

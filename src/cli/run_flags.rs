@@ -1,12 +1,15 @@
 //! The flags of any run, and what surrounds it: progress before, remarks and figures after.
 
-use clap::{Args, ValueEnum, value_parser};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
 
 use super::exit::{Failure, say};
 use super::{allocator, progress};
 use wantam::cover::Engine;
 use wantam::search::Run;
 use wantam::text::parse_size;
+
+const ENGINES: [&str; 5] = ["auto", "plain", "sweep", "bits", "cells"];
 
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
@@ -21,36 +24,18 @@ pub(super) struct RunFlags {
 
     /// Force an exact cover engine
     #[arg(long, global = true, value_name = "NAME", default_value = "auto", ignore_case = true)]
-    engine: EngineName,
+    #[arg(value_parser = PossibleValuesParser::new(ENGINES).try_map(|name| name.parse::<Engine>()))]
+    pub engine: Engine,
 
     /// Say on stderr what ran, why, and how many steps it took
     #[arg(long, global = true)]
     stats: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum EngineName {
-    Auto,
-    Plain,
-    Sweep,
-    Bits,
-    Cells,
-}
-
 impl RunFlags {
-    pub fn engine(&self) -> Engine {
-        match self.engine {
-            EngineName::Auto => Engine::Auto,
-            EngineName::Plain => Engine::Plain,
-            EngineName::Sweep => Engine::Sweep,
-            EngineName::Bits => Engine::Bits,
-            EngineName::Cells => Engine::Cells,
-        }
-    }
-
     /// Does `work` under these flags.
     pub fn perform<T>(&self, work: impl FnOnce(&Run) -> Result<T, Failure>) -> Result<T, Failure> {
-        let mut run = Run::new().engine(self.engine());
+        let mut run = Run::new().engine(self.engine);
         if let Some(threads) = self.threads {
             run = run.threads(threads.into());
         }

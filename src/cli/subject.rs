@@ -2,19 +2,20 @@
 
 use std::ffi::OsString;
 use std::io::{Write, stdout};
+use std::sync::atomic::Ordering::Relaxed;
 
 use clap::error::{Error, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{
     Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Subcommand, ValueHint, value_parser,
 };
+use serde_json::json;
 use wantam::families::{Arguments, Family, Parameter, ParameterKind, SIGNATURES};
 use wantam::search::Run;
 use wantam::text::InputError;
 
-use super::exit::{Done, Failure, Outcome, warn};
+use super::exit::{Done, Failure, IS_SILENT, Outcome, warn};
 use super::long_run::LongRunFlags;
-use super::ranks;
 use super::run_flags::RunFlags;
 
 /// A problem, and the flags of the run.
@@ -36,6 +37,14 @@ pub(super) struct Problem<'a> {
     pub number: Option<usize>,
     /// What it is, such as `graph`.
     pub noun: &'static str,
+}
+
+impl Problem<'_> {
+    /// The line before what is printed of it, if its file has several.
+    pub fn heading(&self, json: bool) -> Option<String> {
+        let (noun, number) = (self.noun, self.number?);
+        Some(if json { json!({ noun: number }).to_string() } else { format!("# {noun} {number}") })
+    }
 }
 
 impl Subject {
@@ -66,7 +75,7 @@ impl Subject {
         self.perform_each(is_long, |problem, run| {
             let is_alone = problem.number.is_none();
             last = verb(problem, run)?;
-            last.retain(|_| !ranks::is_silent());
+            last.retain(|_| !IS_SILENT.load(Relaxed));
             last.extend((!last.is_empty()).then_some('\n'));
             if !is_alone {
                 stdout().write_all(std::mem::take(&mut last).as_bytes())?;

@@ -66,7 +66,7 @@ impl Count {
                 InputError::new("--having needs --by, and cannot be used with --mod").into()
             );
         }
-        self.subject.print_each(true, |Problem { family, number, noun }, run| {
+        self.subject.print_each(true, |problem @ Problem { family, .. }, run| {
             let run = self.modulus.into_iter().fold(run.clone(), Run::modulo);
             let run = cluster.into_iter().fold(run, Run::across);
             let run = &if self.verify { run.verify() } else { run };
@@ -77,9 +77,9 @@ impl Count {
                     .to_string());
             }
             Ok(match (&self.by, &self.having, limit) {
-                (Some(what), None, _) => self.table(noun, number, &family.count_by(run, what)?),
+                (Some(what), None, _) => self.table(&problem, &family.count_by(run, what)?),
                 (Some(what), Some(having), _) => {
-                    self.table(noun, number, &family.count_by_having(run, what, having)?)
+                    self.table(&problem, &family.count_by_having(run, what, having)?)
                 }
                 (_, _, Some(limit)) => count_line(&family.count_up_to(run, limit)?, self.json),
                 _ => count_line(&family.count(run)?, self.json),
@@ -87,12 +87,7 @@ impl Count {
         })
     }
 
-    /// The lines for the problem of this `number`, if its file has several.
-    fn table(&self, noun: &str, number: Option<usize>, rows: &[(String, BigUint)]) -> String {
-        let heading = number.map(|number| match self.json {
-            true => json!({ noun: number }).to_string(),
-            false => format!("# {noun} {number}"),
-        });
+    fn table(&self, problem: &Problem, rows: &[(String, BigUint)]) -> String {
         let line = |(by, count): &(String, BigUint)| match self.json {
             true => json!({ "by": by, "count": count.to_string() }).to_string(),
             false => format!("{} {count}", harmless(by)),
@@ -100,7 +95,7 @@ impl Count {
         // A launcher gives its ranks a terminal, wherever its own output goes.
         let is_drawn = stdout().is_terminal() && !self.mpi && !self.json && self.modulus.is_none();
         let lines = if is_drawn { histogram::draw(rows) } else { rows.iter().map(line).collect() };
-        Vec::from_iter(heading.into_iter().chain(lines)).join("\n")
+        Vec::from_iter(problem.heading(self.json).into_iter().chain(lines)).join("\n")
     }
 }
 

@@ -3,7 +3,7 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::exit::Outcome;
-use crate::subject::{Problem, Subject};
+use crate::subject::Subject;
 use wantam::search::Probing;
 use wantam::text::parse_time;
 
@@ -35,9 +35,9 @@ impl Estimate {
     pub fn run(self) -> Outcome {
         let probing = Probing::new(self.budget).seed(self.seed);
         let probing = if self.knuth { probing.knuth() } else { probing };
-        self.subject.print_each(false, |Problem { family, number, noun }, run| {
-            let found = family.estimate_by(run, probing)?;
-            let heading = number.map(|number| format!("# {noun} {number}\n")).unwrap_or_default();
+        self.subject.print_each(false, |problem, run| {
+            let found = problem.family.estimate_by(run, probing)?;
+            let heading = problem.heading(false).map(|line| line + "\n").unwrap_or_default();
             Ok(if self.json { found.json() } else { format!("{heading}{found}") })
         })
     }

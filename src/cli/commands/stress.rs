@@ -220,15 +220,12 @@ impl Stress {
         if let Some(CheckerKind::Kattis) = self.checker_kind {
             hunt = hunt.convention(Convention::Kattis);
         }
-        hunt = self
-            .package
-            .as_ref()
-            .map(Package::open)
-            .transpose()?
-            .into_iter()
-            .fold(hunt, Hunt::package);
-        hunt =
-            self.tests.as_ref().map(Tests::open).transpose()?.into_iter().fold(hunt, Hunt::tests);
+        if let Some(folder) = &self.package {
+            hunt = hunt.package(Package::open(folder)?);
+        }
+        if let Some(path) = &self.tests {
+            hunt = hunt.tests(Tests::open(path)?);
+        }
         hunt = self.only.iter().fold(hunt, Hunt::only);
         hunt = self.generator.iter().fold(hunt, Hunt::generator);
         hunt = self.validator.iter().fold(hunt, Hunt::validator);

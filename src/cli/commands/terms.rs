@@ -1,6 +1,8 @@
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write, stderr, stdout};
 
 use clap::Args;
+use serde_json::value::{RawValue, to_raw_value};
 use wantam::families::{Term, TermRange};
 use wantam::search::{Modulus, Run};
 use wantam::text::InputError;
@@ -74,13 +76,12 @@ impl Terms {
                 self.each_term(&run, &mut |term| print_line(term.to_string()))
             }
             (true, Some(_)) => {
-                let (mut object, mut terms) = (recurrence.json(), Vec::new());
+                let mut terms = Vec::new();
                 self.each_term(&run, &mut |term| {
-                    terms.push(term.json());
+                    terms.push(RawValue::from_string(term.json()).map_err(io::Error::from)?);
                     Ok(())
                 })?;
-                object.insert_str(object.len() - 1, &format!(",\"terms\":[{}]", terms.join(",")));
-                print_line(object)
+                print_line(with_terms(&recurrence.json(), &terms).map_err(io::Error::from)?)
             }
         }
     }
@@ -102,6 +103,12 @@ impl Terms {
         }
         Ok(())
     }
+}
+
+fn with_terms(object: &str, terms: &[Box<RawValue>]) -> serde_json::Result<String> {
+    let mut object: BTreeMap<&str, Box<RawValue>> = serde_json::from_str(object)?;
+    object.insert("terms", to_raw_value(terms)?);
+    serde_json::to_string(&object)
 }
 
 /// Stdout is flushed at every newline.

@@ -53,7 +53,7 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub fn run(self) -> Outcome {
-        if self.subject.flags.engine() != Engine::Auto {
+        if self.subject.flags.engine != Engine::Auto {
             warn("--engine has no effect: a trace shows the search as a person would write it");
         }
         let title = self.subject.title();
