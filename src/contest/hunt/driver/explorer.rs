@@ -7,7 +7,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::stock::{Entry, Stock};
+use super::corpus::{Corpus, Entry};
 use crate::contest::hunt::format::Format;
 use crate::contest::hunt::parallel::IsWanted;
 use crate::contest::hunt::sample::{Scale, any_magnitude, one_in};
@@ -79,7 +79,7 @@ pub(in crate::contest::hunt) struct Explorer<'a> {
 }
 
 pub(super) struct State {
-    pub stock: Stock,
+    pub corpus: Corpus,
     pub random: Random,
     pub shape: Option<Arc<Shape>>,
     inferred: Option<Arc<Inputs>>,
@@ -110,16 +110,16 @@ impl<'a> Explorer<'a> {
         if setup.examples.is_empty() {
             return Ok(None);
         }
-        let (mut stock, mut random) = (Stock::default(), Random::new(setup.hunt.seed));
+        let (mut corpus, mut random) = (Corpus::default(), Random::new(setup.hunt.seed));
         let mut texts = Vec::new();
         for (input, answer) in &setup.examples {
-            stock.is_new(input);
-            stock.breed_from(&input.as_str().into(), answer, &mut random);
+            corpus.is_new(input);
+            corpus.add_parent(&input.as_str().into(), answer, &mut random);
             texts.push(input.clone());
         }
         let learner = Learner::new(&texts, &setup.clues, setup.hunt.seed);
         let state = State {
-            stock,
+            corpus,
             random,
             shape: None,
             inferred: None,
@@ -154,7 +154,7 @@ impl<'a> Explorer<'a> {
 
     pub(super) fn start_over(&self) {
         let state = &mut *lock(&self.state);
-        state.stock.start_over();
+        state.corpus.start_over();
         for (account, (source, _, delay)) in state.accounts.iter_mut().zip(SOURCES) {
             // With no validator, the ranges of the examples get a good try before they are widened.
             let is_late = source == Source::Learning && !self.setup.can_validate();
@@ -171,7 +171,7 @@ impl<'a> Explorer<'a> {
             shares[has_spec] > 0.0
                 && !state.accounts[index].is_closed
                 && match source {
-                    Source::Waiting => state.stock.has_waiting(),
+                    Source::Waiting => state.corpus.has_waiting(),
                     Source::Learning => !state.is_learned || !state.surprises.is_empty(),
                     _ => true,
                 }
@@ -272,9 +272,9 @@ impl<'a> Explorer<'a> {
             } else {
                 Some(String::new())
             };
-            let stock = &mut lock(&self.state).stock;
-            if objection.is_none() && stock.is_new(input) {
-                stock.put_off(input.into());
+            let corpus = &mut lock(&self.state).corpus;
+            if objection.is_none() && corpus.is_new(input) {
+                corpus.put_off(input.into());
             }
             Ok(objection)
         };
@@ -315,12 +315,12 @@ impl<'a> Explorer<'a> {
         let (shape, inferred, parents) = {
             let state = &mut *lock(&self.state);
             if turn.source == Source::Waiting {
-                return Ok(state.stock.next_waiting(random));
+                return Ok(state.corpus.next_waiting(random));
             }
             (
                 state.shape.clone(),
                 state.inferred.clone(),
-                [(); 2].map(|()| state.stock.parent(random).unwrap_or_default()),
+                [(); 2].map(|()| state.corpus.parent(random).unwrap_or_default()),
             )
         };
         let (parents, may_stray) =
@@ -356,7 +356,7 @@ impl<'a> Explorer<'a> {
             },
         };
         let input = input.filter(|input| {
-            (turn.is_from_spec || self.may_try(input)) && lock(&self.state).stock.is_new(input)
+            (turn.is_from_spec || self.may_try(input)) && lock(&self.state).corpus.is_new(input)
         });
         Ok(input.map(|input| Entry { input: input.into(), answer: None, is_valid: false }))
     }
@@ -370,11 +370,11 @@ impl<'a> Explorer<'a> {
         solve: Solve,
         random: &mut Random,
     ) -> Result<Option<String>, Stop> {
-        let Some((span, write)) = shape.dial(parent, random) else { return Ok(None) };
+        let Some((span, write)) = shape.with_free_number(parent, random) else { return Ok(None) };
         let answer = |value| write(value).map_or(Ok(None), |input| solve(&input));
         let Some(last) = last_before_change(span, &answer)? else { return Ok(None) };
         if let Some(after) = write(last + 1).filter(|input| self.may_try(input)) {
-            lock(&self.state).stock.try_next(after.into());
+            lock(&self.state).corpus.try_next(after.into());
         }
         Ok(write(last))
     }

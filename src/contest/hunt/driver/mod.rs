@@ -2,9 +2,9 @@
 //! make the failure small.
 
 mod by_spec;
+mod corpus;
 mod explorer;
 mod generator;
-mod stock;
 mod varied;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -192,10 +192,10 @@ impl<'a> Driver<'a> {
         if tester.references.len() < 2 || failure.is_slow() {
             return shrink(deadline);
         }
-        tester.is_hasty.store(true, Relaxed);
-        let hasty = shrink(deadline);
-        tester.is_hasty.store(false, Relaxed);
-        let (small, minimality) = hasty?;
+        tester.asks_first_only.store(true, Relaxed);
+        let unconfirmed = shrink(deadline);
+        tester.asks_first_only.store(false, Relaxed);
+        let (small, minimality) = unconfirmed?;
         if small.input == failure.input
             || lenient(tester.trial(small.input.clone(), Timing::SHORT, &|| true))?.is_some()
         {

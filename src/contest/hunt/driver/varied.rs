@@ -7,8 +7,8 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::corpus::Entry;
 use super::explorer::{Explorer, Turn};
-use super::stock::Entry;
 use super::{Driver, Finding, Minimality, Origin, Pass};
 use crate::contest::hunt::Stage;
 use crate::contest::hunt::format::Format;
@@ -92,7 +92,7 @@ impl Driver<'_> {
         };
         let (failure, minimality) = self
             .shrunk(&failure, &|deadline| self.shrink_text(explorer, failure.clone(), deadline))?;
-        lock(&explorer.state).stock.keep_telling(&failure.input);
+        lock(&explorer.state).corpus.keep_failing(&failure.input);
         self.conclude(failure, 1, minimality)
     }
 
@@ -116,7 +116,7 @@ impl Driver<'_> {
                 // An input that defeats the reference would have children like it.
                 if answer.text().is_some() || tester.references.is_empty() {
                     let text = answer.text().unwrap_or_default();
-                    met = lock(&explorer.state).stock.meet(&input, text);
+                    met = lock(&explorer.state).corpus.meet(&input, text);
                     // An unusual answer is often that of an invalid input, and validators let
                     // some of those through.
                     let is_unusual = (1..=2).contains(&met);
@@ -133,7 +133,7 @@ impl Driver<'_> {
                         && (!needs_second
                             || tester.is_seconded(input.as_bytes(), text, is_wanted)?)
                     {
-                        lock(&explorer.state).stock.breed_from(&input, text, &mut turn.random);
+                        lock(&explorer.state).corpus.add_parent(&input, text, &mut turn.random);
                     }
                 }
                 answer
@@ -141,7 +141,7 @@ impl Driver<'_> {
         };
         if let Some(text) = answer.text().filter(|_| self.setup.hunt.command.is_empty()) {
             lock(&explorer.state)
-                .stock
+                .corpus
                 .keep(Entry { answer: is_usual.then(|| text.into()), ..entry });
         }
         // A program that is slow to start is saved for the inputs whose answers are unusual.

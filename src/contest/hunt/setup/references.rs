@@ -130,12 +130,13 @@ impl Setup<'_> {
             self.submissions().iter().any(|one| one.claim.is_accepted() && is_itself(&one.code));
         let others = || self.references.iter().filter(|other| !other.code.is_some_and(is_itself));
         let is_kindred = |code: &Code| code.path.extension() == source.and_then(Path::extension);
-        let mut pacers: Vec<_> = others()
+        let mut baselines: Vec<_> = others()
             .filter(|other| other.code.is_some_and(is_kindred))
             .map(|other| &other.program)
             .collect();
-        if pacers.is_empty() {
-            pacers.extend(others().find(|other| other.code.is_some()).map(|other| &other.program));
+        if baselines.is_empty() {
+            baselines
+                .extend(others().find(|other| other.code.is_some()).map(|other| &other.program));
         }
         let references: Vec<_> = others().map(|other| &other.program).collect();
         Tester {
@@ -149,12 +150,12 @@ impl Setup<'_> {
             } else {
                 1
             },
-            slowness: if is_accepted { Slowness::Excused } else { Slowness::Beside(pacers) },
+            slowness: if is_accepted { Slowness::Excused } else { Slowness::Beside(baselines) },
             is_forgiving: references.len() > 1
                 || !self.tests.is_empty()
                 || self.hunt.package.is_some(),
             references,
-            is_hasty: false.into(),
+            asks_first_only: false.into(),
             known: Vec::new().into(),
             found_at: std::time::Instant::now().into(),
             tally: Default::default(),

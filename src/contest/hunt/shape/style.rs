@@ -28,7 +28,7 @@ enum Window {
 }
 
 #[derive(Clone, Copy)]
-struct Habit {
+struct Bias {
     window: Window,
     distribution: Distribution,
     /// Values are multiples of this many units; or with 0, any.
@@ -42,8 +42,8 @@ pub(super) struct Style<'a> {
     reach: u64,
     /// For lengths within rows, whose total often has a limit of its own.
     inner_reach: u64,
-    common: Habit,
-    habits: Vec<Option<Habit>>,
+    common: Bias,
+    biases: Vec<Option<Bias>>,
     earlier: Vec<i64>,
 }
 
@@ -55,7 +55,7 @@ impl<'a> Style<'a> {
             Size::Large if one_in(3, random) => 300 + any_magnitude(30_000, random),
             Size::Large => u64::MAX,
         };
-        let common = Habit::any(clues, random);
+        let common = Bias::any(clues, random);
         let inner_reach =
             if size != Size::Small && one_in(2, random) { random.below(3) } else { reach };
         Self { clues: Some(clues), size, reach, inner_reach, common, ..Self::plain(random) }
@@ -63,7 +63,7 @@ impl<'a> Style<'a> {
 
     /// Small lengths, and values that are uniform over all they may be.
     pub fn plain(random: &'a mut Random) -> Self {
-        let common = Habit { window: Window::Whole, distribution: Distribution::Uniform, step: 0 };
+        let common = Bias { window: Window::Whole, distribution: Distribution::Uniform, step: 0 };
         Self {
             random,
             clues: None,
@@ -71,7 +71,7 @@ impl<'a> Style<'a> {
             reach: 3,
             inner_reach: 3,
             common,
-            habits: Vec::new(),
+            biases: Vec::new(),
             earlier: Vec::new(),
         }
     }
@@ -98,24 +98,24 @@ impl<'a> Style<'a> {
         span.low + offset as i64
     }
 
-    fn habit(&mut self, slot: SlotId) -> Habit {
-        self.habits.resize(self.habits.len().max(slot + 1), None);
-        *self.habits[slot].get_or_insert_with(|| match self.clues {
-            Some(clues) if one_in(3, self.random) => Habit::any(clues, self.random),
+    fn bias(&mut self, slot: SlotId) -> Bias {
+        self.biases.resize(self.biases.len().max(slot + 1), None);
+        *self.biases[slot].get_or_insert_with(|| match self.clues {
+            Some(clues) if one_in(3, self.random) => Bias::any(clues, self.random),
             _ => self.common,
         })
     }
 
-    /// Gives up narrow habits, by and by, when they keep giving the same row.
+    /// Gives up narrow biases, by and by, when they keep giving the same row.
     pub fn spread(&mut self, attempt: u32) {
-        for habit in self.habits.iter_mut().flatten().filter(|_| attempt % 4 == 3) {
-            let window = match habit.window {
+        for bias in self.biases.iter_mut().flatten().filter(|_| attempt % 4 == 3) {
+            let window = match bias.window {
                 Window::Narrow(far) if attempt < 12 => {
                     Window::Narrow(far.saturating_mul(2).min(1 << 40))
                 }
                 _ => Window::Whole,
             };
-            *habit = Habit { window, distribution: Distribution::Uniform, step: 0 };
+            *bias = Bias { window, distribution: Distribution::Uniform, step: 0 };
             self.inner_reach = self.inner_reach.saturating_add(1);
         }
     }
@@ -125,7 +125,7 @@ impl<'a> Style<'a> {
     }
 
     pub fn value(&mut self, id: SlotId, slot: &Slot, span: Span) -> i64 {
-        let Habit { window, distribution, step } = self.habit(id);
+        let Bias { window, distribution, step } = self.bias(id);
         if slot.kind.is_symbol() {
             let last = slot.symbols.len() as i64 - 1;
             // Any few symbols may be the ones that matter, so the list starts anywhere.
@@ -173,7 +173,7 @@ impl<'a> Style<'a> {
     }
 }
 
-impl Habit {
+impl Bias {
     fn any(clues: &Clues, random: &mut Random) -> Self {
         let few = [1, 2, 3, 4, 6, 10, 20, 100][random.below(8) as usize];
         let named = clues.numbers.iter().nth(up_to(clues.numbers.len() as u64, random) as usize);

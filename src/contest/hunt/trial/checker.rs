@@ -48,12 +48,12 @@ impl Score {
 }
 
 /// The files of one call.
-struct Desk {
+struct Call {
     folder: TempDir,
     arguments: Vec<OsString>,
 }
 
-impl Desk {
+impl Call {
     fn new(checking: &Checking, texts: [&[u8]; 3]) -> std::io::Result<Self> {
         let folder = tempfile::tempdir()?;
         let [input, output, answer] =
@@ -132,12 +132,12 @@ impl Jury<'_> {
         checker: &Program,
         texts: [&[u8]; 3],
     ) -> Result<(Score, String), Stop> {
-        let (desk, convention) =
-            (Desk::new(&self.checking, texts).map_err(setup_error)?, self.checking.convention);
+        let (call, convention) =
+            (Call::new(&self.checking, texts).map_err(setup_error)?, self.checking.convention);
         let stdin = if convention == Convention::Kattis { texts[1] } else { &[] };
         let ran =
-            self.runner.run(checker, &desk.arguments(), stdin, self.helper_limits(), &|| true)?;
-        desk.verdict(checker, convention, &ran, texts[0])
+            self.runner.run(checker, &call.arguments(), stdin, self.helper_limits(), &|| true)?;
+        call.verdict(checker, convention, &ran, texts[0])
     }
 
     /// The run's output is what the interactor has written for a checker.
@@ -150,19 +150,19 @@ impl Jury<'_> {
     ) -> Result<Attempt, Stop> {
         let checking = &self.checking;
         let answer = checking.interactor_answer.as_deref().unwrap_or(input);
-        let desk = Desk::new(checking, [input, &[], answer]).map_err(setup_error)?;
-        let (arguments, limits) = (&desk.arguments(), self.helper_limits());
+        let call = Call::new(checking, [input, &[], answer]).map_err(setup_error)?;
+        let (arguments, limits) = (&call.arguments(), self.helper_limits());
         let other = Party { program: interactor, arguments, folder: None, limits };
         let Dialogue { program: ran, interactor: judged, lines, first_to_end, is_deadlock } =
             self.runner.converse(party, other, is_wanted)?;
-        let ran = Ran { stdout: desk.read("output"), ..ran };
+        let ran = Ran { stdout: call.read("output"), ..ran };
         let mut attempt = Attempt { dialogue: Some(lines), is_deadlock, ..Attempt::new(ran) };
         // Whoever fails first is the cause of what happens to the other.
         let has_failed = attempt.fault().is_some() && first_to_end == Speaker::Program;
         if judged.ending == Ending::Abandoned {
             attempt.ran.ending = if has_failed { attempt.ran.ending } else { Ending::Abandoned };
         } else if !has_failed
-            && let (Score::Nothing | Score::Partial(_), said) = desk.verdict(
+            && let (Score::Nothing | Score::Partial(_), said) = call.verdict(
                 interactor,
                 checking.convention,
                 &Ran { stdout: Vec::new(), ..judged },

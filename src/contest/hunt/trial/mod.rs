@@ -35,7 +35,7 @@ pub(super) struct Tester<'a> {
     /// Whether the hunt goes on when a reference or a checker fails.
     pub is_forgiving: bool,
     /// While it is set, the first reference's word is enough.
-    pub is_hasty: AtomicBool,
+    pub asks_first_only: AtomicBool,
     /// The kinds of failure that are reported already.
     pub known: Mutex<Vec<String>>,
     /// When the latest was found.
@@ -355,28 +355,28 @@ impl Tester<'_> {
         let (jury, input) = (self.jury, &failure.input[..]);
         // An input may have been taken on trust so far.
         if !matches!(answer, Answer::Stored(_))
-            && !self.is_hasty.load(Relaxed)
+            && !self.asks_first_only.load(Relaxed)
             && !jury.admits(input, is_wanted)?
         {
             return Ok(false);
         }
         if failure.is_slow() {
-            let Slowness::Beside(pacers) = &self.slowness else {
+            let Slowness::Beside(baselines) = &self.slowness else {
                 self.tally.excused.fetch_add(1, Relaxed);
                 return Ok(false);
             };
             let limits = Limits { time: jury.time_limit / 2, ..jury.helper_limits() };
             // A program that has yet to finish anything gets no benefit of the doubt.
             let needed = if self.tally.passed.load(Relaxed) == 0 {
-                pacers.len().min(1)
+                baselines.len().min(1)
             } else {
-                pacers.len()
+                baselines.len()
             };
             let mut quick = 0;
-            for (index, pacer) in pacers.iter().enumerate() {
-                if quick < needed && quick + pacers.len() - index >= needed {
+            for (index, baseline) in baselines.iter().enumerate() {
+                if quick < needed && quick + baselines.len() - index >= needed {
                     quick += usize::from(
-                        jury.execute(pacer, true, input, limits, is_wanted)?.fault().is_none(),
+                        jury.execute(baseline, true, input, limits, is_wanted)?.fault().is_none(),
                     );
                 }
             }
@@ -386,7 +386,7 @@ impl Tester<'_> {
         let Answer::Computed(right) = answer else {
             return Ok(self.witnesses == 1 || matches!(answer, Answer::Stored(_)));
         };
-        if self.is_hasty.load(Relaxed) {
+        if self.asks_first_only.load(Relaxed) {
             return Ok(true);
         }
         if failure.attempt.fault() == Some(Fault::WrongAnswer) {

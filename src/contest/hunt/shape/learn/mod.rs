@@ -50,7 +50,7 @@ pub(in crate::contest::hunt) struct Learner {
     /// The slots whose values go as high as other values let them.
     uncapped: Vec<SlotId>,
     /// The lengths whose limits the validator has given away.
-    overheard: Vec<SlotId>,
+    known_limits: Vec<SlotId>,
     /// How often the ranges have been looked for, and the number of rules the last time.
     rounds: usize,
     rules_when_ranged: usize,
@@ -119,7 +119,7 @@ impl Learner {
             answers: examples.iter().map(|text| (text.clone(), true)).collect(),
             steps: [Step::Layout].into(),
             uncapped: Vec::new(),
-            overheard: Vec::new(),
+            known_limits: Vec::new(),
             rounds: 0,
             rules_when_ranged: 0,
             random: Random::new(seed),
@@ -175,9 +175,9 @@ impl Learner {
             Some(Step::Symbols(slot)) => self.find_symbols(slot, ask)?,
             Some(Step::Low(slot)) => self.find_end(slot, -LARGEST, ask)?,
             Some(Step::High(slot, _))
-                if self.overheard.contains(&slot) && self.shape.ceilings(slot).is_empty() => {}
+                if self.known_limits.contains(&slot) && self.shape.ceilings(slot).is_empty() => {}
             Some(Step::High(slot, most)) => {
-                if most == LARGEST || !self.overhear_limit(slot, ask)? {
+                if most == LARGEST || !self.limit_by_message(slot, ask)? {
                     self.find_end(slot, most, ask)?
                 }
             }

@@ -9,7 +9,7 @@ impl Learner {
     /// Finds the limit of a length from the validator's words, with no long input: a length that is
     /// changed alone gets one complaint if it is out of range, and another if only rows are missing.
     /// Returns whether the two can be told apart.
-    pub(super) fn overhear_limit(&mut self, slot: SlotId, ask: Ask) -> Result<bool, Stop> {
+    pub(super) fn limit_by_message(&mut self, slot: SlotId, ask: Ask) -> Result<bool, Stop> {
         let (shape, Slot { kind, span, .. }) = (&self.shape, self.shape.slots[slot].clone());
         let Some(mut tree) = self.base(slot, 0).filter(|_| kind == Kind::INTEGER) else {
             return Ok(false);
@@ -56,7 +56,7 @@ impl Learner {
                 || !ceilings.is_empty());
         if is_plausible {
             self.shape.slots[slot].span.high = low;
-            self.overheard.push(slot);
+            self.known_limits.push(slot);
         }
         Ok(is_plausible)
     }
@@ -80,7 +80,7 @@ impl Learner {
             span.high
         };
         if (goal == LONG && end < SHORT - 1)
-            || (is_length && sign > 0 && (end >= goal || self.overheard.contains(&slot)))
+            || (is_length && sign > 0 && (end >= goal || self.known_limits.contains(&slot)))
         {
             return Ok(());
         }

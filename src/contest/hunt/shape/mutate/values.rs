@@ -9,7 +9,7 @@ use crate::search::Random;
 impl Shape {
     /// Picks a number of `text` that has a wide range. Returns a stretch of that range, and a way to
     /// write the input with the number anywhere in it.
-    pub fn dial(
+    pub fn with_free_number(
         &self,
         text: &str,
         random: &mut Random,

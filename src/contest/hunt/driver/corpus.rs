@@ -15,7 +15,7 @@ use crate::search::Random;
 
 const MEMBERS: usize = 24;
 const MAX_CLASSES: usize = 600;
-/// Longer inputs are too slow to breed from.
+/// Longer inputs are too slow to be parents.
 const PARENT_BYTES: usize = 20_000;
 const MAX_KEPT_BYTES: usize = 128 << 20;
 
@@ -35,14 +35,14 @@ struct Class {
 }
 
 #[derive(Default)]
-pub(super) struct Stock {
+pub(super) struct Corpus {
     /// By the look of the answer, then by the length of the input.
     classes: BTreeMap<u64, BTreeMap<u32, Class>>,
     /// For other programs to be tried on.
     kept: Vec<Entry>,
     kept_bytes: usize,
     /// Inputs that some program has failed.
-    telling: Vec<Entry>,
+    failing: Vec<Entry>,
     /// Valid inputs that this program has yet to be tried on, in any order; and those to go first.
     waiting: Vec<Entry>,
     urgent: Vec<Entry>,
@@ -65,7 +65,7 @@ fn look(answer: &[u8]) -> u64 {
     xxh3_64(format!("{} {shown:?}", (count + 1).ilog2()).as_bytes())
 }
 
-impl Stock {
+impl Corpus {
     /// Whether the input has not been offered before.
     pub fn is_new(&mut self, input: &str) -> bool {
         self.seen.insert(xxh3_64(input.as_bytes()))
@@ -91,7 +91,7 @@ impl Stock {
         class.met
     }
 
-    pub fn breed_from(&mut self, input: &Arc<str>, answer: &[u8], random: &mut Random) {
+    pub fn add_parent(&mut self, input: &Arc<str>, answer: &[u8], random: &mut Random) {
         let members = &mut self.class(input, answer).members;
         match members.len() {
             MEMBERS => members[below(MEMBERS, random)] = input.clone(),
@@ -125,8 +125,8 @@ impl Stock {
         }
     }
 
-    pub fn keep_telling(&mut self, input: &[u8]) {
-        self.telling.push(Entry {
+    pub fn keep_failing(&mut self, input: &[u8]) {
+        self.failing.push(Entry {
             input: String::from_utf8_lossy(input).into(),
             answer: None,
             is_valid: true,
@@ -147,7 +147,7 @@ impl Stock {
     pub fn start_over(&mut self) {
         self.waiting.append(&mut self.kept);
         self.kept_bytes = 0;
-        self.urgent.clone_from(&self.telling);
+        self.urgent.clone_from(&self.failing);
     }
 
     pub fn has_waiting(&self) -> bool {
