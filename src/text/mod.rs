@@ -3,6 +3,7 @@
 
 mod digits;
 mod error;
+pub(crate) mod figures;
 mod harmless;
 pub(crate) mod matrix;
 mod normal;

@@ -13,7 +13,7 @@ use super::trial::{Failure, Slowness};
 use super::{Stage, parallel};
 use crate::contest::package::{Fault, Submission};
 use crate::search::Stop;
-use crate::search::estimate::words::counted;
+use crate::text::figures::counted;
 use crate::text::harmless;
 
 const READ_THE_STATEMENT: &str = "an accepted submission fails on a new input: \

@@ -10,9 +10,10 @@ use super::{note, race};
 use crate::cover::sweep::Sweep;
 use crate::cover::walk::{Trial, Walk};
 use crate::cover::{Cover, Engine};
-use crate::search::estimate::{REACH_SECONDS, words};
+use crate::search::estimate::REACH_SECONDS;
 use crate::search::tree::{Start, Wandered};
 use crate::search::{Random, Run, Stop};
+use crate::text::figures;
 
 /// A frontier of this many bits has too few states to be worth a second thought.
 const NARROW_BITS: i64 = 12;
@@ -260,7 +261,7 @@ pub(super) fn for_list<'a>(
 
 fn in_words(work: f64) -> String {
     match work / 1e9 {
-        seconds if seconds <= REACH_SECONDS => words::duration(seconds.ln()),
+        seconds if seconds <= REACH_SECONDS => figures::duration(seconds.ln()),
         _ => "out of reach".into(),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::grid::{Boxes, Grid, SIZES, Symbols};
 use super::lines::{Line, is_blank, lines};
-use crate::search::estimate::words::counted;
+use crate::text::figures::counted;
 use crate::text::{InputError, Source, compatible};
 
 /// The first lines of a file, which show how its grids are laid out.

@@ -19,10 +19,10 @@ pub use range::TermRange;
 
 use super::{Arguments, Family};
 use crate::cover::Engine;
-use crate::search::estimate::words::duration;
 use crate::search::run::Instant;
 use crate::search::{Recurrence, Run, Stop};
 use crate::text::InputError;
+use crate::text::figures::duration;
 use forecast::Forecast;
 use strips::StripTerms;
 use template::Template;

@@ -11,7 +11,7 @@ use super::Board;
 use super::puzzle::{Placement, Puzzle};
 use super::supply::NONE;
 use crate::cover::Bounds;
-use crate::search::estimate::words::counted;
+use crate::text::figures::counted;
 use crate::text::{InputError, Source};
 
 /// The letters of a board's picture.

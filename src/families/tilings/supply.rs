@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use num_integer::gcd;
 
 use crate::cover::Bounds;
-use crate::search::estimate::words::counted;
 use crate::search::sort::SharedSort;
+use crate::text::figures::counted;
 
 /// The copies of each kind.
 pub(super) type Supply = Vec<Bounds>;

@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::repeats::Search;
 use super::{Trace, page};
 use crate::families::Family;
-use crate::search::estimate::{FigureJson, Method, Prober, Size, words};
+use crate::search::estimate::{FigureJson, Method, Prober, Size};
 use crate::search::tree::{Memo, Table, by_key};
 use crate::search::{Figure, Order, Run, Stop, Tour, Tree};
-use crate::text::to_json;
+use crate::text::{figures, to_json};
 
 /// The nodes of each search, unless a limit is given.
 const NODES: u64 = 250_000;
@@ -125,8 +125,8 @@ fn merged(tree: &mut dyn Tree, run: &Run, limit: u64) -> Result<Size, Stop> {
 fn brief(figure: &Figure) -> String {
     match figure.exact() {
         None if figure.is_unseen() => figure.to_string(),
-        None if figure.is_unbounded() => format!("at least {}", words::number(figure.ln_low)),
-        None => format!("about {}", words::number(figure.ln_value)),
+        None if figure.is_unbounded() => format!("at least {}", figures::number(figure.ln_low)),
+        None => format!("about {}", figures::number(figure.ln_value)),
         Some(_) => figure.to_string(),
     }
 }
@@ -139,10 +139,10 @@ fn times(more: &Figure, fewer: &Figure) -> Option<String> {
     }
     Some(match (more.exact(), fewer.exact()) {
         (Some(more), Some(fewer)) if (more % fewer).bits() == 0 => {
-            format!("{} times", words::grouped(more / fewer))
+            format!("{} times", figures::grouped(more / fewer))
         }
         _ if ln.exp() < 10.0 => format!("about {:.1} times", ln.exp()),
-        _ => format!("about {} times", words::number(ln)),
+        _ => format!("about {} times", figures::number(ln)),
     })
 }
 

@@ -19,8 +19,8 @@ use repeats::Search;
 
 use super::pictures;
 use crate::families::Family;
-use crate::search::estimate::words::counted;
 use crate::search::{Order, Problem, ProblemTree, Run, Stop, Textbook, Tour};
+use crate::text::figures::counted;
 
 /// The nodes of a log, unless a limit is given.
 const LOG_NODES: u64 = 100;

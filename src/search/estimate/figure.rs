@@ -6,6 +6,8 @@ use num_traits::ToPrimitive;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use crate::text::figures;
+
 /// A quantity with its 95% interval. It may be far past the range of an `f64`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
@@ -134,11 +136,23 @@ pub(crate) struct FigureJson {
 }
 
 impl Figure {
+    /// "about 40 (31 to 52)" or "at least 40", with each quantity written by `write`.
+    pub(super) fn interval(&self, write: fn(f64) -> String) -> String {
+        if self.is_unseen() {
+            return "unknown".into();
+        }
+        if self.is_unbounded() {
+            return format!("at least {}", write(self.ln_low));
+        }
+        let [value, low, high] = [self.ln_value, self.ln_low, self.ln_high].map(write);
+        format!("about {value} ({low} to {high})")
+    }
+
     /// An end that nothing bounds is still a number, 1e308 or more, so that scripts can compare with it.
     pub(crate) fn json(&self) -> FigureJson {
         let write = |ln: f64| match &self.exact {
             Some(count) if count.bits() <= 1000 => count.to_string(),
-            _ if ln.is_finite() => super::words::scientific(ln, 5),
+            _ if ln.is_finite() => figures::scientific(ln, 5),
             _ if ln < 0.0 => "0".into(),
             _ => format!("1e{}", (2.0 * self.log10()).clamp(308.0, 1e15).ceil()),
         };
@@ -158,10 +172,10 @@ pub(super) fn ln_sum(a: f64, b: f64) -> f64 {
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.exact {
-            Some(count) if count.bits() <= 200 => f.write_str(&super::words::grouped(count)),
-            Some(_) => f.write_str(&super::words::number(self.ln_value)),
+            Some(count) if count.bits() <= 200 => f.write_str(&figures::grouped(count)),
+            Some(_) => f.write_str(&figures::number(self.ln_value)),
             None if self.is_unseen() => f.write_str("none seen"),
-            None => f.write_str(&super::words::interval(self, super::words::number)),
+            None => f.write_str(&self.interval(figures::number)),
         }
     }
 }

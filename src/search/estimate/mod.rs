@@ -7,7 +7,6 @@ mod prober;
 #[cfg(test)]
 mod tests;
 mod trial;
-pub(crate) mod words;
 
 use std::fmt;
 use std::time::Duration;
@@ -22,7 +21,7 @@ pub(crate) use trial::Trial;
 
 use super::Run;
 use super::run::format_bytes;
-use crate::text::to_json;
+use crate::text::{figures, to_json};
 
 /// The parts of an estimate's time. The trial of `count` is first, so a cheap count is exact.
 pub(crate) const COUNT_SHARE: f64 = 0.3;
@@ -205,7 +204,7 @@ impl Estimate {
     /// "Counting takes about 40 minutes on 2 cores, 3.0 GB."
     fn sentence(&self) -> String {
         let hedge = if self.seconds.is_unbounded() { "at least" } else { "about" };
-        let time = words::duration(self.seconds.ln_value);
+        let time = figures::duration(self.seconds.ln_value);
         let cores = if self.threads == 1 { "core" } else { "cores" };
         let memory = self.peak_bytes.as_ref().map(|peak| format!(", {}", bytes(peak.ln_value)));
         let memory = memory.unwrap_or_default();
@@ -223,7 +222,7 @@ impl Estimate {
 fn bytes(ln: f64) -> String {
     match ln.exp() {
         bytes if bytes < 1e19 => format_bytes(bytes as u64),
-        _ => format!("{} bytes", words::number(ln)),
+        _ => format!("{} bytes", figures::number(ln)),
     }
 }
 
@@ -241,25 +240,22 @@ impl fmt::Display for Estimate {
         let nodes = if self.nodes.is_unseen() { "unknown".into() } else { exactly(&self.nodes) };
         let many =
             self.ranks.as_ref().filter(|ranks| ranks.ln_value > 0.0 && !self.is_out_of_reach());
-        let each = |ranks| {
+        let each = |ranks: &Figure| {
             format!(
                 "{} of {} each, with --mpi",
-                words::interval(ranks, words::number),
+                ranks.interval(figures::number),
                 format_bytes(self.rank_bytes)
             )
         };
         let rows = [
             ("answers", Some(exactly(&self.answers))),
             ("nodes", Some(nodes)),
-            ("count", Some(words::interval(&self.seconds, words::duration))),
-            ("list", Some(words::interval(&self.list_seconds, words::duration))),
+            ("count", Some(self.seconds.interval(figures::duration))),
+            ("list", Some(self.list_seconds.interval(figures::duration))),
             ("peak states", self.peak_states.as_ref().map(exactly)),
-            ("memory", self.peak_bytes.as_ref().map(|peak| words::interval(peak, bytes))),
+            ("memory", self.peak_bytes.as_ref().map(|peak| peak.interval(bytes))),
             ("ranks", many.map(each)),
-            (
-                "they send",
-                many.and(self.sent_bytes.as_ref()).map(|sent| words::interval(sent, bytes)),
-            ),
+            ("they send", many.and(self.sent_bytes.as_ref()).map(|sent| sent.interval(bytes))),
         ];
         rows.into_iter().try_for_each(|(name, text)| match text {
             Some(text) => write!(f, "\n{name:<12} {text}"),

@@ -3,7 +3,7 @@
 use super::Instant;
 use super::Run;
 use crate::search::Cost;
-use crate::search::estimate::words::{duration, grouped, number};
+use crate::text::figures::{duration, grouped, number};
 
 /// How far a search has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Fingerprint, Modulus, Part, Shard};
-use crate::search::estimate::words::counted;
+use crate::text::figures::counted;
 use crate::text::{InputError, Source, to_json};
 
 const FORMAT: &str = "wantam shard";

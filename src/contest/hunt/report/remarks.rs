@@ -9,8 +9,8 @@ use serde::Serialize;
 use crate::contest::hunt::driver::{Counterexample, Driver, Explorer};
 use crate::contest::hunt::excerpt;
 use crate::contest::hunt::setup::Setup;
-use crate::search::estimate::words::counted;
 use crate::search::{Stop, lock};
+use crate::text::figures::counted;
 
 #[derive(Debug, Default, Serialize)]
 pub(in crate::contest::hunt) struct Remarks {

@@ -10,7 +10,7 @@ use crate::families::tilings::Board;
 use crate::families::tilings::lattice::Point;
 use crate::families::tilings::placed::Letters;
 use crate::search::Lattice;
-use crate::search::estimate::words::counted;
+use crate::text::figures::counted;
 use crate::text::{InputError, Source};
 
 pub(in crate::families::tilings) fn read_board(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::is_rule;
 use crate::families::tilings::Board;
-use crate::search::estimate::words::counted;
+use crate::text::figures::counted;
 use crate::text::{InputError, Source};
 
 /// One for each cell, which is empty if it has none.

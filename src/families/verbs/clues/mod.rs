@@ -12,10 +12,10 @@ use rustc_hash::FxHashSet;
 use super::Erased;
 use crate::families::describe::{Request, Solution};
 use crate::families::{Answer, Value};
-use crate::search::estimate::words::counted;
 use crate::search::run::{Part, Reservation};
 use crate::search::sort::SharedSort;
 use crate::search::{Picture, Random, Run, Stop, Verb, go_on};
+use crate::text::figures::counted;
 use setter::Setter;
 
 /// A pack is held whole, to be sorted.

@@ -1,8 +1,6 @@
-//! Quantities for people. Each takes a natural logarithm, so that no size is too large.
+//! Quantities for people. Those that round take a natural logarithm, so that no size is too large.
 
 use std::f64::consts::LN_10;
-
-use super::Figure;
 
 /// "1,234,567".
 pub(crate) fn grouped(count: impl ToString) -> String {
@@ -54,18 +52,6 @@ pub(crate) fn duration(ln: f64) -> String {
         value if value < 9.95 => format!("{value:.1} {unit}"),
         _ => format!("{} {unit}", number(ln)),
     }
-}
-
-/// "about 40 (31 to 52)" or "at least 40", with each quantity written by `write`.
-pub(crate) fn interval(figure: &Figure, write: fn(f64) -> String) -> String {
-    if figure.is_unseen() {
-        return "unknown".into();
-    }
-    if figure.is_unbounded() {
-        return format!("at least {}", write(figure.ln_low));
-    }
-    let [value, low, high] = [figure.ln_value, figure.ln_low, figure.ln_high].map(write);
-    format!("about {value} ({low} to {high})")
 }
 
 #[cfg(test)]
