@@ -56,7 +56,7 @@ impl Describe for Matchings {
     type Answer = [u32];
 
     fn describe(&self, job: Job<[u32]>) -> Result<(), Stop> {
-        subgraph::costs(&self.graph, job.needs_costs(), &job)?;
+        subgraph::costs(&self.graph, &job)?;
         subgraph::check_reach(&self.graph, MOST_WIDTH, &job)?;
         job.packing(&self.cover, self)
     }

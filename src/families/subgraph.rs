@@ -16,14 +16,10 @@ pub(super) fn fingerprint(graph: &Graph, family: &str) -> Fingerprint {
     graph.names().iter().fold(graph.fingerprint(family), |print, name| print.text(name))
 }
 
-/// The edges' costs, if they can be read. If not, the job is refused only if they `are_needed`.
-pub(super) fn costs<'a, A: ?Sized>(
-    graph: &'a Graph,
-    are_needed: bool,
-    job: &Job<A>,
-) -> Result<&'a [Cost], Stop> {
+/// The edges' costs, if they can be read. If not, the job is refused only if it needs them.
+pub(super) fn costs<'a, A: ?Sized>(graph: &'a Graph, job: &Job<A>) -> Result<&'a [Cost], Stop> {
     graph.costs().or_else(|fault| {
-        if are_needed {
+        if job.needs_costs() {
             return Err(Stop::Refused(format!("{fault:#}")));
         }
         if job.is_export() {

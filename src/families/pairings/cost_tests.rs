@@ -84,6 +84,7 @@ fn bad_costs_refuse_only_what_needs_them() {
     assert_eq!(bad.fingerprint().value(), read("a b\nc d").fingerprint().value());
     assert_eq!(bad.count(&run).unwrap(), 1u32.into());
     assert_eq!(bad.count_by(&run, "size").unwrap(), [("2".into(), 1u32.into())]);
+    assert_eq!(bad.count_by(&run, "a").unwrap(), [("1".into(), 1u32.into())]);
     bad.export(&run, &mut Vec::new()).unwrap();
     for stop in [best(&bad, Goal::least()).unwrap_err(), bad.count_by(&run, "cost").unwrap_err()] {
         assert!(matches!(&stop, Stop::Refused(cause) if cause.starts_with("file:3:")), "{stop}");

@@ -56,7 +56,7 @@ impl Pairings {
         let _memory =
             job.run.reserve_for_problem(48 * self.graph.edge_count() + size_of_val(costs))?;
         let mut cover = as_cover(&self.graph);
-        if is_about_costs(&job) || job.is_export() {
+        if job.needs_costs() || job.is_export() {
             cover.costs = costs.into();
         }
         let edges: Vec<Pair> = self.graph.edges().collect();
@@ -82,10 +82,6 @@ impl Pairings {
     }
 }
 
-fn is_about_costs(job: &Job<[Pair]>) -> bool {
-    job.is_best() || job.statistic().is_some()
-}
-
 /// Visits `pairs`, put in order.
 fn in_order(pairs: &mut [Pair], visit: Visit<[Pair]>) -> ControlFlow<()> {
     pairs.iter_mut().for_each(|pair| pair.sort_unstable());
@@ -104,7 +100,7 @@ impl Describe for Pairings {
 
     fn describe(&self, job: Job<[Pair]>) -> Result<(), Stop> {
         let (graph, run) = (&self.graph, job.run);
-        subgraph::costs(graph, is_about_costs(&job), &job)?;
+        subgraph::costs(graph, &job)?;
         if job.is_export() {
             return self.describe_cover(job);
         }
@@ -112,7 +108,8 @@ impl Describe for Pairings {
         let engine = job.engine;
         let job = job.counted_by(|shard| super::strip::count(graph, shard, engine, run))?;
         let is_forced = job.engine != Engine::Auto && !job.is_ordered();
-        if is_forced || is_about_costs(&job) || (job.is_survey() && self.is_swept(run)?) {
+        let is_scored = job.is_best() || job.statistic().is_some();
+        if is_forced || is_scored || (job.is_survey() && self.is_swept(run)?) {
             return self.describe_cover(job);
         }
         job.found_by(|visit| visit(&Vec::from_iter(matching.pairs())))

@@ -72,7 +72,7 @@ impl Describe for Trees {
 
     fn describe(&self, job: Job<[Edge]>) -> Result<(), Stop> {
         let (graph, run) = (&self.graph, job.run);
-        let given = subgraph::costs(graph, job.needs_costs(), &job)?;
+        let given = subgraph::costs(graph, &job)?;
         if let Some(what) = job.statistic().filter(|&what| what != "cost") {
             return Err(unknown_statistic(what, "size or cost", ["size", "cost"].into_iter()));
         }
