@@ -13,6 +13,7 @@ mod tests;
 use std::fmt;
 
 use num_bigint::BigUint;
+use serde::Serialize;
 
 pub(super) use long::LongStrip;
 pub use range::TermRange;
@@ -21,8 +22,8 @@ use super::{Arguments, Family};
 use crate::cover::Engine;
 use crate::search::run::Instant;
 use crate::search::{Recurrence, Run, Stop};
-use crate::text::InputError;
 use crate::text::figures::duration;
+use crate::text::{InputError, to_json};
 use forecast::Forecast;
 use strips::StripTerms;
 use template::Template;
@@ -94,8 +95,13 @@ pub struct Term {
 impl Term {
     /// Such as `{"n":4,"count":"5"}`. Past 2^53, where many readers would round it, n is a string too.
     pub fn json(&self) -> String {
-        let quote = if self.n > 1 << 53 { "\"" } else { "" };
-        format!("{{\"n\":{quote}{}{quote},\"count\":\"{}\"}}", self.n, self.count)
+        #[derive(Serialize)]
+        struct Json {
+            n: serde_json::Value,
+            count: String,
+        }
+        let n = if self.n > 1 << 53 { self.n.to_string().into() } else { self.n.into() };
+        to_json(&Json { n, count: self.count.to_string() })
     }
 }
 
