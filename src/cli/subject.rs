@@ -135,6 +135,10 @@ fn warned(family: Box<dyn Family>) -> Box<dyn Family> {
     family
 }
 
+fn parameters(family: &str) -> std::slice::Iter<'static, Parameter> {
+    SIGNATURES.iter().find(|it| it.name == family).map_or(&[][..], |it| it.parameters).iter()
+}
+
 /// Apart from the ids of the verbs' flags, which are global.
 fn id(parameter: &Parameter) -> String {
     format!("family {}", parameter.name)
@@ -168,7 +172,11 @@ impl Subcommand for FamilyArguments {
     fn augment_subcommands(verb: Command) -> Command {
         verb.subcommands(SIGNATURES.iter().map(|family| {
             let command = Command::new(family.name).about(family.about).after_help(family.examples);
-            command.visible_aliases(family.alias()).args(family.parameters.iter().map(argument))
+            // Making every family's arguments for every verb would take most of a short command's time.
+            command.visible_aliases(family.alias()).defer(|command| {
+                let arguments = parameters(command.get_name()).map(argument);
+                command.args(arguments)
+            })
         }))
     }
 
@@ -185,9 +193,8 @@ impl FromArgMatches for FamilyArguments {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
         let (name, matches) =
             matches.subcommand().ok_or(Error::new(ErrorKind::MissingSubcommand))?;
-        let family = SIGNATURES.iter().filter(|family| family.name == name);
         let mut arguments = Arguments::new(name);
-        for parameter in family.flat_map(|family| family.parameters) {
+        for parameter in parameters(name) {
             let (id, is_switch) = (&id(parameter), parameter.kind == ParameterKind::Switch);
             let values = matches.try_get_many::<OsString>(id).ok().flatten().into_iter().flatten();
             if is_switch && values.clone().next().is_none() {
