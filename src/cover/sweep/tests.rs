@@ -516,7 +516,7 @@ fn strips_foresee_the_states_that_the_first_rows_do_not_show() {
 
 #[test]
 #[ignore = "a measurement, for docs/speed/ranks.md"]
-fn real_layers_are_dealt_evenly() {
+fn real_layers_are_partitioned_evenly() {
     let shapes = [
         [(0, 1), (0, 2), (0, 3)],
         [(0, 1), (1, 0), (1, 1)],

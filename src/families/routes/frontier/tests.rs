@@ -138,7 +138,7 @@ fn a_frontier_too_wide_for_one_word_counts_alike() {
 
 #[test]
 #[ignore = "a measurement, for docs/speed/ranks.md"]
-fn real_layers_are_dealt_evenly() {
+fn real_layers_are_partitioned_evenly() {
     let rules = across("grid:18x18");
     let surveys = frontier::survey(&sweep(&rules), 18 * 9);
     assert!(
