@@ -1,6 +1,7 @@
 //! Every verb of every family keeps to its allowance, as the allocator itself counts it.
 //!
 //! The allocator is the whole process's, so this is a program of its own, with one test.
+//! `ONLY=queens cargo test --test memory` takes the problems whose names start so.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ops::ControlFlow;
@@ -8,9 +9,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use itertools::Itertools;
-use wantam::families::{Answer, Arguments, Family, SIGNATURES, Selection};
+use wantam::families::{Answer, Arguments, Custom, Family, Layered, SIGNATURES, Selection};
 use wantam::render::trace::{Comparison, Form, Trace};
-use wantam::search::{Goal, Run, Shard};
+use wantam::search::{Frontier, Goal, Problem, Run, Shard};
 use wantam::text::Source;
 
 struct Counting;
@@ -111,6 +112,62 @@ fn problems() -> Vec<Arguments> {
     ]
 }
 
+/// A user's tree: 200 numbers, each below `width`.
+#[derive(Clone)]
+struct Digits {
+    width: u64,
+    made: usize,
+}
+
+impl Problem for Digits {
+    type Choice = u64;
+
+    fn choices(&self) -> impl Iterator<Item = u64> {
+        0..if self.is_answer() { 0 } else { self.width }
+    }
+
+    fn make(&mut self, _: u64) {
+        self.made += 1;
+    }
+
+    fn undo(&mut self, _: u64) {
+        self.made -= 1;
+    }
+
+    fn is_answer(&self) -> bool {
+        self.made == 200
+    }
+}
+
+/// A user's frontier: a long row of seats, with no two neighbours taken.
+#[derive(Clone)]
+struct Seats;
+
+impl Frontier for Seats {
+    type State = bool;
+
+    fn levels(&self) -> usize {
+        100_000
+    }
+
+    fn start(&self) -> bool {
+        false
+    }
+
+    fn next(&self, _: usize, was_taken: bool, choice: u32) -> Option<bool> {
+        (!was_taken || choice == 0).then_some(choice == 1)
+    }
+}
+
+fn own_problems() -> [(String, Box<dyn Family>); 3] {
+    let digits = |width| Box::new(Custom::new("digits", Digits { width, made: 0 }));
+    [
+        ("own tree, 2,000 wide".into(), digits(2000)),
+        ("own tree, 30,000 wide".into(), digits(30_000)),
+        ("own frontier".into(), Box::new(Layered::new("seats", Seats))),
+    ]
+}
+
 type Verb = fn(&dyn Family, &Run);
 
 fn select(family: &dyn Family, run: &Run, selection: Selection) {
@@ -150,8 +207,12 @@ fn no_verb_holds_more_than_it_may() {
             family.name
         );
     }
-    for arguments in problems {
-        let family = arguments.read().unwrap();
+    let only = std::env::var("ONLY").unwrap_or_default();
+    let named = problems.iter().map(|arguments| (arguments.to_string(), arguments.read().unwrap()));
+    let mut chosen =
+        named.chain(own_problems()).filter(|(title, _)| title.starts_with(&only)).peekable();
+    assert!(chosen.peek().is_some(), "no problem is called {only}");
+    for (title, family) in chosen {
         for ((name, verb), allowance) in VERBS.into_iter().cartesian_product([1 << 20, 12 << 20]) {
             let run = Run::new()
                 .threads(2)
@@ -163,12 +224,8 @@ fn no_verb_holds_more_than_it_may() {
             let held = PEAK.load(Relaxed) - before;
             // A growing table's spare room is counted here, though the system has not yet given it.
             if held > allowance + allowance / 4 + UNCLAIMED {
-                faults += &format!(
-                    "{name} {:.50}: {} KB of {}\n",
-                    arguments.to_string(),
-                    held >> 10,
-                    allowance >> 10
-                );
+                faults +=
+                    &format!("{name} {title:.50}: {} KB of {}\n", held >> 10, allowance >> 10);
             }
         }
     }

@@ -81,7 +81,7 @@ fn count_cut(
     shard: Shard,
 ) -> Result<run::Part, Stop> {
     let count = |cover: &Cover, kind, (walk, cutter): Cutter| {
-        let (tasks, cut) = cutter.cut(shard, run, None)?;
+        let (tasks, cut, _memory) = cutter.cut(shard, run, None)?;
         let name = cover.fingerprint(kind).text(&format!("{:x}", cut.value()));
         let mut count = factor.clone();
         if count != BigUint::ZERO {
@@ -107,7 +107,8 @@ pub(crate) fn list_shard(
     visit: Visit,
 ) -> Result<(), Stop> {
     let list_cut = |(walk, cutter): Cutter, visit: Visit| {
-        tree::list(&walk, cutter.cut(shard, run, None)?.0, run, visit)
+        let (tasks, _, _memory) = cutter.cut(shard, run, None)?;
+        tree::list(&walk, tasks, run, visit)
     };
     if let Some(cutter) = short_walk(cover, engine, run, shard)? {
         return list_cut(cutter, visit);

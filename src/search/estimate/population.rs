@@ -80,7 +80,8 @@ impl<'a> Population<'a> {
             // A probe that outgrows its memory is lost, like one that outgrows its time.
             depth += 1;
             let bytes = 32 * self.nodes.len() + 128 * (self.members.len() + depth);
-            memory.resize(bytes.saturating_sub(1 << 19) as u64).map_err(|_| Stop::Budget)?;
+            let claimed = memory.resize(bytes.saturating_sub(1 << 19) as u64);
+            claimed.and_then(|()| self.tree.settle(self.run)).map_err(|_| Stop::Budget)?;
             let (mut nodes, mut answers) = (0.0, 0.0);
             for at in 0..self.members.len() {
                 let Member { node, weight, .. } = self.members[at];

@@ -166,7 +166,7 @@ impl<F: Frontier> Tree for Unmerged<'_, F> {
     }
 
     fn last_choice(&self) -> String {
-        let words = |choice| format!("choose {choice} at level {}", self.choices.len() - 1);
+        let words = |choice| format!("{choice} at level {}", self.choices.len() - 1);
         self.choices.last().map(words).unwrap_or_default()
     }
 

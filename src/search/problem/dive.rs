@@ -10,6 +10,9 @@
 use super::gauge::Gauge;
 use crate::search::{Problem, State, Step};
 
+/// A dive that holds more choices than this hands them to the driver, which claims their memory.
+const MOST_LISTED: usize = 1 << 12;
+
 /// What to do at a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -126,6 +129,9 @@ impl<C: Clone, F> Dive<'_, C, F> {
             drop(choices);
             return self.try_few(problem, [first, second, third], gauge);
         };
+        if self.scratch.listed.len() > MOST_LISTED {
+            return self.stop(gauge, Surfaced::Spent);
+        }
         let start = self.list([first, second, third, fourth], choices);
         self.try_listed(problem, start, gauge)
     }

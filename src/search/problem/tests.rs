@@ -12,6 +12,8 @@ struct Maze {
     depth: usize,
     /// One room in this many is an answer.
     rarity: u64,
+    /// The depth at which rooms have more doors than a dive may hold.
+    halls: Option<usize>,
     rooms: Vec<u64>,
 }
 
@@ -46,6 +48,7 @@ impl Problem for Maze {
 
     fn choices(&self) -> impl Iterator<Item = u64> {
         let doors = if self.rooms.len() < self.depth { self.noise(0) % 6 } else { 0 };
+        let doors = if self.halls == Some(self.rooms.len()) { 4200 } else { doors };
         (1..=doors).map(|door| self.noise(door) % 4000 * 6 + door)
     }
 
@@ -66,7 +69,9 @@ impl Problem for Maze {
 fn mazes() -> impl Iterator<Item = Maze> {
     let small = (0..40).map(|seed| (seed, seed as usize % 8, 1 + seed % 7));
     let large = [(1, 13, 50), (2, 13, 60_000), (3, 13, u64::MAX), (6, 13, 3_000)];
-    small.chain(large).map(|(seed, depth, rarity)| Maze { seed, depth, rarity, rooms: Vec::new() })
+    let maze = |(seed, depth, rarity)| Maze { seed, depth, rarity, halls: None, rooms: Vec::new() };
+    let wide = [0, 1].map(|depth| Maze { halls: Some(depth), ..maze((1, depth + 3, 9)) });
+    small.chain(large).map(maze).chain(wide)
 }
 
 fn state(found: Found<Maze>) -> Maze {
@@ -246,7 +251,7 @@ fn budgets_stop_every_verb() {
 #[test]
 fn a_cost_that_is_not_a_number_is_never_the_best() {
     let cost = |maze: &Maze| if maze.rooms.is_empty() { f64::NAN } else { maze.cost() as f64 };
-    let maze = Maze { seed: 1, depth: 3, rarity: 1, rooms: Vec::new() };
+    let maze = Maze { seed: 1, depth: 3, rarity: 1, halls: None, rooms: Vec::new() };
     let best = maze.best(&Run::new(), cost, |_| f64::NAN).unwrap().unwrap();
     let least = maze.by_recursion().0[1..].iter().map(Maze::cost).min();
     assert_eq!((best.choices.is_empty(), Some(best.state.cost())), (false, least));

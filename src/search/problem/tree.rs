@@ -30,6 +30,10 @@ impl<P: Problem<Choice: Send> + Clone + Send> Walk for Root<'_, P> {
         tree.lists.clone()
     }
 
+    fn numbering_bytes(lists: &Lists<P::Choice>) -> usize {
+        size_of_val(&lists.choices[..]) + size_of_val(&lists.nodes[..])
+    }
+
     fn adopt(tree: &mut ProblemTree<P>, lists: Lists<P::Choice>, nodes: usize) {
         tree.lists = lists;
         tree.lists.truncate(nodes);
@@ -124,6 +128,8 @@ impl<P: Problem> ProblemTree<P> {
         levels: &mut Vec<Level>,
     ) -> Option<(Tally, bool)> {
         let (surfaced, mut nodes) = dive(&mut self.problem, meet, &mut self.scratch);
+        // Choices that are handed over count as work, so that wide nodes end a slice and are claimed.
+        let handed_over = self.scratch.untried.len() as u64;
         let has_met_an_answer_again = surfaced == Surfaced::Spent && self.problem.is_answer();
         if surfaced != Surfaced::Finished {
             let Scratch { frames, untried, .. } = &mut self.scratch;
@@ -139,7 +145,8 @@ impl<P: Problem> ProblemTree<P> {
             levels.last_mut()?.next -= 1;
             nodes -= 1;
         }
-        Some((Tally { answers: 0, nodes, work: nodes * NODE_WORK }, has_met_an_answer_again))
+        let work = (nodes + handed_over) * NODE_WORK;
+        Some((Tally { answers: 0, nodes, work }, has_met_an_answer_again))
     }
 }
 
@@ -212,8 +219,11 @@ impl<P: Problem> Tree for ProblemTree<P> {
 
     /// Claims what the stacks and their tasks may grow to, so that an endless descent stops.
     fn settle(&mut self, run: &Run) -> Result<Count, Stop> {
-        let held = size_of_val(&self.path[..]) + size_of_val(&self.lists.choices[..]);
-        let bytes = 2 * (held + 3 * size_of_val(&self.lists.nodes[..])) as u64;
+        let Lists { choices, nodes } = &self.lists;
+        // The choices may double, and the task that is left takes a copy.
+        let choices = 3 * size_of_val(&choices[..]);
+        let bytes =
+            (choices + 2 * size_of_val(&self.path[..]) + 6 * size_of_val(&nodes[..])) as u64;
         match &mut self.claim {
             Some(claim) => claim.resize(bytes)?,
             None => self.claim = Some(run.reserve(bytes)?),

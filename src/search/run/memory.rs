@@ -10,6 +10,9 @@ use super::host::free_memory;
 /// Claims this small always fit the default allowance, so small searches skip asking the system.
 const SURELY_FREE: u64 = 8 << 20;
 
+/// The part of a problem's table that is not claimed.
+pub(super) const UNCLAIMED: u64 = 1 << 20;
+
 #[derive(Debug, Default)]
 pub(super) struct Ledger {
     allowance: OnceLock<u64>,
@@ -85,6 +88,11 @@ impl Reservation {
     #[inline]
     pub fn grow_to(&mut self, bytes: u64) -> Result<(), Stop> {
         if bytes > self.bytes { self.resize(bytes + bytes / 16) } else { Ok(()) }
+    }
+
+    /// The same for a table whose first megabyte counts as [part of the program](super::Run::reserve_for_problem).
+    pub fn grow_for_problem(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.grow_to((bytes as u64).saturating_sub(UNCLAIMED))
     }
 
     /// As `resize`, for what a search can do without. It leaves room for what it cannot.

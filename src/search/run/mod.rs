@@ -389,7 +389,7 @@ impl Run {
     /// The same for tables that grow with the problem alone. The first megabyte of those counts as part
     /// of the program, so that a small problem can be given a tiny allowance.
     pub(crate) fn reserve_for_problem(&self, bytes: usize) -> Result<Reservation, Stop> {
-        self.reserve((bytes as u64).saturating_sub(1 << 20))
+        self.reserve((bytes as u64).saturating_sub(memory::UNCLAIMED))
     }
 
     /// The bytes of the allowance not yet claimed.

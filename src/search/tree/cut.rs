@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 
 use super::{Cursor, Level, Memo, Probes, Table, Task, Tree, by_key};
-use crate::search::run::{Fingerprint, Shard, Threshold};
+use crate::search::run::{Fingerprint, Reservation, Shard, Threshold};
 use crate::search::sort::SharedSort;
 use crate::search::{Run, Stop};
 
@@ -68,7 +68,7 @@ impl<T: Tree> Cutter<T> {
         (enough.map_or(0, |(size, _)| size.saturating_sub(1)), wanted)
     }
 
-    /// The tasks of `shard`, and a name for the whole cut.
+    /// The tasks of `shard`, a name for the whole cut, and the claim on the tasks' memory.
     ///
     /// With `alone`, an answer in the top is dealt by itself and shown to that. Without, it is dealt
     /// with all that lies below it, which suits a tree whose answers have little below them.
@@ -77,12 +77,20 @@ impl<T: Tree> Cutter<T> {
         shard: Shard,
         run: &Run,
         mut alone: Option<&mut dyn FnMut(&T)>,
-    ) -> Result<(Vec<Task>, Fingerprint), Stop> {
+    ) -> Result<(Vec<Task>, Fingerprint, Reservation), Stop> {
         let (threshold, pieces) = self.threshold(shard.count.into(), run);
         let cursor = &mut self.cursor;
         // However wrong the probes were, the top is not walked for ever.
         let mut nodes_left = 8 * pieces as u64;
         let (mut tasks, mut dealt) = (Vec::new(), [0u64; 256]);
+        // A wide tree has far more pieces than were wanted.
+        let (mut memory, mut bytes) = (run.reserve(0)?, 0);
+        let mut keep = |stack: &[Level]| {
+            bytes += 2 * size_of::<Task>() + size_of_val(stack);
+            memory.grow_for_problem(bytes)?;
+            tasks.push(Task::only_the_last_branch_taken(stack));
+            Ok::<(), Stop>(())
+        };
         let mut is_mine = |size: u32| {
             let class = ((size as f32).to_bits() >> 20) as usize % 256;
             dealt[class] += 1;
@@ -106,7 +114,7 @@ impl<T: Tree> Cutter<T> {
             match (cursor.tree.is_answer(), &mut alone) {
                 (true, Some(alone)) if is_mine(0) => alone(&cursor.tree),
                 (true, None) => {
-                    tasks.extend(is_mine(size).then(|| Task::only_the_last_branch_taken(&levels)));
+                    is_mine(size).then(|| keep(&levels)).transpose()?;
                     branches = 0;
                 }
                 _ => {}
@@ -116,12 +124,11 @@ impl<T: Tree> Cutter<T> {
                 continue;
             }
             for branch in (0..branches).filter(|_| is_mine(size)) {
-                let stack = [&levels[..], &[Level::taking(branch, branches)]].concat();
-                tasks.push(Task::only_the_last_branch_taken(&stack));
+                keep(&[&levels[..], &[Level::taking(branch, branches)]].concat())?;
             }
             cursor.ascend();
         }
-        Ok((tasks, Fingerprint::new("walk 1").number(threshold.into()).numbers(dealt)))
+        Ok((tasks, Fingerprint::new("walk 1").number(threshold.into()).numbers(dealt), memory))
     }
 }
 

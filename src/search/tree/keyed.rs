@@ -109,6 +109,10 @@ where
         W::numbering(&keyed.tree)
     }
 
+    fn numbering_bytes(numbering: &W::Numbering) -> usize {
+        W::numbering_bytes(numbering)
+    }
+
     fn adopt(keyed: &mut Self::Tree, numbering: W::Numbering, nodes: usize) {
         W::adopt(&mut keyed.tree, numbering, nodes);
     }

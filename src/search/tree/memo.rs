@@ -110,11 +110,14 @@ impl<'t, K: Hash + Eq> Memo<'t, K> {
     ) -> Result<(Count, u64, bool), Stop> {
         const BETWEEN_LOOKS: u64 = 2048;
         let mut nodes = u64::from(self.enter(tree, lookup, false));
+        let mut stack = run.reserve(0)?;
         while !self.frames.is_empty() {
             let more = self.search(tree, lookup, (limit - nodes).min(BETWEEN_LOOKS), false);
             run.spend(more)?;
             tree.settle(run)?;
             self.claim()?;
+            let frame = size_of::<Frame<K>>() + self.table.key_bytes as usize;
+            stack.grow_for_problem(2 * self.frames.len() * frame)?;
             nodes += more;
             if nodes == limit {
                 break;

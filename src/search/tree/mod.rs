@@ -144,6 +144,11 @@ pub(crate) trait Walk {
         Self::Numbering::default()
     }
 
+    /// The memory of a copy of it.
+    fn numbering_bytes(_numbering: &Self::Numbering) -> usize {
+        0
+    }
+
     /// Takes the numbering of the first `nodes` of a path. `tree` is at one of them.
     fn adopt(_tree: &mut Self::Tree, _numbering: Self::Numbering, _nodes: usize) {}
 

@@ -157,12 +157,18 @@ impl<N: Clone, Y> Queue<N, Y> {
         self.outcome.is_none() && !self.is_paused
     }
 
-    fn take(&mut self, thread: usize, is_saved: bool) -> Option<(Task, Option<N>)> {
+    fn take(
+        &mut self,
+        thread: usize,
+        is_saved: bool,
+        bytes_of: fn(&N) -> usize,
+    ) -> Option<(Task, Option<N>)> {
         let is_next = |entry: &_| matches!(entry, Entry::Waiting(..) | Entry::Failed(..));
         let at = self.entries.iter().position(is_next)?;
         let stacks = 2 * (self.entries.len() + self.threads);
         let Entry::Waiting(task, numbering) = &mut self.entries[at] else { return None };
-        let bytes = stacks * size_of_val(&task.levels[..]) + self.yields * YIELD_BYTES;
+        let stack = size_of_val(&task.levels[..]) + numbering.as_ref().map_or(0, bytes_of);
+        let bytes = stacks * stack + self.yields * YIELD_BYTES;
         let has_room = self.threads > 1 && self.memory.resize_if_spare(bytes as u64);
         if at > 0 && (!has_room || self.yields >= WAITING_YIELDS * self.threads) {
             return None;
@@ -244,7 +250,8 @@ impl<W: Walk, Y> Team<'_, '_, W, Y> {
                 queue.outcome = Some(Err(stop.clone()));
             } else if slices == 0 {
                 break;
-            } else if let Some((task, numbering)) = queue.take(thread, is_saved) {
+            } else if let Some((task, numbering)) = queue.take(thread, is_saved, W::numbering_bytes)
+            {
                 drop(queue);
                 queue = self.walk_slice(thread, cursor, task, numbering);
                 slices -= 1;
@@ -282,7 +289,8 @@ impl<W: Walk, Y> Team<'_, '_, W, Y> {
             run.meter().add_answers(answers.word().unwrap_or(0));
             Ok((answers, finished))
         });
-        let numbering = (run.thread_count() > 1).then(|| W::numbering(&cursor.tree));
+        let is_handed_on = run.thread_count() > 1 && walked.is_ok() && !task.is_done();
+        let numbering = is_handed_on.then(|| W::numbering(&cursor.tree));
         let mut queue = self.lock();
         let (at, as_taken) = queue.give_up(thread);
         match walked {

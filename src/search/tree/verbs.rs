@@ -36,7 +36,7 @@ pub(crate) fn perform<W: Walk>(
         }
         Verb::Count { shard: Some(shard), part } => {
             let mut answers = 0;
-            let (tasks, cut) = cut(shard, &mut |_| answers += 1)?;
+            let (tasks, cut, _memory) = cut(shard, &mut |_| answers += 1)?;
             let (start, cut) = (Start { answers: answers.into(), tasks }, cut.value());
             let job = || name.text(&format!("{cut:x}")).number(shard.index.into());
             *part = Part::new(count(walk, start, job, run)?, format!("walk {cut:x}"));
@@ -46,7 +46,7 @@ pub(crate) fn perform<W: Walk>(
         }
         Verb::ListShard(shard) => {
             let mut goes_on = true;
-            let (tasks, _) = cut(shard, &mut |tree| {
+            let (tasks, _, _memory) = cut(shard, &mut |tree| {
                 goes_on = goes_on && visit(&Vec::from_iter(W::chosen(tree))).is_continue();
             })?;
             list(walk, if goes_on { tasks } else { Vec::new() }, run, visit)?;
