@@ -70,7 +70,8 @@ fn mazes() -> impl Iterator<Item = Maze> {
     let small = (0..40).map(|seed| (seed, seed as usize % 8, 1 + seed % 7));
     let large = [(1, 13, 50), (2, 13, 60_000), (3, 13, u64::MAX), (6, 13, 3_000)];
     let maze = |(seed, depth, rarity)| Maze { seed, depth, rarity, halls: None, rooms: Vec::new() };
-    let wide = [0, 1].map(|depth| Maze { halls: Some(depth), ..maze((1, depth + 3, 9)) });
+    let wide = [(0, 1), (1, 9)]
+        .map(|(depth, rarity)| Maze { halls: Some(depth), ..maze((1, depth + 3, rarity)) });
     small.chain(large).map(maze).chain(wide)
 }
 
