@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::io::{self, Read, Write};
 
+use hashbrown::HashTable;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::{Decision, END, Irregular, Level, Sum};
 use crate::search::run::wire::{ReadWire, WriteWire};
@@ -69,7 +70,8 @@ struct Layers<S> {
 
 #[derive(Default)]
 struct Part<S> {
-    levels: BTreeMap<Level, FxHashMap<Box<[u64]>, S>>,
+    /// Each state is with its hash, so that a table grows without reading the states.
+    levels: BTreeMap<Level, HashTable<(u64, State<S>)>>,
     /// The bytes of all the states that it has had.
     added: u64,
 }
@@ -84,7 +86,8 @@ impl<S: Sum> Part<S> {
     #[inline]
     fn add(&mut self, level: Level, state: &[u64], before: &S, copies: &Count, size: usize) {
         let layer = self.levels.entry(level).or_default();
-        if let Some(sum) = layer.get_mut(state) {
+        let hash = FxBuildHasher.hash_one(state);
+        if let Some((_, (_, sum))) = layer.find_mut(hash, |(_, (known, _))| **known == *state) {
             self.added -= sum.heap_bytes();
             sum.add(before, copies, size);
             self.added += sum.heap_bytes();
@@ -92,7 +95,7 @@ impl<S: Sum> Part<S> {
             let mut sum = S::default();
             sum.add(before, copies, size);
             self.added += bytes(state, &sum);
-            layer.insert(state.into(), sum);
+            layer.insert_unique(hash, (hash, (state.into(), sum)), |&(hash, _)| hash);
         }
     }
 }
@@ -121,7 +124,7 @@ impl<S: Sum> Layers<S> {
     fn take_lowest(&mut self) -> Option<(Level, Vec<State<S>>)> {
         let level = *self.parts.iter().filter_map(|part| part.levels.keys().next()).min()?;
         let layers = self.parts.iter_mut().filter_map(|part| part.levels.remove(&level));
-        Some((level, layers.flatten().collect()))
+        Some((level, layers.flatten().map(|(_, state)| state).collect()))
     }
 
     /// Adds what follows from `states`.
@@ -161,8 +164,9 @@ impl<S: Sum> Layers<S> {
     /// Writes the waiting states, and those of `level` that are `left`.
     fn write(&self, out: &mut dyn Write, level: Level, left: &[State<S>]) -> io::Result<()> {
         let layers = self.parts.iter().flat_map(|part| &part.levels);
-        let waiting = layers.flat_map(|(&level, layer)| layer.iter().map(move |at| (level, at)));
-        let mut all = left.iter().map(|(state, sum)| (level, (state, sum))).chain(waiting);
+        let waiting =
+            layers.flat_map(|(&level, layer)| layer.iter().map(move |(_, at)| (level, at)));
+        let mut all = left.iter().map(|at| (level, at)).chain(waiting);
         out.write_number(all.clone().count() as u64)?;
         all.try_for_each(|(level, (state, sum))| {
             out.write_wide(level)?;
