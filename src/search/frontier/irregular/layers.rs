@@ -76,17 +76,24 @@ struct Part<S> {
     added: u64,
 }
 
-/// The decisions of a batch that lead into one part, each with the sum that it continues.
+/// The decisions of a batch that lead into one part, each with its state's hash and the sum that it continues.
 struct Outbox<'a, S> {
     states: Rows<u64>,
-    steps: Vec<(Level, &'a S, Count, usize)>,
+    steps: Vec<(Level, u64, &'a S, Count, usize)>,
 }
 
 impl<S: Sum> Part<S> {
     #[inline]
-    fn add(&mut self, level: Level, state: &[u64], before: &S, copies: &Count, size: usize) {
+    fn add(
+        &mut self,
+        level: Level,
+        hash: u64,
+        state: &[u64],
+        before: &S,
+        copies: &Count,
+        size: usize,
+    ) {
         let layer = self.levels.entry(level).or_default();
-        let hash = FxBuildHasher.hash_one(state);
         if let Some((_, (_, sum))) = layer.find_mut(hash, |(_, (known, _))| **known == *state) {
             self.added -= sum.heap_bytes();
             sum.add(before, copies, size);
@@ -100,9 +107,9 @@ impl<S: Sum> Part<S> {
     }
 }
 
-fn part_of(state: &[u64], parts: usize) -> usize {
+fn part_of(hash: u64, parts: usize) -> usize {
     // A map uses the hash's top and bottom bits, so this takes some from the middle.
-    if parts == 1 { 0 } else { (FxBuildHasher.hash_one(state) >> 36) as u16 as usize % parts }
+    if parts == 1 { 0 } else { (hash >> 36) as u16 as usize % parts }
 }
 
 impl<S: Sum> Layers<S> {
@@ -112,8 +119,9 @@ impl<S: Sum> Layers<S> {
     }
 
     fn put(&mut self, level: Level, state: &[u64], sum: S) -> Result<(), Stop> {
-        let part = part_of(state, self.parts.len());
-        self.parts[part].add(level, state, &sum, &Count::ONE, 0);
+        let hash = FxBuildHasher.hash_one(state);
+        let part = part_of(hash, self.parts.len());
+        self.parts[part].add(level, hash, state, &sum, &Count::ONE, 0);
         self.claim()
     }
 
@@ -140,15 +148,16 @@ impl<S: Sum> Layers<S> {
         if parts == 1 || states.len() <= batch {
             for (state, sum) in states {
                 frontier.decide(level, state, |Decision { level, state, copies, size, .. }| {
-                    self.parts[part_of(state, parts)].add(level, state, sum, &copies, size);
+                    let hash = FxBuildHasher.hash_one(state);
+                    self.parts[part_of(hash, parts)].add(level, hash, state, sum, &copies, size);
                 });
             }
             return Ok(());
         }
         let merge = |outboxes: &[Vec<Outbox<S>>], number: usize, part: &mut Part<S>| {
             for Outbox { states, steps } in outboxes.iter().map(|outboxes| &outboxes[number]) {
-                for (state, (level, sum, copies, size)) in states.iter().zip(steps) {
-                    part.add(*level, state, sum, copies, *size);
+                for (state, (level, hash, sum, copies, size)) in states.iter().zip(steps) {
+                    part.add(*level, *hash, state, sum, copies, *size);
                 }
             }
         };
@@ -194,9 +203,10 @@ fn post<'a, S>(
     let mut outboxes: Vec<_> = (0..parts).map(outbox).collect();
     for (state, sum) in states {
         frontier.decide(level, state, |Decision { level, state, copies, size, .. }| {
-            let outbox = &mut outboxes[part_of(state, parts)];
+            let hash = FxBuildHasher.hash_one(state);
+            let outbox = &mut outboxes[part_of(hash, parts)];
             outbox.states.push(state.iter().copied());
-            outbox.steps.push((level, sum, copies, size));
+            outbox.steps.push((level, hash, sum, copies, size));
         });
     }
     outboxes
