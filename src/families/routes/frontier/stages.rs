@@ -144,7 +144,7 @@ impl Stages {
             };
             bytes +=
                 4 * list.len() + 48 * stage.watched.capacity() + 64 * stage.distances.capacity();
-            claim.grow_to((bytes as u64).saturating_sub(1 << 20))?;
+            claim.grow_for_problem(bytes)?;
             all.push(stage);
         }
         let width = all.iter().map(|stage| stage.list.len()).max().unwrap_or(0).max(start.len());
